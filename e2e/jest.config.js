@@ -1,0 +1,1 @@
+module.exports = require('../tools/jest/project-config')('e2e');

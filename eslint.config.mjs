@@ -1,0 +1,14 @@
+import js from '@eslint/js';
+import tseslint from 'typescript-eslint';
+
+export default tseslint.config(
+  { ignores: ['dist', 'tmp', '.nx'] },
+  js.configs.recommended,
+  ...tseslint.configs.recommended,
+  { rules: { 'no-undef': 'off', '@typescript-eslint/no-require-imports': 'off' } },
+  {
+    files: ['packages/*/src/**/*.ts'],
+    ignores: ['**/*.spec.ts'],
+    rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' },
+  },
+);

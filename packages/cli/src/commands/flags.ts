@@ -1,0 +1,24 @@
+import type { Command } from 'commander';
+
+/** Like Nx, a list flag takes values separated by spaces or commas. */
+export function list(value: string, previous: readonly string[] = []): string[] {
+  return [...previous, ...value.split(',').filter(Boolean)];
+}
+
+/** The flags of a `ChangeRange`. */
+export function withRange(command: Command): Command {
+  return command
+    .option('--base <ref>', 'compare with the merge base of this ref (default: NX_BASE, defaultBase, main)')
+    .option('--head <ref>', 'the revision to judge (default: NX_HEAD, the working tree)')
+    .option('--files <paths...>', 'count these files as changed throughout', list)
+    .option('--uncommitted', 'only uncommitted changes')
+    .option('--untracked', 'only untracked files');
+}
+
+export function withTargets(command: Command): Command {
+  return command.option('-t, --target <names...>', 'the test targets (default: all of them)', list);
+}
+
+export function withExample(command: Command, example: string): Command {
+  return command.addHelpText('after', `\nExample:\n  nx-impact ${example}`);
+}

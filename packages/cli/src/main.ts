@@ -1,0 +1,22 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { UserError } from '@nx-impact/core/model/error';
+import { version } from '../../../package.json';
+import { commands } from './commands/registry';
+
+const COULD_NOT_RUN = 2;
+
+const program = new Command('nx-impact')
+  .description('Run only the test files that can observe a change.')
+  .version(version)
+  .exitOverride();
+for (const register of commands) register(program);
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : COULD_NOT_RUN;
+    return;
+  }
+  console.error(error instanceof UserError ? `nx-impact: ${error.message}` : error);
+  process.exitCode = COULD_NOT_RUN;
+});

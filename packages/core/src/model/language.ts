@@ -1,0 +1,44 @@
+import type { SymbolGraph } from './graph';
+import type { Outline } from './outline';
+import type { Reason } from './selection';
+import type { Comparison, Snapshot } from './snapshot';
+import type { Suite } from './test-target';
+import type { Project, Workspace } from './workspace';
+
+/** Each method imports its own code, so that a language costs nothing until a file needs it. */
+export interface Language {
+  readonly name: string;
+  /** With their dots. */
+  readonly extensions: readonly string[];
+  /** Whether a path looks like test code by the language's conventions. */
+  isTest(path: string): boolean;
+  /** The facts of one file, as plain JSON. They depend on its text and extension alone. Runs in a worker process. */
+  extract(extension: string, text: string): Promise<unknown>;
+  /** The part of the symbol graph that is in this language. */
+  link(snapshot: Snapshot, workspace: Workspace): Promise<SymbolGraph>;
+  outline(path: string, text: string): Promise<Outline>;
+  /** Languages without it select whole projects. */
+  select?(request: SelectRequest): Promise<SelectResult>;
+}
+
+export interface SelectRequest {
+  /** Without the changes that the options ignore. */
+  readonly comparison: Comparison;
+  readonly workspace: Workspace;
+  readonly suites: readonly { readonly project: Project; readonly suite: Suite }[];
+}
+
+export interface SelectResult {
+  /** For each suite of the request, in order: the tests that can observe the change, with the reasons. */
+  readonly selected: readonly ReadonlyMap<string, Reason>[];
+  readonly changedSymbols: readonly string[];
+  readonly warnings: readonly string[];
+}
+
+/** Stands in for the facts of a file that has a syntax error, is past a limit, or crashed the parser. */
+export interface Unparsed {
+  readonly unparsed: string;
+}
+
+/** Undefined for a path that was not asked for. */
+export type FactsTable<Facts> = (path: string) => Facts | Unparsed | undefined;

@@ -1,0 +1,40 @@
+/** How a runner turns a module specifier into a file. Equal settings share one resolver. */
+export interface ResolutionSettings {
+  /** `exports` conditions, without `import`, `require` and `default`. */
+  readonly conditions: readonly string[];
+  /** Whether `import` statements run as `require` calls. */
+  readonly importsAreRequires: boolean;
+  /** With their dots, in order. */
+  readonly extensions: readonly string[];
+  readonly mainFields: readonly string[];
+  /** Tried in order, before anything else. */
+  readonly aliases: readonly Alias[];
+  /** Folders that are searched for bare specifiers besides `node_modules`. */
+  readonly modulePaths: readonly string[];
+  /** Whose `paths` apply: none, the tsconfig that owns each importer, or these files. */
+  readonly tsconfig: 'none' | 'nearest' | readonly string[];
+  /** Whether `paths` are tried before or only after ordinary resolution. */
+  readonly tsconfigOrder: 'first' | 'fallback';
+}
+
+export interface Alias {
+  /** The source and flags of a regular expression. */
+  readonly pattern: string;
+  readonly flags: string;
+  /** Tried in order. They may hold `$1`, and start with `<root>/` for a path in the workspace. */
+  readonly replacements: readonly string[];
+  /** Whether a replacement stands for the whole specifier, or for the matched part. */
+  readonly replaces: 'specifier' | 'match';
+}
+
+export type Resolution =
+  /** A file of the snapshot. `builtBy`: the specifier names that folder's build output, and this is its source. */
+  | { readonly kind: 'file'; readonly path: string; readonly builtBy?: string }
+  /** A file in the workspace that git ignores, and whose source is not known. */
+  | { readonly kind: 'generated'; readonly path: string }
+  | { readonly kind: 'package'; readonly name: string }
+  | { readonly kind: 'builtin'; readonly name: string }
+  | { readonly kind: 'unresolved'; readonly reason: string };
+
+/** A query such as `?raw` is ignored. */
+export type Resolver = (importer: string, specifier: string, style: 'import' | 'require') => Resolution;

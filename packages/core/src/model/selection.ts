@@ -1,0 +1,65 @@
+import type { TargetId } from './test-target';
+
+/** One link of the chain from a change to a test. */
+export interface Step {
+  readonly file: string;
+  readonly line?: number;
+  /** A symbol's id. */
+  readonly symbol?: string;
+  /** A phrase such as `changed`, `uses add` or `loads ./math`. */
+  readonly note: string;
+}
+
+export type ReasonKind =
+  /** The test file itself changed. */
+  | 'test-changed'
+  /** The test reaches a changed declaration. */
+  | 'uses'
+  /** The test loads a module whose load-time code changed. */
+  | 'loads'
+  /** The test's code reads, lists or spawns a changed file, or the file is its snapshot or mock. */
+  | 'reads'
+  | 'types'
+  | 'package'
+  | 'runner-config'
+  /** Nx's inputs and implicit dependencies, or this plugin's options. */
+  | 'declared'
+  /** Something could not be analysed. */
+  | 'widened';
+
+export interface Reason {
+  readonly kind: ReasonKind;
+  readonly message: string;
+  /** From the change to the test. */
+  readonly chain: readonly Step[];
+}
+
+export interface SelectedTest extends TargetId {
+  readonly file: string;
+  readonly reason: Reason;
+}
+
+export interface WholeTarget extends TargetId {
+  readonly reason: string;
+}
+
+/** The verdict for one target that can be narrowed. Tests that are in neither list run. */
+export interface TargetSelection extends TargetId {
+  readonly runner: string;
+  readonly enforcesCoverage: boolean;
+  readonly selected: readonly string[];
+  readonly skipped: readonly string[];
+}
+
+export interface Selection {
+  readonly changedFiles: readonly string[];
+  /** The ids of the symbols that differ, as far as the tests load them. */
+  readonly changedSymbols: readonly string[];
+  /** Sorted by file, project and target. */
+  readonly tests: readonly SelectedTest[];
+  /** Every narrowable target that was asked about, affected or not. */
+  readonly targets: readonly TargetSelection[];
+  /** The affected targets that cannot be narrowed. */
+  readonly wholeTargets: readonly WholeTarget[];
+  readonly warnings: readonly string[];
+}

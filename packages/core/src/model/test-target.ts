@@ -1,0 +1,70 @@
+import type { ResolutionSettings } from './resolution';
+
+export interface TargetId {
+  readonly project: string;
+  readonly target: string;
+}
+
+/** A target that runs tests, as its runner describes it. */
+export type TestTarget = NarrowableTarget | OpaqueTarget;
+
+/** A target that can only run whole. */
+export interface OpaqueTarget extends TargetId {
+  readonly kind: 'opaque';
+  /** Why, and how to fix it where that is possible. */
+  readonly reason: string;
+  /** The files read before the runner turned out to be opaque. A change to one affects the target. */
+  readonly configFiles: readonly string[];
+}
+
+export interface NarrowableTarget extends TargetId {
+  readonly kind: 'narrowable';
+  readonly runner: string;
+  /** The name of the language whose selector judges the suites. */
+  readonly language: string;
+  readonly enforcesCoverage: boolean;
+  /** One for a plain config, or one for each project of a multi-project config. */
+  readonly suites: readonly Suite[];
+}
+
+/** Test files that run under the same settings. */
+export interface Suite {
+  /** The test files that the runner would run in the head revision, sorted. */
+  readonly tests: readonly string[];
+  /** The folder that the runner starts in. */
+  readonly cwd: string;
+  /**
+   * Any change to one of these, or its creation, selects the whole suite: configs, presets, what was read while
+   * they loaded, and compiler settings.
+   */
+  readonly configFiles: readonly string[];
+  /** Workspace modules that the runner loads and calls outside the tests: global setup, environments, transformers. */
+  readonly toolModules: readonly string[];
+  /** Workspace modules that load with every test file: setup files and serializers. */
+  readonly setupFiles: readonly string[];
+  /** The packages that the runner itself loads: its own, presets, plugins, environments and transformers. */
+  readonly packages: readonly string[];
+  /** For suites of modules. Languages with fixed import rules leave it out. */
+  readonly modules?: ModuleSettings;
+}
+
+export interface ModuleSettings {
+  readonly resolution: ResolutionSettings;
+  /** Whether importing a name that a module lacks fails the importer. */
+  readonly nativeModules: boolean;
+  /** Whether the annotations of decorated declarations become values. True when unknown. */
+  readonly decoratorMetadata: boolean;
+  /** Whether an import whose names are used only as types, or never, may still load its module. True when unknown. */
+  readonly keepsUnusedImports: boolean;
+  /** The test files whose verdict comes from the type checker. They are in `tests` too. */
+  readonly typeTests: readonly string[];
+  /** What else is type-checked: nothing, each file that a test loads, or a whole tsconfig project. */
+  readonly typeChecks: 'none' | 'loaded-files' | 'project';
+  /** The folders whose `__mocks__` stand in for packages. */
+  readonly mockRoots: readonly string[];
+  /** What calls such as `jest.mock` mean, keyed by `object.method`. */
+  readonly moduleCalls: Readonly<Record<string, ModuleCallMeaning>>;
+}
+
+/** `mock` replaces a module, `actual` returns the real one, and `mocked` returns its mock. */
+export type ModuleCallMeaning = 'mock' | 'actual' | 'mocked';

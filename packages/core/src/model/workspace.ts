@@ -1,0 +1,48 @@
+import type { Options } from './options';
+
+/** Nx's view of the working tree, as plain data. */
+export interface Workspace {
+  readonly root: string;
+  readonly defaultBase: string;
+  readonly options: Options;
+  /** Sorted by name. */
+  readonly projects: readonly Project[];
+}
+
+export interface Project {
+  readonly name: string;
+  /** `.` for a project at the workspace root. */
+  readonly root: string;
+  readonly tags: readonly string[];
+  /** The workspace projects that Nx says this one depends on directly, implicit ones included. */
+  readonly dependencies: readonly string[];
+  /** The projects that `implicitDependencies` names, with patterns expanded. */
+  readonly implicitDependencies: readonly string[];
+  readonly targets: Readonly<Record<string, Target>>;
+}
+
+/** A target after `targetDefaults` and every plugin have been applied. */
+export interface Target {
+  readonly executor: string | undefined;
+  readonly options: Readonly<Record<string, unknown>>;
+  readonly configurations: Readonly<Record<string, Readonly<Record<string, unknown>>>>;
+  readonly defaultConfiguration: string | undefined;
+  /** The body of the `package.json` script that the target runs. */
+  readonly script: string | undefined;
+  /** The globs of the `{workspaceRoot}/...` inputs, without that prefix and with named inputs expanded. */
+  readonly workspaceInputs: readonly string[];
+  /** For an atomized task such as `test-ci--a.spec.ts` and for its parent, the target that was split. */
+  readonly nonAtomizedTarget: string | undefined;
+}
+
+/** Finds the innermost project that holds a path. */
+export function projectFinder(projects: readonly Project[]): (path: string) => Project | undefined {
+  const byRoot = new Map(projects.map((project) => [project.root, project]));
+  return (path) => {
+    for (let end = path.length; end > 0; end = path.lastIndexOf('/', end - 1)) {
+      const project = byRoot.get(path.slice(0, end));
+      if (project) return project;
+    }
+    return byRoot.get('.');
+  };
+}

@@ -1,0 +1,34 @@
+// Bundles each entry into dist/<name>.js. Dependencies stay external, and load only when their importer does.
+import { createHash } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+const root = fileURLToPath(new URL('../..', import.meta.url));
+
+/** Changes whenever the code in a folder does, so that a cache never outlives the code that wrote it. */
+function digestOf(folder) {
+  const hash = createHash('sha1');
+  const files = readdirSync(join(root, folder), { recursive: true });
+  for (const file of files.filter((name) => /(?<!\.spec)\.(ts|scm)$/.test(name)).sort()) {
+    hash.update(readFileSync(join(root, folder, file)));
+  }
+  return hash.digest('hex').slice(0, 12);
+}
+
+await build({
+  absWorkingDir: root,
+  entryPoints: JSON.parse(readFileSync(join(root, 'tools/build/entries.json'), 'utf8')),
+  outdir: 'dist',
+  bundle: true,
+  packages: 'external',
+  platform: 'node',
+  target: 'node20.19',
+  format: 'cjs',
+  logLevel: 'warning',
+  define: {
+    'process.env.NX_IMPACT_LANGUAGES_DIGEST': JSON.stringify(digestOf('packages/core/src/languages')),
+    'process.env.NX_IMPACT_RUNNERS_DIGEST': JSON.stringify(digestOf('packages/runners/src')),
+  },
+});
