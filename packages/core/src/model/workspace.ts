@@ -7,6 +7,8 @@ export interface Workspace {
   readonly options: Options;
   /** Sorted by name. */
   readonly projects: readonly Project[];
+  /** Files that differ from when Nx was asked. Their imports may be missing from `dependencies`. */
+  readonly editedSinceComputed: readonly string[];
 }
 
 export interface Project {
