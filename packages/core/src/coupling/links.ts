@@ -1,0 +1,48 @@
+import type { Edge, SymbolGraph } from '../model/graph';
+
+/** A directed graph of symbols, files or projects. Each link keeps the first edge that shows it. */
+export class Links {
+  readonly #outgoing = new Map<string, Map<string, Edge>>();
+  readonly #incoming = new Map<string, Map<string, Edge>>();
+
+  /** `ownerOf` names what each end of an edge belongs to. Edges within one owner, or without one, are dropped. */
+  constructor(edges: readonly Edge[], ownerOf: (id: string) => string | undefined) {
+    for (const edge of edges) {
+      const source = ownerOf(edge.source);
+      const target = ownerOf(edge.target);
+      if (source === undefined || target === undefined || source === target) continue;
+      keepFirst(this.#outgoing, source, target, edge);
+      keepFirst(this.#incoming, target, source, edge);
+    }
+  }
+
+  from(source: string): ReadonlyMap<string, Edge> {
+    return this.#outgoing.get(source) ?? NONE;
+  }
+
+  to(target: string): ReadonlyMap<string, Edge> {
+    return this.#incoming.get(target) ?? NONE;
+  }
+
+  /** Everything that has a link, sorted. */
+  ends(): string[] {
+    return [...new Set([...this.#outgoing.keys(), ...this.#incoming.keys()])].sort();
+  }
+}
+
+const NONE: ReadonlyMap<string, Edge> = new Map();
+
+function keepFirst(table: Map<string, Map<string, Edge>>, from: string, to: string, edge: Edge): void {
+  const row = table.get(from) ?? new Map<string, Edge>();
+  if (!row.has(to)) table.set(from, row.set(to, edge));
+}
+
+/** The uses of one symbol by another that survive compilation. */
+export function runTimeUses({ edges }: SymbolGraph): Edge[] {
+  return edges.filter(({ relation }) => ['calls', 'references', 'inherits'].includes(relation));
+}
+
+/** The edges between files. */
+export function imports({ edges }: SymbolGraph): Edge[] {
+  return edges.filter(({ relation }) => relation === 'imports' || relation === 're-exports');
+}
