@@ -30,5 +30,6 @@ await build({
   define: {
     'process.env.NX_IMPACT_LANGUAGES_DIGEST': JSON.stringify(digestOf('packages/core/src/languages')),
     'process.env.NX_IMPACT_RUNNERS_DIGEST': JSON.stringify(digestOf('packages/runners/src')),
+    'process.env.NX_IMPACT_WORKSPACE_DIGEST': JSON.stringify(digestOf('packages/plugin/src')),
   },
 });

@@ -1,0 +1,53 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Snapshot } from '@nx-impact/core/model/snapshot';
+
+const MANIFESTS = [
+  /(nx|project|package|lerna|angular|composer)\.json/,
+  /tsconfig[^/]*\.json/,
+  /(package-lock|npm-shrinkwrap)\.json|pnpm-(lock|workspace)\.yaml|yarn\.lock|bun\.lockb?/,
+  /\.(nx|git)ignore|\.env(\.local)?|\.local\.env/,
+  /go\.(mod|work)|(pyproject|Cargo)\.toml|pom\.xml|(build|settings)\.gradle(\.kts)?|[^/]+\.[cf]sproj/,
+];
+const MANIFEST = new RegExp(`^(${MANIFESTS.map(({ source }) => source).join('|')})$`);
+const TOOL_CONFIG = /\.(config|preset|workspace)(\.[\w-]+)?\.([cm]?[jt]s|json)$/;
+const TEST_FILE = /[._-](spec|test|cy|e2e)\.\w+$|(^|\/)(__tests__\/|test_)/;
+
+/** Under `src`, a name such as `app.config.ts` is ordinary code. */
+function isConfiguration(path: string): boolean {
+  const name = path.slice(path.lastIndexOf('/') + 1);
+  return MANIFEST.test(name) || (TOOL_CONFIG.test(name) && !`/${path}`.includes('/src/'));
+}
+
+/** A digest of what Nx derives projects and targets from, in any workspace. */
+export function configurationKey({ root, files }: Snapshot): string {
+  const nxManifest = join(root, 'node_modules/nx/package.json');
+  const lines = [process.env.NX_IMPACT_WORKSPACE_DIGEST];
+  for (const [path, { blob }] of files) if (isConfiguration(path)) lines.push(`${path} ${blob}`);
+  // The lockfile changes before the installation does.
+  return digest([...lines.sort(), existsSync(nxManifest) && readFileSync(nxManifest, 'utf8')]);
+}
+
+/** What only some workspaces derive targets from: the code of local plugins, and the names of atomized tests. */
+export interface FurtherInputs {
+  readonly pluginPaths: readonly string[];
+  readonly atomized: boolean;
+}
+
+export function furtherKey({ files }: Snapshot, { pluginPaths, atomized }: FurtherInputs): string {
+  if (!atomized && pluginPaths.length === 0) return '';
+  const lines: string[] = [];
+  for (const [path, { blob }] of files) {
+    const inPlugin = pluginPaths.some(
+      (start) => path.startsWith(start) && /^($|[./])/.test(path.slice(start.length)),
+    );
+    if (inPlugin) lines.push(`${path} ${blob}`);
+    else if (atomized && TEST_FILE.test(path)) lines.push(path);
+  }
+  return digest(lines.sort());
+}
+
+function digest(parts: readonly unknown[]): string {
+  return createHash('sha1').update(parts.join('\n')).digest('hex');
+}

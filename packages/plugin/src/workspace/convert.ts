@@ -1,0 +1,70 @@
+import type { NxJsonConfiguration, ProjectGraph, TargetConfiguration } from '@nx/devkit';
+import type { Project, Target, Workspace } from '@nx-impact/core/model/workspace';
+import { workspaceInputs, type NamedInputs } from './inputs';
+import { readOptions } from './options';
+
+/** Nx's project graph as plain data. Throws a `UserError` if the plugin's options are invalid. */
+export function toWorkspace(graph: ProjectGraph, nxJson: NxJsonConfiguration, root: string): Workspace {
+  return {
+    root,
+    defaultBase: nxJson.defaultBase ?? nxJson.affected?.defaultBase ?? 'main',
+    options: readOptions(nxJson),
+    projects: Object.keys(graph.nodes)
+      .sort()
+      .map((name) => toProject(name, graph, nxJson.namedInputs ?? {})),
+    editedSinceComputed: [],
+  };
+}
+
+function toProject(name: string, graph: ProjectGraph, namedInputs: NamedInputs): Project {
+  const project = { ...graph.nodes[name]!.data, name };
+  const dependencies = directDependencies(name, graph);
+  const inputOwners = ownersOfInheritedInputs(dependencies, graph);
+  const targets = Object.entries(project.targets ?? {});
+  const split = targets.filter(([, target]) => target.metadata?.nonAtomizedTarget);
+
+  const toTarget = (targetName: string, target: TargetConfiguration): Target => ({
+    executor: target.executor,
+    options: target.options ?? {},
+    configurations: target.configurations ?? {},
+    defaultConfiguration: target.defaultConfiguration,
+    script: target.executor === 'nx:run-script' ? target.metadata?.['scriptContent'] : undefined,
+    workspaceInputs: workspaceInputs(target.inputs, project, inputOwners, namedInputs),
+    // Nx marks only the parent, whose children carry its name as a prefix.
+    nonAtomizedTarget: split.find(
+      ([parent]) => targetName === parent || targetName.startsWith(`${parent}--`),
+    )?.[1].metadata?.nonAtomizedTarget,
+  });
+
+  return {
+    name,
+    root: project.root || '.',
+    tags: project.tags ?? [],
+    dependencies,
+    // Nx has expanded the patterns by now, and left the exclusions in.
+    implicitDependencies: (project.implicitDependencies ?? []).filter((other) => other in graph.nodes).sort(),
+    targets: Object.fromEntries(targets.map(([key, target]) => [key, toTarget(key, target)])),
+  };
+}
+
+function directDependencies(name: string, graph: ProjectGraph): string[] {
+  const targets = (graph.dependencies[name] ?? []).map(({ target }) => target);
+  return [...new Set(targets)].filter((target) => target in graph.nodes).sort();
+}
+
+/** Of all the transitive dependencies: those with named inputs of their own, and one for the rest. */
+function ownersOfInheritedInputs(direct: readonly string[], graph: ProjectGraph) {
+  const reached = new Set(direct);
+  for (const name of reached) {
+    for (const { target } of graph.dependencies[name] ?? []) if (target in graph.nodes) reached.add(target);
+  }
+  const owners = new Map<string, ProjectGraph['nodes'][string]['data']>();
+  for (const name of reached) {
+    const { data } = graph.nodes[name]!;
+    const naming = Object.entries(data.namedInputs ?? {}).filter(([, inputs]) =>
+      inputs.some((input) => typeof input === 'string' || !('env' in input)),
+    );
+    owners.set(JSON.stringify(naming), data);
+  }
+  return [...owners.values()];
+}

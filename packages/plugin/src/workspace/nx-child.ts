@@ -1,0 +1,54 @@
+// The entry of the child process that asks the workspace's own Nx for its graph. It starts in the workspace root.
+import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import type * as Devkit from '@nx/devkit';
+import { UserError } from '@nx-impact/core/model/error';
+import type { NxAnswer } from './ask-nx';
+import { toWorkspace } from './convert';
+import { localPluginPaths } from './local-plugins';
+
+const root = process.cwd();
+// From here, Node finds the installation of Nx's wrapper script first, and then the workspace's.
+const requireInstalled = createRequire(join(root, '.nx', 'installation', 'index.js'));
+
+function loadNx(): typeof Devkit {
+  try {
+    requireInstalled.resolve('nx/package.json');
+  } catch {
+    throw new UserError(`Nx is not installed in ${root}: install the workspace's dependencies first.`);
+  }
+  // This is what @nx/devkit re-exports. Unlike that package, it is in every workspace, in the right version.
+  return requireInstalled('nx/src/devkit-exports');
+}
+
+async function ask(): Promise<NxAnswer> {
+  // Nx's command line loads these before it builds the graph, and the first value wins.
+  for (const file of ['.local.env', '.env.local', '.env'].filter(existsSync)) process.loadEnvFile(file);
+  const nx = loadNx();
+  const own = nx.readJsonFile<Devkit.NxJsonConfiguration>('nx.json');
+  const inherited = own.extends && nx.readJsonFile(createRequire(join(root, 'nx.json')).resolve(own.extends));
+  const nxJson = { ...inherited, ...own };
+  const graph = await nx.createProjectGraphAsync({ exitOnError: false });
+  const tsconfig = ['tsconfig.base.json', 'tsconfig.json'].find(existsSync);
+  const aliases = (tsconfig && nx.readJsonFile(tsconfig).compilerOptions?.paths) || {};
+  return {
+    workspace: toWorkspace(graph, nxJson, root),
+    pluginPaths: localPluginPaths(nxJson, graph, aliases),
+  };
+}
+
+function explain(error: unknown): string {
+  if (error instanceof UserError) return error.message;
+  const [cause = error] = (error as { getErrors?: () => unknown[] }).getErrors?.() ?? [];
+  const lines = (cause instanceof Error ? cause.message : String(cause)).split('\n');
+  const summary = lines.filter((line) => line.trim() && !/^\s*at /.test(line)).slice(0, 3);
+  const text = summary.map((line) => line.trim()).join(' ');
+  return `Nx cannot compute the project graph (${text}): run "nx show projects --verbose" and fix what it reports.`;
+}
+
+// A parent that was killed must not leave this process behind.
+process.on('disconnect', () => process.exit());
+void ask()
+  .catch((error: unknown) => ({ error: explain(error) }))
+  .then((answer) => process.send!(answer, () => process.exit()));

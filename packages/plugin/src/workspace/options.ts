@@ -1,0 +1,53 @@
+import type { NxJsonConfiguration } from '@nx/devkit';
+import { closest } from 'fastest-levenshtein';
+import { z } from 'zod';
+import { UserError } from '@nx-impact/core/model/error';
+import type { Options } from '@nx-impact/core/model/options';
+
+export const PLUGIN_NAME = 'nx-impact';
+
+/** An object that refuses an unknown key, and names the nearest valid one. Use it for nested options too. */
+export function section<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+  const nearest = (key: string) =>
+    `unknown option "${key}", did you mean "${closest(key, Object.keys(shape))}"?`;
+  return z.strictObject(shape, {
+    error: (issue) => (issue.code === 'unrecognized_keys' ? issue.keys.map(nearest).join(' ') : undefined),
+  });
+}
+
+const globs = z.array(z.string().min(1));
+const flag = (value: boolean, description: string) => z.boolean().default(value).describe(description);
+
+export const optionsSchema = section({
+  alwaysRun: globs.default([]).describe('Globs of tests that are never skipped.'),
+  runAllOn: globs.default([]).describe('Globs of files whose change runs every test.'),
+  ignore: globs.default([]).describe('Globs of files whose change selects nothing.'),
+  dependencies: z
+    .array(section({ tests: globs.min(1), paths: globs.min(1) }))
+    .default([])
+    .describe('Tests that depend on paths in a way that the code does not show. Both are globs.'),
+  members: flag(true, 'Whether methods and the functions of object literals are units of their own.'),
+  deferringWrappers: z
+    .array(z.string().regex(/^[^#]+#[^#]+$/, 'expected "package#export"'))
+    .default([])
+    .describe('Library functions that store a function or class without calling it, as package#export.'),
+  shadow: flag(false, 'Run everything, and report what would have been skipped.'),
+  allowPartialCoverage: flag(false, 'Narrow tasks whose coverage is checked or consumed.'),
+  addMissingDependencies: flag(false, 'Add the project edges that the symbol graph has and Nx lacks.'),
+});
+
+/** Validates the options that Nx hands to the plugin, and applies the defaults. */
+export function parseOptions(given: unknown): Options {
+  const result = optionsSchema.safeParse(given ?? {});
+  if (result.success) return result.data;
+  const faults = result.error.issues.map(({ path, message }) =>
+    path.length > 0 ? `${z.core.toDotPath(path)}: ${message}` : message,
+  );
+  throw new UserError(`Fix the options of ${PLUGIN_NAME} in nx.json: ${faults.join('; ')}`);
+}
+
+/** The options of the plugin's entry in `nx.json`, or the defaults if there is none. */
+export function readOptions(nxJson: NxJsonConfiguration): Options {
+  const entry = nxJson.plugins?.find((plugin) => typeof plugin !== 'string' && plugin.plugin === PLUGIN_NAME);
+  return parseOptions(typeof entry === 'object' ? entry.options : undefined);
+}
