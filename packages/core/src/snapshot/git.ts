@@ -31,11 +31,15 @@ function runGit(cwd: string, args: readonly string[], input?: string): Promise<G
   });
 }
 
-/** The output of a git command. Any failure is a UserError. */
+/** What a git command printed. Any failure is a UserError. */
+export async function gitOutput(cwd: string, args: readonly string[], input?: string): Promise<GitResult> {
+  const result = await runGit(cwd, args, input);
+  if (result.status !== 0) throw failure(cwd, args, result.stderr);
+  return result;
+}
+
 export async function git(cwd: string, args: readonly string[], input?: string): Promise<string> {
-  const { status, stdout, stderr } = await runGit(cwd, args, input);
-  if (status !== 0) throw failure(cwd, args, stderr);
-  return stdout;
+  return (await gitOutput(cwd, args, input)).stdout;
 }
 
 /** The one-line answer to a question that may have none, such as the commit of a ref. */

@@ -3,7 +3,7 @@ import { join, sep } from 'node:path';
 import type { FileEntry } from '../model/snapshot';
 import { listCommit } from './commit-files';
 import { isToolOutput, modeOf, objectId, toolFolders, type HashName } from './entries';
-import { git, records } from './git';
+import { git, gitOutput, records } from './git';
 import { currentCommit } from './revisions';
 
 type Mode = FileEntry['mode'];
@@ -13,7 +13,7 @@ export async function listWorkingTree(root: string): Promise<Map<string, FileEnt
   const [untracked, touched, index, layout] = await Promise.all([
     listUntracked(root),
     // Unlike `git diff` and `git status`, this never refreshes the index.
-    git(root, ['diff-files', '--raw', '-z', '--relative', '--no-renames', '--ignore-submodules=none']),
+    gitOutput(root, ['diff-files', '--raw', '-z', '--relative', '--no-renames', '--ignore-submodules=none']),
     git(root, ['ls-files', '--stage', '-v', '-z']),
     git(root, ['rev-parse', '--show-object-format', '--show-prefix']),
   ]);
@@ -34,11 +34,15 @@ export async function listWorkingTree(root: string): Promise<Map<string, FileEnt
     const leftOut = /^s/i.test(record) && !statOf(join(root, path));
     if (!leftOut) suspects.set(path, mode === 'symlink' || mode === 'submodule' ? undefined : mode);
   }
-  for (const [, octal, status, path] of touched.matchAll(/:\d+ (\d+) \w+ \w+ (\w)\0([^\0]+)\0/g)) {
+  for (const [, octal, status, path] of touched.stdout.matchAll(/:\d+ (\d+) \w+ \w+ (\w)\0([^\0]+)\0/g)) {
     if (status === 'D') files.delete(path!);
     else if (status !== 'U' && files.has(path!)) suspects.set(path!, modeOf(octal!));
   }
   for (const path of untracked) suspects.set(path, undefined);
+  // Git passes over a file that it cannot look at, as when its folder has become a loop of links.
+  for (const path of touched.stderr ? files.keys() : []) {
+    if (touched.stderr.includes(`${path}: `) && !statOf(join(root, path))) files.delete(path);
+  }
 
   const regular: [path: string, mode: Mode][] = [];
   for (const [path, mode] of suspects) {

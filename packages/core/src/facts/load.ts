@@ -1,0 +1,128 @@
+import { statSync } from 'node:fs';
+import { extname, join } from 'node:path';
+import { parserVersion } from '../languages/parser-version';
+import { languageOf, languages } from '../languages/registry';
+import { bundlePath } from '../model/installation';
+import type { FactsTable, Unparsed } from '../model/language';
+import type { Snapshot } from '../model/snapshot';
+import { hashNameOf, objectId } from '../snapshot/entries';
+import { createLine, type Line } from './pack';
+import { Pool } from './pool';
+import { startProgress } from './progress';
+import { factsOf, FactsStore, type Entry } from './store';
+
+const sizeLimit = 5_000_000;
+/** Bounds the text in memory, and what an interrupted command has to parse again. */
+const filesPerRound = 2000;
+
+const stores = new Map<string, FactsStore>();
+let pool: Pool | undefined;
+const workers = () => (pool ??= new Pool(bundlePath('facts-worker')));
+let previous: Promise<unknown> = Promise.resolve();
+
+/** Starts a worker and loads the first language's parser, to overlap with git. It never keeps a process alive. */
+export function warmUp(): void {
+  workers().warmUp(languages[0]?.extensions[0]);
+}
+
+/**
+ * The facts of those `paths` that the snapshot has. Only content that was never seen is parsed.
+ * Equal content gives the same object, in any snapshot of the workspace, so do not modify it.
+ */
+export function loadFacts<Facts>(snapshot: Snapshot, paths: readonly string[]): Promise<FactsTable<Facts>> {
+  // One at a time, so that two revisions loaded together do not both parse what they share.
+  const loading = previous.then(() => loadEntries(snapshot, paths));
+  previous = loading.catch(() => {});
+  return loading.then((entries) => (path) => {
+    const entry = entries.get(path);
+    return entry && (factsOf(entry) as Facts | Unparsed);
+  });
+}
+
+async function loadEntries(snapshot: Snapshot, paths: readonly string[]) {
+  const store = stores.get(snapshot.root) ?? new FactsStore(snapshot.root, parserVersion());
+  stores.set(snapshot.root, store);
+  store.refresh();
+  const entries = new Map<string, Entry>();
+  /** By key, the paths that have it. */
+  const missing = new Map<string, string[]>();
+  for (const path of paths) {
+    const file = snapshot.files.get(path);
+    if (!file) continue;
+    const key = file.blob + extname(path);
+    const isLink = file.mode === 'symlink' || file.mode === 'submodule';
+    const entry = isLink ? { line: refusal(key, `it is a ${file.mode}`) } : store.get(key);
+    if (entry) entries.set(path, entry);
+    else if (!languageOf(path)) entries.set(path, { line: refusal(key, 'its language is not supported') });
+    else
+      missing
+        .set(key, missing.get(key) ?? [])
+        .get(key)!
+        .push(path);
+  }
+  if (missing.size === 0) return entries;
+
+  const progress = startProgress(missing.size);
+  const files = [...missing].map(([key, [path]]) => ({ key, path: path! }));
+  try {
+    for (let start = 0; start < files.length; start += filesPerRound) {
+      for (const entry of await parse(
+        snapshot,
+        store,
+        files.slice(start, start + filesPerRound),
+        progress.advance,
+      )) {
+        for (const path of missing.get(entry.line.key)!) entries.set(path, entry);
+      }
+    }
+  } finally {
+    progress.finish();
+  }
+  const current = new Set<string>();
+  snapshot.files.forEach(({ blob }, path) => current.add(blob + extname(path)));
+  store.tidy((key) => current.has(key));
+  return entries;
+}
+
+async function parse(
+  snapshot: Snapshot,
+  store: FactsStore,
+  files: readonly { key: string; path: string }[],
+  onAnswers: (count: number) => void,
+): Promise<Entry[]> {
+  const texts = snapshot.readAll(files.map(({ path }) => path));
+  const sources = files.map(({ key, path }) => {
+    const text = texts.get(path)!;
+    return { key, text, extension: extname(path), authentic: isAuthentic(snapshot, path, text) };
+  });
+  const fitting = sources.filter(({ text }) => text.length <= sizeLimit);
+  const answers = await workers().run(fitting, onAnswers);
+  const answerOf = new Map(fitting.map(({ key }, i) => [key, answers[i]!]));
+  const lasting: Line[] = [];
+  const entries = sources.map(({ key, authentic }) => {
+    const answer = answerOf.get(key);
+    // A crash or a hang may be the machine's fault, so the next command tries again.
+    if (answer && 'failure' in answer) return store.remember(refusal(key, answer.failure));
+    const line = answer ? createLine(key, answer.json) : refusal(key, `it is over ${sizeLimit / 1e6} MB`);
+    if (!authentic) return { line };
+    lasting.push(line);
+    return store.remember(line);
+  });
+  store.save(lasting);
+  return entries;
+}
+
+function refusal(key: string, unparsed: string) {
+  return createLine(key, JSON.stringify({ unparsed } satisfies Unparsed));
+}
+
+/** A file that was saved after the snapshot was taken must not have its facts filed under the old id. */
+function isAuthentic({ root, files }: Snapshot, path: string, text: string) {
+  const { blob } = files.get(path)!;
+  const matches = (content: string) => objectId(hashNameOf(blob), content) === blob;
+  if (matches(text)) return true;
+  // Git or the decoder may have converted it.
+  const changedAt = statSync(join(root, path), { throwIfNoEntry: false })?.ctimeMs ?? 0;
+  const lf = text.replaceAll('\r\n', '\n');
+  return changedAt < performance.timeOrigin || [lf, `\uFEFF${lf}`, `\uFEFF${text}`].some(matches);
+}

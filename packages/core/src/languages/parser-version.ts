@@ -1,0 +1,8 @@
+/** Changes whenever the same file might give other facts. Parsers that are pinned go with this package's version. */
+export function parserVersion(): string {
+  return [
+    process.env.NX_IMPACT_LANGUAGES_DIGEST,
+    require('nx-impact/package.json').version,
+    require('oxc-parser/package.json').version,
+  ].join('_');
+}
