@@ -1,0 +1,73 @@
+import type { ResolutionSettings, Resolver } from '../../../model/resolution';
+import type { Comparison, Snapshot } from '../../../model/snapshot';
+import type { Workspace } from '../../../model/workspace';
+import { type Disk, openDisk } from './disk';
+import { sourceExtensions } from './probe';
+import { createResolver } from './resolve';
+import { openRevision } from './revision';
+
+export type Resolvers = (settings: ResolutionSettings) => Resolver;
+
+/** How the compiler sees the workspace. The gate and the queries use it. */
+export const tsconfigView: ResolutionSettings = {
+  conditions: ['node'],
+  importsAreRequires: false,
+  extensions: [...sourceExtensions, '.json'],
+  mainFields: ['module', 'main'],
+  aliases: [],
+  modulePaths: [],
+  tsconfig: 'nearest',
+  tsconfigOrder: 'first',
+};
+
+const opened = new WeakMap<Snapshot, { workspace: Workspace; resolvers: Resolvers }>();
+const disks = new WeakMap<Snapshot, Disk>();
+
+/**
+ * Resolves specifiers as they were in `snapshot`, from its own list of files and its own configs. Only installed
+ * packages and ignored files come from the disk. Given the working tree, a commit shares what it can with it.
+ */
+export async function createResolvers(
+  snapshot: Snapshot,
+  workspace: Workspace,
+  workingTree: Snapshot | undefined = snapshot.commit === undefined ? snapshot : undefined,
+): Promise<Resolvers> {
+  const known = opened.get(snapshot);
+  if (known?.workspace === workspace) return known.resolvers;
+  if (workingTree && workingTree !== snapshot && resolvesAlike(snapshot, workingTree)) {
+    return createResolvers(workingTree, workspace, workingTree);
+  }
+  const disk = disks.get(workingTree ?? snapshot) ?? openDisk(snapshot.root);
+  disks.set(workingTree ?? snapshot, disk);
+
+  const revision = openRevision(snapshot, workspace, workingTree, disk);
+  const bySettings = new Map<string, Resolver>();
+  const resolvers: Resolvers = (settings) => {
+    const key = JSON.stringify(Object.entries(settings).sort(([a], [b]) => (a < b ? -1 : 1)));
+    const resolver = bySettings.get(key) ?? createResolver(revision, settings);
+    bySettings.set(key, resolver);
+    return resolver;
+  };
+  opened.set(snapshot, { workspace, resolvers });
+  return resolvers;
+}
+
+/** False when every specifier is sure to have the same answer in both revisions. */
+export function mayResolveDifferently({ base, head, changes }: Comparison): boolean {
+  return changes.some(({ path }) => matters(path, base, head));
+}
+
+function resolvesAlike(one: Snapshot, other: Snapshot): boolean {
+  return (
+    one.files.size === other.files.size && ![...one.files.keys()].some((path) => matters(path, one, other))
+  );
+}
+
+function matters(path: string, one: Snapshot, other: Snapshot): boolean {
+  const before = one.files.get(path);
+  const after = other.files.get(path);
+  if (!before || !after) return before !== after;
+  if (before.mode !== after.mode) return true;
+  // A tsconfig may extend a JSON file of any name.
+  return before.blob !== after.blob && (before.mode === 'symlink' || /\.(?:json|gitignore)$/.test(path));
+}
