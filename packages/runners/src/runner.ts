@@ -1,3 +1,4 @@
+import type { TargetSelection } from '@nx-impact/core/model/selection';
 import type { Snapshot } from '@nx-impact/core/model/snapshot';
 import type { TargetId, TestTarget } from '@nx-impact/core/model/test-target';
 import type { Project, Target, Workspace } from '@nx-impact/core/model/workspace';
@@ -8,10 +9,26 @@ export interface RunnerTarget {
   readonly target: Target;
 }
 
+export interface TaskNarrowing {
+  /** Passed to Nx after `--`. Nx forwards them to the task, and hashes them. */
+  readonly args?: readonly string[];
+  /** Nx does not hash these, so a task that needs them bypasses the cache. */
+  readonly env?: Readonly<Record<string, string>>;
+}
+
 export interface Runner {
   readonly name: string;
   /** Whether the target starts this runner. Cheap: it looks at the target alone. */
   recognises(target: Target): boolean;
   /** One answer for each target, in order. `head` is the working tree. */
   describe(targets: readonly RunnerTarget[], workspace: Workspace, head: Snapshot): Promise<TestTarget[]>;
+  /**
+   * For a runner that cannot read the plan: how `nx-impact run` narrows one task, which has files both to run and to
+   * skip. Undefined runs it whole.
+   */
+  narrowWith?(
+    selection: TargetSelection,
+    target: RunnerTarget,
+    workspace: Workspace,
+  ): TaskNarrowing | undefined;
 }

@@ -62,7 +62,7 @@ function ownersOfInheritedInputs(direct: readonly string[], graph: ProjectGraph)
   for (const name of reached) {
     const { data } = graph.nodes[name]!;
     const naming = Object.entries(data.namedInputs ?? {}).filter(([, inputs]) =>
-      inputs.some((input) => typeof input === 'string' || !('env' in input)),
+      inputs.some((input) => typeof input === 'string' || !('env' in input || 'runtime' in input)),
     );
     owners.set(JSON.stringify(naming), data);
   }

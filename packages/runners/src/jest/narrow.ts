@@ -1,0 +1,31 @@
+// The entry `nx-impact/jest`, for Jest's `filter` option.
+import { resolve } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { announce } from '../narrowing/announce';
+import { claimTask, type Claim } from '../narrowing/claim';
+
+const offered = new Set<string>();
+let decision: Promise<ReadonlySet<string>> | undefined;
+
+async function filter(testPaths: string[]): Promise<{ filtered: unknown[] }> {
+  const claim = claimTask();
+  for (const path of testPaths) offered.add(path);
+  // Jest calls the filter once for each project of its config, all in one turn of the event loop.
+  const skipped = claim && (await (decision ??= setImmediate().then(() => decide(claim))));
+  const kept = testPaths.filter((path) => !skipped?.has(path));
+  // Jest 30 looks for paths in this list, and Jest 29 for objects.
+  return { filtered: [...kept, ...kept.map((test) => ({ test }))] };
+}
+
+function decide(claim: Claim): ReadonlySet<string> {
+  const listed = claim.mode === 'narrow' ? claim.task.skipped : [];
+  const skipped = new Set(
+    listed.map((file) => resolve(claim.root, file)).filter((path) => offered.has(path)),
+  );
+  announce(claim, skipped.size, offered.size);
+  // With no file left Jest would fail, and a filter cannot turn on `passWithNoTests`.
+  if (skipped.size > 0 && skipped.size === offered.size) process.exit(0);
+  return skipped;
+}
+
+export = filter;

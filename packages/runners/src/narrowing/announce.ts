@@ -1,0 +1,26 @@
+import type { Claim } from './claim';
+
+export function countFiles(count: number): string {
+  return `${count} test file${count === 1 ? '' : 's'}`;
+}
+
+/** To stderr, because a runner's stdout may be a JSON report. */
+export function say(line: string): void {
+  process.stderr.write(`nx-impact: ${line}\n`);
+}
+
+/** The one line that each task prints. `total` is undefined where the runner does not tell. */
+export function announce(claim: Claim, skipped: number, total: number | undefined): void {
+  for (const warning of claim.warnings) say(`warning: ${warning}`);
+  const all = total === undefined ? 'all test files' : `${total} of ${countFiles(total)}`;
+  switch (claim.mode) {
+    case 'refused':
+      return say(`running ${all}: ${claim.refusal}`);
+    case 'shadow':
+      return say(`running ${all} in shadow mode`);
+    case 'narrow':
+      return say(
+        total === undefined ? `running ${all}` : `running ${total - skipped} of ${countFiles(total)}`,
+      );
+  }
+}

@@ -1,0 +1,65 @@
+import { readFileSync, realpathSync } from 'node:fs';
+import { COMMAND_VARIABLE, MODE_VARIABLE, PLAN_VARIABLE, type Plan, type PlannedTask } from './plan';
+
+/** The part of the plan for the task that this process runs. */
+export interface Claim {
+  readonly planPath: string;
+  readonly root: string;
+  readonly task: PlannedTask;
+  /** `shadow` and `refused` both run every file. */
+  readonly mode: 'narrow' | 'shadow' | 'refused';
+  readonly refusal: string | undefined;
+  readonly warnings: readonly string[];
+}
+
+let claimed: { readonly claim: Claim | undefined } | undefined;
+
+/** The first runner in a task takes the plan out of the environment, so that no runner that its tests start finds it. */
+export function claimTask(): Claim | undefined {
+  claimed ??= { claim: findTask(process.env) };
+  delete process.env[PLAN_VARIABLE];
+  return claimed.claim;
+}
+
+export function findTask(env: NodeJS.ProcessEnv): Claim | undefined {
+  const planPath = env[PLAN_VARIABLE];
+  const project = env['NX_TASK_TARGET_PROJECT'];
+  const target = env['NX_TASK_TARGET_TARGET'];
+  if (!planPath || !project || !target || env[MODE_VARIABLE] === 'off') return undefined;
+  const plan = readPlan(planPath, env);
+  if (!plan) return undefined;
+
+  const planned = plan.tasks.find((task) => task.project === project && task.target === target);
+  if (!planned && !plan.refusal) return undefined;
+  const task = planned ?? { project, target, selected: [], skipped: [] };
+  const refusal = plan.refusal ?? staleAssumption(plan, env) ?? task.refusal ?? mismatch(task, env);
+  const shadow = plan.shadow || env[MODE_VARIABLE] === 'shadow';
+  const mode = refusal ? 'refused' : shadow ? 'shadow' : 'narrow';
+  return { planPath, root: plan.root, task, mode, refusal, warnings: plan.warnings };
+}
+
+/** A plan that is missing, damaged, or made for another command or workspace skips nothing. */
+function readPlan(path: string, env: NodeJS.ProcessEnv): Plan | undefined {
+  try {
+    const plan: Plan = JSON.parse(readFileSync(path, 'utf8'));
+    const here = realpathSync(env['NX_WORKSPACE_ROOT'] ?? '') === plan.root;
+    return here && plan.command === env[COMMAND_VARIABLE] ? plan : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function staleAssumption({ assumes }: Plan, env: NodeJS.ProcessEnv): string | undefined {
+  const stale = Object.keys(assumes).find((name) => (env[name] ?? '') !== assumes[name]);
+  return (
+    stale && `the Nx daemon holds another ${stale} than your shell; pass --base, or run "nx daemon --stop"`
+  );
+}
+
+function mismatch({ configuration, input }: PlannedTask, env: NodeJS.ProcessEnv): string | undefined {
+  if ((env['NX_TASK_TARGET_CONFIGURATION'] ?? '') !== (configuration ?? ''))
+    return 'the task runs in another configuration than the one that was analysed';
+  return input && env[input.name] !== input.value
+    ? `${input.name} was changed on its way to the task`
+    : undefined;
+}

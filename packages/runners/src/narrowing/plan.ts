@@ -1,0 +1,35 @@
+import type { TargetId } from '@nx-impact/core/model/test-target';
+
+/** `off` or `shadow`. Set by the user. */
+export const MODE_VARIABLE = 'NX_IMPACT';
+/** The absolute path of the plan. */
+export const PLAN_VARIABLE = 'NX_IMPACT_PLAN';
+/** Identifies the innermost Nx command, so that an Nx started by a task does not follow the outer one's plan. */
+export const COMMAND_VARIABLE = 'NX_IMPACT_COMMAND';
+
+/** What one Nx command skips. It is a file, because skip lists outgrow an environment variable. */
+export interface Plan {
+  readonly root: string;
+  readonly command: string;
+  readonly shadow: boolean;
+  /** The values that the plan was made for. Nx's daemon may hold others than the user's shell does. */
+  readonly assumes: Readonly<Record<string, string>>;
+  /** For the tasks to print, when nothing else can. */
+  readonly warnings: readonly string[];
+  /** Why no task is narrowed. */
+  readonly refusal?: string;
+  readonly tasks: readonly PlannedTask[];
+}
+
+export interface PlannedTask extends TargetId {
+  readonly configuration?: string | undefined;
+  /** Paths from the workspace root. A file in neither list runs. */
+  readonly selected: readonly string[];
+  readonly skipped: readonly string[];
+  /** The variable that is an input of the task. Nothing is skipped unless it has this value. */
+  readonly input?: { readonly name: string; readonly value: string };
+  /** Why this task is not narrowed. */
+  readonly refusal?: string;
+  /** Set when the user accepts partial coverage, which no threshold should judge. */
+  readonly dropsThresholds?: boolean;
+}
