@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
-import type { Resolution, ResolutionSettings } from '../../../model/resolution';
+import type { Resolution } from '../../../model/resolution';
+import { memoise } from './memoise';
 import { alternativeTargets, mappedTargets } from './packages';
-import { entriesOf, probe, probeWith } from './probe';
+import { entriesOf, probe, type ProbeSettings, probeWith } from './probe';
 import type { Revision } from './revision';
 import { packageHolding } from './specifier';
-import { firstOf, isOutside } from './tree';
+import { firstOf, isOutside, within } from './tree';
 
 /** Turns paths and the entry points of workspace packages into files. */
 export interface Locator {
@@ -12,6 +13,7 @@ export interface Locator {
   tracked(path: string): Resolution | undefined;
   /** The first of these paths that is a file, the build output of one, installed or generated. */
   path(...paths: string[]): Resolution | undefined;
+  relative(folder: string, specifier: string): Resolution | undefined;
   /** `entry` is a subpath such as `./testing`, or a `#name`. */
   entry(folder: string, entry: string, conditions: readonly string[]): Resolution | undefined;
 }
@@ -22,11 +24,11 @@ const otherEntryFields = ['source', 'module', 'main', 'react-native', 'types', '
 
 export function createLocator(
   { tree, packages, sourceOf, generated }: Revision,
-  settings: ResolutionSettings,
+  settings: ProbeSettings,
 ): Locator {
   const file = (path: string | undefined): Resolution | undefined =>
     path === undefined ? undefined : { kind: 'file', path };
-  const tracked = (path: string) => file(probe(tree, path, settings));
+  const tracked = memoise((path: string) => file(probe(tree, path, settings)));
   const installed = (path: string): Resolution | undefined => {
     const name = packageHolding(path);
     return name === undefined ? undefined : { kind: 'package', name };
@@ -72,16 +74,14 @@ export function createLocator(
     );
   };
 
+  const present = memoise((candidate: string) => {
+    const found = tracked(candidate);
+    const isBeside = found?.kind === 'file' && !found.path.startsWith(within(candidate, ''));
+    if (isBeside || !tree.snapshot.files.has(within(candidate, 'package.json'))) return found;
+    return mainEntry(candidate.replace(/\/$/, '')) ?? found;
+  });
   const path = (...paths: string[]) =>
-    firstOf(paths, (candidate) => {
-      const isPackage = tree.snapshot.files.has(posix.join(candidate, 'package.json'));
-      const asFile =
-        isPackage && !candidate.endsWith('/')
-          ? probeWith(tree, candidate, { ...settings, mainFields: [] })
-          : undefined;
-      if (asFile !== undefined && !asFile.startsWith(`${candidate}/`)) return file(asFile);
-      return (isPackage ? mainEntry(candidate.replace(/\/$/, '')) : undefined) ?? tracked(candidate);
-    }) ??
+    firstOf(paths, present) ??
     firstOf(paths, installed) ??
     firstOf(inside(paths), (candidate) =>
       generated(candidate) === undefined ? undefined : sourceOf(candidate),
@@ -104,5 +104,19 @@ export function createLocator(
       built(folder, outputs, [...source, ...inFolder(alternativeTargets(manifest, name))])
     );
   };
-  return { tracked, path, entry };
+  const relativeTo = memoise((folder: string) =>
+    // A specifier that ends in a dot names a folder.
+    memoise((specifier: string) => path(posix.join(folder, specifier.replace(/(?:^|\/)\.\.?$/, '$&/')))),
+  );
+  const entries = new Map<string, Resolution | undefined>();
+  return {
+    tracked,
+    path,
+    relative: (folder, specifier) => relativeTo(folder)(specifier),
+    entry(folder, name, conditions) {
+      const key = [folder, name, ...conditions].join('\n');
+      if (!entries.has(key)) entries.set(key, entry(folder, name, conditions));
+      return entries.get(key);
+    },
+  };
 }

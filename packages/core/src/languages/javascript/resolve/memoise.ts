@@ -8,6 +8,12 @@ export function memoise<Key, Value>(compute: (key: Key) => Value): (key: Key) =>
 }
 
 export function once<Value>(compute: () => Value): () => Value {
-  const computed = memoise<void, Value>(compute);
-  return () => computed();
+  let known: { value: Value } | undefined;
+  return () => (known ??= { value: compute() }).value;
+}
+
+/** Arguments that are equal as JSON share an answer. */
+export function memoiseByValue<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const fromText = memoise((text: string) => compute(JSON.parse(text) as Key));
+  return (key) => fromText(JSON.stringify(key));
 }

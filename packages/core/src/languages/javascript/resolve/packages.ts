@@ -4,7 +4,7 @@ import type { Workspace } from '../../../model/workspace';
 import type { Disk } from './disk';
 import { memoise, once } from './memoise';
 import { packageHolding, packageRequest } from './specifier';
-import { firstOf, foldersUpFrom, isOutside, type Json, objectOf, stringsOf, type Tree } from './tree';
+import { firstOf, foldersUpFrom, isOutside, type Json, objectOf, stringsOf, type Tree, within } from './tree';
 
 /** Where a package's name leads. `linked` is false when only its name says that it is this folder. */
 export type PackageHome =
@@ -22,9 +22,12 @@ export interface Packages {
 const dependencyFields = ['dependencies', 'devDependencies', 'optionalDependencies', 'peerDependencies'];
 
 export function findPackages(tree: Tree, disk: Disk, workspace: Workspace): Packages {
-  const manifest = (folder: string) => tree.json(posix.join(folder, 'package.json'));
-  const isPackage = (folder: string) => tree.file(posix.join(folder, 'package.json')) !== undefined;
-  const scopeOf = memoise((folder: string) => foldersUpFrom(folder).find(isPackage));
+  const manifest = (folder: string) => tree.json(within(folder, 'package.json'));
+  const isPackage = (folder: string) => tree.file(within(folder, 'package.json')) !== undefined;
+  const scopeOf = memoise((folder: string): string | undefined => {
+    if (isPackage(folder)) return folder;
+    return folder === '.' ? undefined : scopeOf(posix.dirname(folder));
+  });
 
   const byName = once(() => {
     const roots = new Set(workspace.projects.map((project) => project.root));

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { ResolutionSettings } from '../../../model/resolution';
-import { firstOf, stringsOf, type Tree } from './tree';
+import { firstOf, stringsOf, type Tree, within } from './tree';
 
 export type ProbeSettings = Pick<ResolutionSettings, 'extensions' | 'mainFields'>;
 
@@ -36,7 +36,7 @@ export function probeWith(tree: Tree, path: string, settings: ProbeSettings): st
       tree.file(name.slice(0, -written.length) + other),
     );
   };
-  const asIndex = (folder: string) => asFile(posix.join(folder, 'index'));
+  const asIndex = (folder: string) => asFile(within(folder, 'index'));
   const asEntry = (entry: string) => asFile(entry) ?? asIndex(entry);
 
   return (
@@ -48,7 +48,8 @@ export function probeWith(tree: Tree, path: string, settings: ProbeSettings): st
 
 /** The paths that a folder's `package.json` gives in these fields. */
 export function entriesOf(tree: Tree, folder: string, fields: readonly string[]): string[] {
-  const path = posix.join(folder, 'package.json');
-  const manifest = tree.file(path) === undefined ? undefined : tree.json(path);
+  const path = within(folder, 'package.json');
+  if (tree.file(path) === undefined) return [];
+  const manifest = tree.json(path);
   return fields.flatMap((field) => stringsOf(manifest?.[field])).map((entry) => posix.join(folder, entry));
 }

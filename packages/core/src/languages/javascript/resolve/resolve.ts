@@ -1,7 +1,7 @@
 import { isBuiltin } from 'node:module';
 import { isAbsolute, posix } from 'node:path';
 import type { Resolution, ResolutionSettings, Resolver } from '../../../model/resolution';
-import { createLocator } from './locate';
+import type { Locator } from './locate';
 import { memoise } from './memoise';
 import { mappedTargets } from './packages';
 import type { Revision } from './revision';
@@ -9,23 +9,25 @@ import { aliasMatcher, isRelative, packageRequest, withoutQuery } from './specif
 import { firstOf, foldersUpFrom, fromRoot } from './tree';
 import { pathsTargets, type Tsconfig } from './tsconfig';
 
-/** All that an answer depends on besides the specifier. */
+/** All that the answer for a bare specifier depends on. */
 interface Origin {
+  /** The nearest folder with a manifest or a tsconfig. */
   readonly folder: string;
   readonly conditions: readonly string[];
   readonly tsconfigs: readonly Tsconfig[];
+  readonly answers: Map<string, Resolution>;
 }
 
 const rootPrefix = '<root>/';
 
-export function createResolver(revision: Revision, settings: ResolutionSettings): Resolver {
+export function createResolver(revision: Revision, locate: Locator, settings: ResolutionSettings): Resolver {
   const { tree, disk, packages } = revision;
-  const locate = createLocator(revision, settings);
   const aliasOf = memoise(aliasMatcher(settings.aliases));
 
-  function aliased(origin: Origin, specifier: string): Resolution {
-    const replacements = aliasOf(specifier) ?? aliasOf(withoutQuery(specifier)) ?? [specifier];
-    const results = replacements.map((replacement) => plain(origin, withoutQuery(replacement)));
+  function aliased(origin: Origin, folder: string, specifier: string): Resolution {
+    const replacements = aliasOf(specifier) ?? aliasOf(withoutQuery(specifier));
+    if (!replacements) return plain(origin, folder, withoutQuery(specifier));
+    const results = replacements.map((replacement) => plain(origin, folder, withoutQuery(replacement)));
     return (
       results.find(({ kind }) => kind === 'file') ??
       results.find(({ kind }) => kind !== 'unresolved') ??
@@ -34,24 +36,24 @@ export function createResolver(revision: Revision, settings: ResolutionSettings)
     );
   }
 
-  function plain(origin: Origin, specifier: string): Resolution {
-    if (isRelative(specifier)) {
-      const slash = /(?:^|\/)\.\.?$/.test(specifier) ? '/' : '';
-      return locate.path(posix.join(origin.folder, specifier + slash)) ?? missing(specifier);
-    }
+  function plain(origin: Origin, folder: string, specifier: string): Resolution {
+    if (isRelative(specifier)) return locate.relative(folder, specifier) ?? missing(specifier);
     if (specifier.startsWith(rootPrefix)) {
       return locate.path(posix.join('.', specifier.slice(rootPrefix.length))) ?? missing(specifier);
     }
     if (isAbsolute(specifier)) {
       // To a bundler, a leading slash is the root of the project.
       const fromProject = () =>
-        firstOf(foldersUpFrom(origin.folder), (folder) => locate.tracked(posix.join(folder, specifier)));
+        firstOf(foldersUpFrom(folder), (base) => locate.tracked(posix.join(base, specifier)));
       return locate.path(fromRoot(tree.snapshot.root, specifier)) ?? fromProject() ?? missing(specifier);
     }
-    return specifier.startsWith('node:') ? builtin(specifier) : bare(origin, specifier);
+    let answer = origin.answers.get(specifier);
+    if (!answer) origin.answers.set(specifier, (answer = bare(origin, specifier)));
+    return answer;
   }
 
   function bare(origin: Origin, specifier: string): Resolution {
+    if (specifier.startsWith('node:')) return builtin(specifier);
     const mapped = viaTsconfigs(origin.tsconfigs, specifier);
     if (mapped && settings.tsconfigOrder === 'first') return mapped;
     if (isBuiltin(specifier)) return builtin(specifier);
@@ -83,7 +85,7 @@ export function createResolver(revision: Revision, settings: ResolutionSettings)
     const [target] = mappedTargets(packages.manifest(folder) ?? {}, specifier, origin.conditions);
     return target === undefined || /^[.#]/.test(target)
       ? locate.entry(folder, specifier, origin.conditions)
-      : plain({ ...origin, folder }, target);
+      : plain(origin, folder, target);
   }
 
   const viaTsconfig = memoise((config: Tsconfig) =>
@@ -111,23 +113,26 @@ export function createResolver(revision: Revision, settings: ResolutionSettings)
   const { tsconfig } = settings;
   const fixed =
     typeof tsconfig === 'string' ? [] : tsconfig.flatMap((path) => revision.readTsconfig(path) ?? []);
-  const answersFor = memoise((owner: Tsconfig | undefined) =>
+  const originsFor = memoise((owner: Tsconfig | undefined) =>
     memoise((folder: string) => {
-      const under = (condition: string) => {
-        const conditions = [...settings.conditions, condition];
-        const origin = { folder, conditions, tsconfigs: owner ? [owner] : fixed };
-        return memoise((specifier: string) => aliased(origin, specifier));
-      };
+      const under = (condition: string): Origin => ({
+        folder,
+        conditions: [...settings.conditions, condition],
+        tsconfigs: owner ? [owner] : fixed,
+        answers: new Map(),
+      });
       const required = under('require');
       return { require: required, import: settings.importsAreRequires ? required : under('import') };
     }),
   );
-  const answersOf = memoise((importer: string) =>
-    answersFor(tsconfig === 'nearest' ? revision.tsconfigs.ownerOf(importer) : undefined)(
-      posix.dirname(importer),
-    ),
-  );
-  return (importer, specifier, style) => answersOf(importer)[style](specifier);
+  return (importer, specifier, style) => {
+    const { folder, anchor, owner } = revision.placeOf(importer);
+    return aliased(
+      originsFor(tsconfig === 'nearest' ? owner() : undefined)(anchor)[style],
+      folder,
+      specifier,
+    );
+  };
 }
 
 function builtin(specifier: string): Resolution {

@@ -2,7 +2,9 @@ import type { ResolutionSettings, Resolver } from '../../../model/resolution';
 import type { Comparison, Snapshot } from '../../../model/snapshot';
 import type { Workspace } from '../../../model/workspace';
 import { type Disk, openDisk } from './disk';
-import { sourceExtensions } from './probe';
+import { createLocator } from './locate';
+import { memoiseByValue } from './memoise';
+import { type ProbeSettings, sourceExtensions } from './probe';
 import { createResolver } from './resolve';
 import { openRevision } from './revision';
 
@@ -41,13 +43,11 @@ export async function createResolvers(
   disks.set(workingTree ?? snapshot, disk);
 
   const revision = openRevision(snapshot, workspace, workingTree, disk);
-  const bySettings = new Map<string, Resolver>();
-  const resolvers: Resolvers = (settings) => {
-    const key = JSON.stringify(Object.entries(settings).sort(([a], [b]) => (a < b ? -1 : 1)));
-    const resolver = bySettings.get(key) ?? createResolver(revision, settings);
-    bySettings.set(key, resolver);
-    return resolver;
-  };
+  const locators = memoiseByValue((settings: ProbeSettings) => createLocator(revision, settings));
+  const resolvers = memoiseByValue((settings: ResolutionSettings) => {
+    const { extensions, mainFields } = settings;
+    return createResolver(revision, locators({ extensions, mainFields }), settings);
+  });
   opened.set(snapshot, { workspace, resolvers });
   return resolvers;
 }

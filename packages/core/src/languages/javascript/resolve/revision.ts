@@ -4,12 +4,19 @@ import type { Workspace } from '../../../model/workspace';
 import { type BuiltFile, sourceFinder } from './built-output';
 import type { Disk } from './disk';
 import { ignoreTest } from './ignored';
-import { memoise } from './memoise';
+import { memoise, once } from './memoise';
 import { findPackages, type Packages } from './packages';
 import { packageHolding } from './specifier';
 import { isOutside, openTree, type Tree } from './tree';
-import { tsconfigReader, type TsconfigReader } from './tsconfig';
+import { type Tsconfig, tsconfigReader, type TsconfigReader } from './tsconfig';
 import { tsconfigOwners, type TsconfigOwners } from './tsconfig-owner';
+
+export interface Place {
+  readonly folder: string;
+  /** The nearest folder with a manifest or a tsconfig. Bare specifiers mean the same throughout it. */
+  readonly anchor: string;
+  owner(): Tsconfig | undefined;
+}
 
 /** What is known of one revision whatever the runner's settings are. Everything is computed on first use. */
 export interface Revision {
@@ -18,6 +25,7 @@ export interface Revision {
   readonly packages: Packages;
   readonly readTsconfig: TsconfigReader;
   readonly tsconfigs: TsconfigOwners;
+  placeOf(file: string): Place;
   sourceOf(path: string): BuiltFile | undefined;
   /** The ignored file that a path names, whether or not it has been generated yet. */
   generated(path: string): string | undefined;
@@ -51,12 +59,22 @@ export function openRevision(
     ];
     return spellings.find(isIgnored);
   };
+  const tsconfigs = tsconfigOwners(readTsconfig, (path) => snapshot.files.has(path));
+  const configured = once(() => new Set(tree.configs().map((path) => posix.dirname(path))));
+  const anchorOf = memoise((folder: string): string =>
+    folder === '.' || configured().has(folder) ? folder : anchorOf(posix.dirname(folder)),
+  );
+  const placeOf = (file: string): Place => {
+    const folder = posix.dirname(file);
+    return { folder, anchor: anchorOf(folder), owner: once(() => tsconfigs.ownerOf(file, anchorOf(folder))) };
+  };
   return {
     tree,
     disk,
     packages,
     readTsconfig,
-    tsconfigs: tsconfigOwners(readTsconfig, (path) => snapshot.files.has(path)),
+    tsconfigs,
+    placeOf: memoise(placeOf),
     sourceOf: memoise(sourceFinder(tree, packages, readTsconfig, workspace)),
     generated: memoise(generated),
   };

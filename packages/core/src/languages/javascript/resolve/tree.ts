@@ -62,9 +62,13 @@ export function openTree(snapshot: Snapshot, workingTree: Snapshot | undefined):
     }
     return path;
   };
+  const hasFolderLinks = once(() =>
+    [...links()].some((link) => (files.get(real(link))?.mode ?? 'submodule') === 'submodule'),
+  );
   const file = (path: string) => {
     const mode = files.get(path)?.mode;
     if (mode === 'file' || mode === 'executable') return path;
+    if (mode === undefined && !hasFolderLinks()) return undefined;
     const target = real(path);
     return files.has(target) && files.get(target)?.mode !== 'symlink' ? target : undefined;
   };
@@ -78,6 +82,12 @@ export function openTree(snapshot: Snapshot, workingTree: Snapshot | undefined):
 
 export function fromRoot(root: string, absolute: string): string {
   return relative(root, absolute).replaceAll(sep, '/') || '.';
+}
+
+/** A quick `join` for a name that needs no normalising. */
+export function within(folder: string, name: string): string {
+  if (folder === '.' || folder === './') return name;
+  return folder.endsWith('/') ? folder + name : `${folder}/${name}`;
 }
 
 export function isOutside(path: string): boolean {

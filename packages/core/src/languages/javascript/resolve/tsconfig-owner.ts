@@ -1,23 +1,23 @@
 import { posix } from 'node:path';
 import { memoise } from './memoise';
-import { foldersUpFrom } from './tree';
+import { within } from './tree';
 import type { Tsconfig, TsconfigReader } from './tsconfig';
 
 export interface TsconfigOwners {
-  /** The tsconfig whose `paths` apply to a file. */
-  ownerOf(file: string): Tsconfig | undefined;
+  /** The tsconfig whose `paths` apply to a file, of those in `folder` and above. */
+  ownerOf(file: string, folder: string): Tsconfig | undefined;
   /** Every tsconfig in a folder and above it, nearest first. They are the last resort for a file that none includes. */
   above(folder: string): readonly Tsconfig[];
 }
 
+const configNames = ['tsconfig.json', 'jsconfig.json', 'tsconfig.base.json'];
+
 export function tsconfigOwners(read: TsconfigReader, exists: (path: string) => boolean): TsconfigOwners {
-  const within = memoise((folder: string) =>
-    ['tsconfig.json', 'jsconfig.json', 'tsconfig.base.json']
-      .map((name) => posix.join(folder, name))
-      .filter(exists)
-      .flatMap((path) => read(path) ?? []),
-  );
-  const above = memoise((folder: string) => foldersUpFrom(folder).flatMap(within));
+  const above = memoise((folder: string): readonly Tsconfig[] => {
+    const outer = folder === '.' ? [] : above(posix.dirname(folder));
+    const own = configNames.map((name) => within(folder, name)).filter(exists);
+    return own.length === 0 ? outer : [...own.flatMap((path) => read(path) ?? []), ...outer];
+  });
 
   /** Empty when they all map specifiers as the solution does, which spares matching its globs. */
   const distinctReferences = memoise((solution: Tsconfig) => {
@@ -39,8 +39,8 @@ export function tsconfigOwners(read: TsconfigReader, exists: (path: string) => b
 
   return {
     above,
-    ownerOf(file) {
-      const [nearest] = above(posix.dirname(file));
+    ownerOf(file, folder) {
+      const [nearest] = above(folder);
       return nearest && (distinctReferences(nearest).find((config) => includes(config)(file)) ?? nearest);
     },
   };
