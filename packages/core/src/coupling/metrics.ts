@@ -1,18 +1,8 @@
+import type { Coupling } from '../model/gate';
 import type { SymbolGraph } from '../model/graph';
 import { projectFinder, type Project } from '../model/workspace';
 import { certainPart } from './certain';
 import { imports, Links, runTimeUses } from './links';
-
-export interface Coupling {
-  /** Ca: how many others depend on it. */
-  readonly callers: number;
-  /** Ce: how many others it depends on. */
-  readonly callees: number;
-  /** Ca·Ce: the number of ways in which a change can pass through it. */
-  readonly score: number;
-  /** Ce / (Ca + Ce), from 0 for what only has dependents to 1 for what has none. */
-  readonly instability: number;
-}
 
 /** Keyed by symbol id, path and project name. Whatever has no link is left out. */
 export type Metrics = Readonly<Record<'symbols' | 'files' | 'projects', ReadonlyMap<string, Coupling>>>;

@@ -17,6 +17,8 @@ export interface Language {
   /** The part of the symbol graph that is in this language. */
   link(snapshot: Snapshot, workspace: Workspace): Promise<SymbolGraph>;
   outline(path: string, text: string): Promise<Outline>;
+  /** By project, the specifiers that others are meant to import it by. A `*` stands for any text. */
+  entryPoints?(snapshot: Snapshot, workspace: Workspace): Promise<ReadonlyMap<string, readonly string[]>>;
   /** Languages without it select whole projects. */
   select?(request: SelectRequest): Promise<SelectResult>;
 }

@@ -1,3 +1,5 @@
+import type { GateOptions } from './gate';
+
 /** The options of the plugin's entry in `nx.json`, validated and with defaults applied. */
 export interface Options {
   /** Globs of tests that are never skipped. */
@@ -18,4 +20,5 @@ export interface Options {
   readonly allowPartialCoverage: boolean;
   /** Add the project edges that the symbol graph has and Nx lacks. */
   readonly addMissingDependencies: boolean;
+  readonly gate: GateOptions;
 }

@@ -2,6 +2,7 @@ import type { NxJsonConfiguration } from '@nx/devkit';
 import { closest } from 'fastest-levenshtein';
 import { z } from 'zod';
 import { UserError } from '@nx-impact/core/model/error';
+import type { Severity } from '@nx-impact/core/model/gate';
 import type { Options } from '@nx-impact/core/model/options';
 
 export const PLUGIN_NAME = 'nx-impact';
@@ -17,6 +18,43 @@ export function section<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<
 
 const globs = z.array(z.string().min(1));
 const flag = (value: boolean, description: string) => z.boolean().default(value).describe(description);
+
+const threshold = (value: number, description: string) =>
+  z.number().min(0).default(value).describe(description);
+const fraction = (value: number, description: string) =>
+  z.number().min(0).max(1).default(value).describe(description);
+const severity = (value: Severity) => z.enum(['error', 'warning', 'off']).default(value);
+
+const rulesSchema = section({
+  hotspot: section({
+    severity: severity('error'),
+    minScore: threshold(200, 'The least product of callers and callees that makes a hotspot.'),
+    minCallers: threshold(10, 'The fewest callers that make a hotspot.'),
+    minCallees: threshold(10, 'The fewest callees that make a hotspot.'),
+    minIncrease: threshold(50, 'By how many percent the product must rise.'),
+  }).prefault({}),
+  'new-cycle': section({
+    severity: severity('error'),
+    minIncrease: threshold(0, 'By how many percent an old cycle must grow.'),
+  }).prefault({}),
+  'unstable-dependency': section({
+    severity: severity('warning'),
+    minCallers: threshold(3, 'The fewest dependent projects that make a project stable.'),
+    maxInstability: fraction(0.3, 'The highest instability of a stable project.'),
+    minGap: fraction(0.4, 'How much less stable the new dependency must be.'),
+  }).prefault({}),
+  'deep-import': section({
+    severity: severity('warning'),
+    minImports: threshold(1, 'How many new deep imports of one project it takes.'),
+  }).prefault({}),
+});
+
+const exceptionSchema = section({
+  rule: rulesSchema.keyof().optional(),
+  symbol: z.string().min(1).optional(),
+  path: z.string().min(1).optional(),
+  reason: z.string('an exception needs a reason').trim().min(1, 'an exception needs a reason'),
+}).refine(({ symbol, path }) => !symbol !== !path, 'an exception names either a symbol or a path');
 
 export const optionsSchema = section({
   alwaysRun: globs.default([]).describe('Globs of tests that are never skipped.'),
@@ -34,6 +72,9 @@ export const optionsSchema = section({
   shadow: flag(false, 'Run everything, and report what would have been skipped.'),
   allowPartialCoverage: flag(false, 'Narrow tasks whose coverage is checked or consumed.'),
   addMissingDependencies: flag(false, 'Add the project edges that the symbol graph has and Nx lacks.'),
+  gate: section({ rules: rulesSchema.prefault({}), exceptions: z.array(exceptionSchema).default([]) })
+    .prefault({})
+    .describe('The severity and thresholds of each coupling rule, and the exceptions to them.'),
 });
 
 /** Validates the options that Nx hands to the plugin, and applies the defaults. */
