@@ -1,0 +1,66 @@
+import type { GateException, Verdict } from '@nx-impact/core/model/gate';
+import type { Selection } from '@nx-impact/core/model/selection';
+
+/** What every report is made from. */
+export interface Review {
+  /** Commits. The head is undefined for the working tree. */
+  readonly base: string | undefined;
+  readonly head: string | undefined;
+  /** The workspace's folder within its repository, with a final slash, or empty. Code hosts need it in paths. */
+  readonly folder: string;
+  readonly verdict: Verdict;
+  /** Undefined when only the gate ran. */
+  readonly selection?: Selection;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function verdictSentence({ verdict: { passed, findings } }: Review): string {
+  const errors = findings.filter(({ severity }) => severity === 'error').length;
+  const tally = `${counted(errors, 'error')}, ${counted(findings.length - errors, 'warning')}`;
+  return `Coupling gate ${passed ? 'passed' : 'failed'}${findings.length > 0 ? `: ${tally}` : ''}`;
+}
+
+export function impactSentence({ base, head, verdict: { impact } }: Review): string {
+  const [from, to] = [base, head].map((commit) => commit?.slice(0, 9) ?? 'the working tree');
+  const dependents = `${counted(impact.dependentSymbols, 'symbol')} ${impact.dependentSymbols === 1 ? 'depends' : 'depend'}`;
+  return `From ${from} to ${to}: ${dependents} on ${counted(impact.changedSymbols, 'changed symbol')}.`;
+}
+
+export function testCounts({ tests, targets }: Selection): { selected: number; total: number } {
+  const total = targets.reduce((sum, { selected, skipped }) => sum + selected.length + skipped.length, 0);
+  return { selected: tests.length, total };
+}
+
+export function testsSentence(selection: Selection): string {
+  const { selected, total } = testCounts(selection);
+  const whole = selection.wholeTargets.length;
+  return `${selected} of ${counted(total, 'test file')} selected${whole > 0 ? `, and ${counted(whole, 'whole target')}` : ''}`;
+}
+
+export function staleSentence({ symbol, path }: GateException): string {
+  return `The exception for ${symbol ?? path} is stale: nothing there breaks a rule. Remove it from nx.json.`;
+}
+
+export function notChecked({ verdict: { unchecked }, selection }: Review): string[] {
+  const { unresolvedReferences, unparsedFiles } = unchecked;
+  const sentences = [];
+  if (selection) {
+    const { selected, total } = testCounts(selection);
+    sentences.push(
+      `This review ran no tests. The selection skips ${counted(total - selected, 'test file')}.`,
+    );
+  }
+  if (unresolvedReferences > 0) {
+    sentences.push(
+      `The gate left out ${counted(unresolvedReferences, 'unresolved reference')} in the changed files.`,
+    );
+  }
+  return [
+    ...sentences,
+    ...unparsedFiles.map(({ file, reason }) => `The gate left out ${file}: ${reason}`),
+    ...(selection?.warnings ?? []),
+  ];
+}

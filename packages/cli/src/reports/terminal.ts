@@ -1,0 +1,61 @@
+import colors from 'picocolors';
+import { rules } from '@nx-impact/core/coupling/rules/registry';
+import type { Finding } from '@nx-impact/core/model/gate';
+import type { Selection } from '@nx-impact/core/model/selection';
+import { inertLine } from './inert';
+import {
+  impactSentence,
+  notChecked,
+  staleSentence,
+  testsSentence,
+  verdictSentence,
+  type Review,
+} from './review';
+
+const MAX_TESTS = 20;
+
+export function terminalReport(review: Review): string {
+  const { verdict, selection } = review;
+  const paint = verdict.passed ? colors.green : colors.red;
+  const sections = [
+    [paint(colors.bold(verdictSentence(review))), impactSentence(review)],
+    ...verdict.findings.map(findingLines),
+    section(
+      'Excepted',
+      verdict.excepted.map(({ message, reason }) => `${message} Reason: ${reason}`),
+    ),
+    section('Stale exceptions', verdict.staleExceptions.map(staleSentence)),
+    selection ? [colors.bold(testsSentence(selection)), ...indented(testLines(selection))] : [],
+    section('Not checked', notChecked(review)),
+  ];
+  return sections
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n');
+}
+
+function findingLines({ severity, rule, file, line, message, evidence }: Finding): string[] {
+  const paint = severity === 'error' ? colors.red : colors.yellow;
+  const steps = evidence.map((step) => `  ${step.file}:${step.line} ${step.note}`);
+  return [
+    `${paint(severity)} ${colors.bold(rule)} ${inertLine(`${file}:${line}`)}`,
+    ...indented([message, ...steps, rules[rule].remedy]),
+  ];
+}
+
+function testLines({ tests, wholeTargets }: Selection): string[] {
+  const rest = tests.length - MAX_TESTS;
+  return [
+    ...tests.slice(0, MAX_TESTS).map(({ file, reason }) => `${file}: ${reason.message}`),
+    ...(rest > 0 ? [`and ${rest} more, which nx-impact select lists`] : []),
+    ...wholeTargets.map(({ project, target, reason }) => `${project}:${target} runs whole: ${reason}`),
+  ];
+}
+
+function section(title: string, lines: readonly string[]): string[] {
+  return lines.length > 0 ? [colors.bold(title), ...indented(lines)] : [];
+}
+
+function indented(lines: readonly string[]): string[] {
+  return lines.map((line) => `  ${inertLine(line)}`);
+}
