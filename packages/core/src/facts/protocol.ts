@@ -18,7 +18,8 @@ export function serve(extract: Language['extract'], warm?: string): void {
       return { failure: error instanceof Error ? error.message : String(error) };
     }
   }
-  let previous: Promise<unknown> = send('started').then(() => warm && answer({ extension: warm, text: '' }));
+  let previous = send('started');
+  if (warm) previous = previous.then(() => answer({ extension: warm, text: '' }));
   process.on('message', (jobs: readonly Job[]) => {
     for (const job of jobs) previous = previous.then(async () => send(await answer(job)));
   });
