@@ -1,0 +1,11 @@
+import type { LockReader } from '../lock';
+
+/** By file name. Each format's parser loads only when such a file has changed. */
+export const lockReaders = new Map<string, () => Promise<{ read: LockReader }>>([
+  ['package-lock.json', () => import('./npm')],
+  ['npm-shrinkwrap.json', () => import('./npm')],
+  ['pnpm-lock.yaml', () => import('./pnpm')],
+  ['yarn.lock', () => import('./yarn')],
+  ['bun.lock', () => import('./bun')],
+  ['bun.lockb', () => Promise.reject(new Error('it is binary: run bun install --save-text-lockfile'))],
+]);
