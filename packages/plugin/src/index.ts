@@ -1,7 +1,10 @@
 // The Nx plugin. Every Nx command loads it, so it imports nothing heavy and leaves the analysis to child processes.
 import type { CreateNodesResultV2, CreateNodesV2, ProjectConfiguration } from '@nx/devkit';
+import { symbolNodes } from './graph-view/plain-graph';
 import { projectRoots } from './project-roots';
 import { projectSelectionInput, SELECTION_INPUT } from './wiring';
+
+export { createMetadata } from './graph-view/project-details';
 
 export const name = 'nx-impact';
 
@@ -9,7 +12,11 @@ export const createNodes: CreateNodesV2 = [
   '**/{project,package}.json',
   async (files, _options, { workspaceRoot }): Promise<CreateNodesResultV2> => {
     const roots = await projectRoots(files, workspaceRoot);
-    return Array.from(roots, ([root, file]) => [file, { projects: { [root]: additionsTo(root) } }]);
+    const nodes = Array.from(
+      roots,
+      ([root, file]) => [file, { projects: { [root]: additionsTo(root) } }] as const,
+    );
+    return [...nodes, ...(await symbolNodes(files, workspaceRoot))];
   },
 ];
 export const createNodesV2 = createNodes;

@@ -1,8 +1,15 @@
-import type { Command } from 'commander';
+import { InvalidArgumentError, type Command } from 'commander';
 
 /** Like Nx, a list flag takes values separated by spaces or commas. */
 export function list(value: string, previous: readonly string[] = []): string[] {
   return [...previous, ...value.split(',').filter(Boolean)];
+}
+
+export function wholeNumber(least: number): (value: string) => number {
+  return (value) => {
+    if (/^\d+$/.test(value) && Number(value) >= least) return Number(value);
+    throw new InvalidArgumentError(`Give a whole number, ${least} or more.`);
+  };
 }
 
 /** The flags of a `ChangeRange`. */

@@ -1,4 +1,13 @@
 import type { Command } from 'commander';
+import { registerExport } from './export';
+import { registerGraph } from './graph';
+import { registerIndex } from './index-workspace';
+import { registerQueries } from './queries';
 
 /** Each entry declares its flags here, and imports the code that does the work only when it runs. */
-export const commands: readonly ((program: Command) => void)[] = [];
+export const commands: readonly ((program: Command) => void)[] = [
+  registerIndex,
+  registerGraph,
+  registerQueries,
+  registerExport,
+];

@@ -19,8 +19,16 @@ export interface Language {
   outline(path: string, text: string): Promise<Outline>;
   /** By project, the specifiers that others are meant to import it by. A `*` stands for any text. */
   entryPoints?(snapshot: Snapshot, workspace: Workspace): Promise<ReadonlyMap<string, readonly string[]>>;
+  /** The frames of a stack trace, without those of libraries. Without it, any path with the extension counts. */
+  frames?(trace: string): Promise<Frame[]>;
   /** Languages without it select whole projects. */
   select?(request: SelectRequest): Promise<SelectResult>;
+}
+
+/** A place in a stack trace. The path is as it was printed, perhaps on another machine. */
+export interface Frame {
+  readonly path: string;
+  readonly line: number | undefined;
 }
 
 export interface SelectRequest {

@@ -21,4 +21,6 @@ export interface Options {
   /** Add the project edges that the symbol graph has and Nx lacks. */
   readonly addMissingDependencies: boolean;
   readonly gate: GateOptions;
+  /** The export that `index` keeps current. `out` is from the workspace root. */
+  readonly export?: { readonly out?: string | undefined; readonly lines: boolean } | undefined;
 }

@@ -75,6 +75,16 @@ export const optionsSchema = section({
   gate: section({ rules: rulesSchema.prefault({}), exceptions: z.array(exceptionSchema).default([]) })
     .prefault({})
     .describe('The severity and thresholds of each coupling rule, and the exceptions to them.'),
+  export: section({
+    out: z
+      .string()
+      .regex(/^(?!\/|\\|\w:|(.*[/\\])?\.\.[/\\]).+\.json$/, 'expected a .json file inside the workspace')
+      .optional()
+      .describe('The file that index and export write, from the workspace root.'),
+    lines: flag(false, 'Write one record to a line, for a file that is committed.'),
+  })
+    .optional()
+    .describe('The exported graph.'),
 });
 
 /** Validates the options that Nx hands to the plugin, and applies the defaults. */

@@ -1,0 +1,53 @@
+import { resolve } from 'node:path';
+import { writeExport } from '@nx-impact/core/export/write';
+import { UserError } from '@nx-impact/core/model/error';
+import { openSnapshot } from '@nx-impact/core/snapshot/open';
+import { recordUses } from '@nx-impact/plugin/graph-view/record-uses';
+import { findWorkspaceRoot } from '@nx-impact/plugin/workspace/root';
+import { jsonOf } from './export';
+import { loadGraph, type LoadedGraph } from './load-graph';
+import { counted, printAnswer, printNote, type Printing } from './print';
+
+interface Flags extends Printing {
+  readonly watch?: boolean;
+}
+
+export async function indexWorkspace(flags: Flags): Promise<void> {
+  const root = findWorkspaceRoot(process.cwd());
+  if (!flags.watch) return void publish(await loadGraph(await openSnapshot(root)), flags);
+
+  const { watchWorkingTree } = await import('@nx-impact/core/snapshot/watch');
+  let exported: string | undefined;
+  for await (const { snapshot, changed } of watchWorkingTree(root, printNote)) {
+    if (changed.every((path) => resolve(root, path) === exported)) continue;
+    try {
+      exported = publish(await loadGraph(snapshot), flags);
+    } catch (error) {
+      // A half-edited config is put right by a later save.
+      if (!(error instanceof UserError)) throw error;
+      printNote(error.message);
+    }
+  }
+}
+
+/** Brings up to date what is derived from the graph, and prints a summary. Returns the export's path. */
+function publish(loaded: LoadedGraph, flags: Flags): string | undefined {
+  const { graph, workspace } = loaded;
+  recordUses(graph, workspace);
+  const out = workspace.options.export?.out;
+  const path = out && resolve(workspace.root, out);
+  const files = [...graph.nodes.values()].filter(({ kind }) => kind === 'file').length;
+  const summary = {
+    files,
+    symbols: graph.nodes.size - files,
+    edges: graph.edges.length,
+    unparsed: graph.unparsed,
+    export: path ? { file: out, written: writeExport(path, jsonOf(loaded)) } : undefined,
+  };
+  printAnswer(flags, summary, ({ symbols, edges, unparsed }) => [
+    `Indexed ${counted(files, 'file')}: ${counted(symbols, 'symbol')}, ${counted(edges, 'edge')}.`,
+    ...unparsed.map(({ file, reason }) => `Could not parse ${file}: ${reason}`),
+    ...(summary.export?.written ? [`Wrote ${out}`] : []),
+  ]);
+  return path;
+}

@@ -1,0 +1,33 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { relative, resolve, sep } from 'node:path';
+import { buildGraph } from '@nx-impact/core/graph/build';
+import type { SymbolGraph, SymbolNode } from '@nx-impact/core/model/graph';
+import type { Snapshot } from '@nx-impact/core/model/snapshot';
+import type { Workspace } from '@nx-impact/core/model/workspace';
+import { findSymbol } from '@nx-impact/core/query/lookup';
+import { openSnapshot } from '@nx-impact/core/snapshot/open';
+import { loadWorkspace } from '@nx-impact/plugin/workspace/load';
+import { findWorkspaceRoot } from '@nx-impact/plugin/workspace/root';
+
+export interface LoadedGraph {
+  readonly snapshot: Snapshot;
+  readonly workspace: Workspace;
+  readonly graph: SymbolGraph;
+}
+
+/** The working tree's graph, as queries, views and exports see it. Selection and the gate do not come this way. */
+export async function loadGraph(workingTree?: Snapshot): Promise<LoadedGraph> {
+  const snapshot = workingTree ?? (await openSnapshot(findWorkspaceRoot(process.cwd())));
+  const workspace = await loadWorkspace(snapshot);
+  return { snapshot, workspace, graph: await buildGraph(snapshot, workspace) };
+}
+
+/** A path that the user typed is from the current folder if it exists there, and otherwise from the root. */
+export function workspacePath(root: string, typed: string): string {
+  const path = existsSync(typed) ? realpathSync.native(typed) : resolve(root, typed);
+  return relative(root, path).replaceAll(sep, '/');
+}
+
+export function symbolIn({ graph, snapshot }: LoadedGraph, text: string): SymbolNode {
+  return findSymbol(graph, text, (typed) => workspacePath(snapshot.root, typed));
+}

@@ -1,0 +1,35 @@
+import { emptyDocument, joinGraphs, mergeGraphs } from '@nx-impact/core/export/merge';
+import { layoutOf, parseExport } from '@nx-impact/core/export/read';
+import { serialise, writeExport, type Layout } from '@nx-impact/core/export/write';
+import { UserError } from '@nx-impact/core/model/error';
+import { deliver } from './export';
+import { readInput } from './read-input';
+
+interface Flags {
+  readonly out?: string;
+  readonly lines?: boolean;
+  readonly ancestor?: string;
+}
+
+/** Near the longest string that Node can hold. */
+const SIZE_LIMIT = 500_000_000;
+
+export async function merge(files: readonly string[], { ancestor, out, lines }: Flags): Promise<void> {
+  if (ancestor !== undefined && files.length !== 2) {
+    throw new UserError('A three-way merge takes two graphs besides --ancestor: ours, then theirs.');
+  }
+  const texts = await Promise.all(files.map((file) => readInput(file, SIZE_LIMIT)));
+  const documents = texts.map((text, i) => parseExport(text, files[i]!));
+  const chosen = lines === undefined ? undefined : lines ? 'lines' : 'compact';
+  const [ours, theirs] = texts.map(layoutOf) as [Layout, Layout];
+  if (ancestor === undefined) return deliver(serialise(joinGraphs(documents), chosen ?? ours), out);
+
+  // Git passes an empty ancestor when both sides added the file.
+  const before = await readInput(ancestor, SIZE_LIMIT);
+  const base = before ? parseExport(before, ancestor) : emptyDocument;
+  const layout = chosen ?? (before && layoutOf(before) === ours ? theirs : ours);
+  const text = serialise(mergeGraphs(base, documents[0]!, documents[1]!), layout);
+  // As a driver it says nothing, since the names are those of git's temporary files.
+  if (out === files[0]) writeExport(out!, text);
+  else deliver(text, out);
+}

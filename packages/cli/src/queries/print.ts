@@ -1,0 +1,27 @@
+import { inertJson, inertLine } from '../reports/inert';
+
+export interface Printing {
+  readonly json?: boolean;
+}
+
+/** Prints a query's answer as JSON, or as the lines that `describe` makes of it. */
+export function printAnswer<Answer extends object>(
+  { json }: Printing,
+  answer: Answer,
+  describe: (answer: Answer) => readonly string[],
+): void {
+  console.log(json ? inertJson({ schemaVersion: 1, ...answer }) : describe(answer).map(inertLine).join('\n'));
+}
+
+/** On standard error, to keep the answer fit for a pipe. */
+export function printNote(note: string): void {
+  console.error(`nx-impact: ${inertLine(note)}`);
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function section(title: string, lines: readonly string[]): string[] {
+  return lines.length > 0 ? ['', title, ...lines.map((line) => `  ${line}`)] : [];
+}

@@ -1,0 +1,38 @@
+import { statsOf, type LanguageStats } from '@nx-impact/core/query/stats';
+import { loadGraph } from './load-graph';
+import { counted, printAnswer, section, type Printing } from './print';
+
+export async function stats(flags: Printing): Promise<void> {
+  printAnswer(flags, statsOf((await loadGraph()).graph), ({ languages, unparsed, hotspots }) => [
+    `${counted(sum(languages.map(({ files }) => files)), 'file')} in ${counted(languages.length, 'language')}`,
+    ...languages.flatMap(languageLines),
+    ...section(
+      'Not parsed',
+      unparsed.map(({ file, reason }) => `${file}: ${reason}`),
+    ),
+    ...section(
+      'Hotspots (callers × callees)',
+      hotspots.map(({ id, callers, callees }) => `${`${callers} × ${callees}`.padEnd(9)} ${id}`),
+    ),
+  ]);
+}
+
+function languageLines({ language, files, ambiguous, ...counts }: LanguageStats): string[] {
+  const row = (title: string, total: number) => `${title.padEnd(10)} ${String(total).padStart(7)}`;
+  const tallied = (title: keyof typeof counts) => {
+    const parts = Object.entries(counts[title]).map(([name, count]) => `${name} ${count}`);
+    return `${row(title, sum(Object.values(counts[title])))}  ${parts.join(', ')}`.trimEnd();
+  };
+  return section(language, [
+    row('files', files),
+    tallied('symbols'),
+    tallied('edges'),
+    tallied('resolved'),
+    row('ambiguous', ambiguous),
+    tallied('unresolved'),
+  ]);
+}
+
+function sum(numbers: readonly number[]): number {
+  return numbers.reduce((total, number) => total + number, 0);
+}

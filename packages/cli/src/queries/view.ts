@@ -1,0 +1,32 @@
+import { neighbourhood, type Focus } from '@nx-impact/core/query/view/neighbourhood';
+import type { View } from '@nx-impact/core/query/view/view';
+import { symbolIn, type LoadedGraph } from './load-graph';
+
+export interface ViewFlags {
+  readonly focus?: string;
+  readonly depth?: number;
+  readonly maxNodes?: number;
+}
+
+export const DEFAULT_MAX_NODES = 40;
+
+export function viewOf(loaded: LoadedGraph, { focus, depth, maxNodes = DEFAULT_MAX_NODES }: ViewFlags): View {
+  const source = { graph: loaded.graph, projects: loaded.workspace.projects, maxNodes };
+  return neighbourhood(source, focus === undefined ? undefined : focusOn(loaded, focus), depth);
+}
+
+/** A project comes before a symbol of the same name, which can still be given by its id. */
+function focusOn(loaded: LoadedGraph, text: string): Focus {
+  const project = loaded.workspace.projects.find(({ name }) => name === text);
+  return project ? { project } : { symbol: symbolIn(loaded, text) };
+}
+
+/** What to tell the user about a view that is cut or empty. `narrow` says how to get a smaller one. */
+export function noteOn(
+  { nodes, total }: View,
+  narrow = 'a narrower --focus or a smaller --depth',
+): string | undefined {
+  if (total === 0) return 'There are no symbols to show.';
+  if (nodes.length === total) return undefined;
+  return `Showing ${nodes.length} of ${total} symbols. Use ${narrow}, or raise --max-nodes.`;
+}

@@ -1,0 +1,70 @@
+import { posix } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { languages } from '../../languages/registry';
+import { pathsIn } from '../../languages/trace-paths';
+import type { Frame } from '../../model/language';
+import { groupBy } from '../navigate';
+
+/** Longer lines are minified code or data, and would make the patterns slow. */
+const LONGEST_LINE = 2000;
+
+/** Which of `files` a stack trace or a runner's output names, each with the lines that it names. */
+export async function filesInTrace(trace: string, files: readonly string[]): Promise<Map<string, number[]>> {
+  const text = stripVTControlCharacters(trace)
+    .split(/\r\n?|\n/)
+    .filter((line) => line.length <= LONGEST_LINE)
+    .join('\n');
+  const frames: Frame[][] = [];
+  for (const language of languages) {
+    if (!language.extensions.some((extension) => text.includes(extension))) continue;
+    frames.push((await language.frames?.(text)) ?? pathsIn(text, language.extensions));
+  }
+
+  const byName = groupBy(files, (file) => posix.basename(file));
+  const matches = Array.from(
+    groupBy(frames.flat(), ({ path }) => posix.normalize(path.replaceAll('\\', '/'))),
+    ([path, group]) => ({ group, candidates: bestMatches(path, byName.get(posix.basename(path)) ?? []) }),
+  );
+  const certain = matches.flatMap(({ candidates }) => (candidates.length === 1 ? candidates : []));
+  const found = new Map<string, number[]>();
+  for (const { group, candidates } of matches) {
+    const lines = group.flatMap(({ line }) => line ?? []);
+    for (const file of nearestTo(certain, candidates)) {
+      found.set(file, [...new Set([...(found.get(file) ?? []), ...lines])]);
+    }
+  }
+  return found;
+}
+
+/**
+ * A path may be from another machine, or from a project's folder, so only its end is compared.
+ * One of the two has to be matched whole, or they share a folder as well as the name.
+ */
+function bestMatches(path: string, namesakes: readonly string[]): string[] {
+  const wanted = path.split('/').filter((segment) => segment !== '..');
+  return highest(namesakes, (file) => {
+    const segments = file.split('/');
+    const shared = sharedStart(segments.toReversed(), wanted.toReversed());
+    if (shared === segments.length) return shared + 0.5;
+    return shared === wanted.length || shared > 1 ? shared : -1;
+  });
+}
+
+/** `src/index.ts` means the one that is closest to the trace's other files. */
+function nearestTo(certain: readonly string[], candidates: readonly string[]): string[] {
+  return highest(candidates, (file) =>
+    certain.reduce((most, other) => Math.max(most, sharedStart(file.split('/'), other.split('/'))), 0),
+  );
+}
+
+function sharedStart(a: readonly string[], b: readonly string[]): number {
+  const differs = a.findIndex((segment, i) => segment !== b[i]);
+  return differs === -1 ? a.length : differs;
+}
+
+/** A negative score rules a file out. */
+function highest(files: readonly string[], scoreOf: (file: string) => number): string[] {
+  const scores = files.map(scoreOf);
+  const top = scores.reduce((most, score) => Math.max(most, score), 0);
+  return files.filter((_, i) => scores[i] === top);
+}

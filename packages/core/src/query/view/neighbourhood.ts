@@ -1,0 +1,79 @@
+import type { Edge, SymbolNode } from '../../model/graph';
+import type { Project } from '../../model/workspace';
+import { groupBy, isTestFile, joinsFiles, withMembers } from '../navigate';
+import { cut, edgesAmong, projectNamer, type View, type ViewSource } from './view';
+
+export type Focus = { readonly symbol: SymbolNode } | { readonly project: Project };
+
+/** What the focus uses and what uses it, up to `depth` steps away. Without a focus, the edges between projects. */
+export function neighbourhood(
+  { graph, projects, maxNodes }: ViewSource,
+  focus: Focus | undefined,
+  depth = 1,
+): View {
+  const projectOf = projectNamer(projects);
+  const fileOf = (id: string) => graph.nodes.get(id)!.file;
+  const crosses = ({ source, target }: Edge) => projectOf(fileOf(source)) !== projectOf(fileOf(target));
+  const symbol = focus && 'symbol' in focus ? focus.symbol : undefined;
+  const edges = graph.edges.filter((edge) =>
+    joinsFiles(edge) ? edge.source === symbol?.id || edge.target === symbol?.id : edge.source !== edge.target,
+  );
+
+  // What a cut keeps first: certain edges between symbols, outside tests, across projects.
+  const faults = (edge: Edge) =>
+    (edge.ambiguous ? 8 : 0) + (joinsFiles(edge) ? 4 : 0) + (isTestFile(edge.file) ? 2 : 0) + +!crosses(edge);
+  const ranked = (some: readonly Edge[]) =>
+    [...groupBy(some, (edge) => String(faults(edge)))]
+      .sort(([a], [b]) => +a - +b)
+      .flatMap(([, same]) => same);
+
+  let rings: Edge[][];
+  if (!focus) {
+    const between = edges.filter(crosses);
+    rings = [between.length > 0 ? between : edges];
+  } else {
+    const seeds =
+      'symbol' in focus
+        ? withMembers(graph, focus.symbol)
+        : [...graph.nodes.values()].filter(({ file }) => projectOf(file) === focus.project.name);
+    rings = ringsAround(new Set(seeds.map(({ id }) => id)), edges, depth);
+  }
+  const groups = rings.flatMap(ranked).map(({ source, target }) => [source, target]);
+  const { kept, total } = cut(symbol ? [[symbol.id], ...groups] : groups, maxNodes);
+  return {
+    nodes: Array.from(kept, (id) => {
+      const { name, file, line } = graph.nodes.get(id)!;
+      return {
+        id,
+        name,
+        file,
+        line,
+        project: projectOf(file),
+        mark: id === symbol?.id ? 'focus' : undefined,
+      };
+    }),
+    edges: edgesAmong(kept, edges),
+    total,
+  };
+}
+
+/** The edges by distance. Each direction is followed on its own, or two steps would reach every sibling. */
+function ringsAround(seeds: ReadonlySet<string>, edges: readonly Edge[], depth: number): Edge[][] {
+  const inside = edges.filter(({ source, target }) => seeds.has(source) && seeds.has(target));
+  const rings: Edge[][] = [inside];
+  for (const [near, far] of [
+    ['source', 'target'],
+    ['target', 'source'],
+  ] as const) {
+    const leaving = groupBy(edges, (edge) => edge[near]);
+    const distances = new Map([...seeds].map((id) => [id, 0]));
+    for (const [id, distance] of distances) {
+      if (distance >= depth) break;
+      for (const edge of leaving.get(id) ?? []) {
+        if (!distances.has(edge[far])) distances.set(edge[far], distance + 1);
+        (rings[distance] ??= []).push(edge);
+      }
+    }
+  }
+  return rings;
+}
