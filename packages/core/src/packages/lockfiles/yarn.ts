@@ -45,7 +45,7 @@ export function read(text: string, context: LockContext): Lock {
 
   for (const [key, entry] of Object.entries(entries)) {
     if (!entry?.version) throw new Error(`its entry for ${key} has no version`);
-    const name = nameIn(key);
+    const name = nameIn(entry.resolution ?? key);
     const folder = entry.resolution?.match(/^@?[^@]+@workspace:(.*)/)?.[1];
     const source = entry.resolution ?? entry.integrity ?? entry.resolved;
     const peers = modern ? peersOf(entry) : installedPeers(context.folder, manifests.keys(), name);
