@@ -1,0 +1,14 @@
+export const COMPONENT_EXTENSIONS: readonly string[] = ['.vue', '.svelte'];
+
+export const EXTENSIONS: readonly string[] = [
+  ...['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'],
+  ...COMPONENT_EXTENSIONS,
+];
+
+export function isSource(path: string): boolean {
+  return EXTENSIONS.includes(path.slice(path.lastIndexOf('.')));
+}
+
+export function isTest(path: string): boolean {
+  return /\.(spec|test|cy|e2e|bench)(-d)?\.[^/]+$|(^|\/)(__tests__|__mocks__|e2e)\//.test(path);
+}

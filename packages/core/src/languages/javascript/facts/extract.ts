@@ -1,0 +1,109 @@
+import type { Node } from 'oxc-parser';
+import { asComponent, textDigest } from './component';
+import { collectDeclarations } from './declarations';
+import { File } from './file';
+import { fingerprint } from './fingerprint';
+import { describeLoading } from './loading';
+import type { ModuleFacts, Unit } from './model';
+import { parse } from './parse';
+import { describeUnit } from './units';
+
+const OBEYED_AT_RUN_TIME = /@(jest-|vitest-|jsx|flow\b|refresh\b)/;
+const OBEYED_BY_CHECKER = /@ts-|^\/\s*<reference/;
+const JSX_FACTORIES = ['React', 'h', 'Fragment', 'createElement', 'jsx', 'preact'];
+
+export function extract(extension: string, text: string): ModuleFacts {
+  const file = new File(parse(extension, text));
+  const { program, comments, complaints, typeScript, instanceScripts, locate } = file.source;
+  collectDeclarations(file);
+  const pragmas = comments.map(({ value }) => value).filter((value) => OBEYED_AT_RUN_TIME.test(value));
+  findJsxFactories(file, text, pragmas.join('\n'));
+
+  const exported = new Set([...file.exports.values()].map(({ to }) => to));
+  const effectsBefore = effectCounter(file);
+  const declared = [...file.declarations.values()].map((declaration) =>
+    describeUnit(file, declaration, exported.has(declaration.name), (node) => effectsBefore(node.start)),
+  );
+  const units = instanceScripts ? asComponent(file, text, declared) : declared;
+  markLoadedImports(file, units);
+
+  const prologue = program.body.filter((node) => 'directive' in node && node.directive);
+  // The checker reads JSDoc in JavaScript, and applies `@ts-expect-error` to the line after it.
+  const checked = comments
+    .filter(({ value }) => !typeScript || OBEYED_BY_CHECKER.test(value))
+    .map(({ start, end }) => text.slice(start, text.indexOf('\n', end + 2)).replaceAll('\r', ''));
+  const isModule = file.commonJs || program.body.some((node) => /^(Import|Export|TSImport)/.test(node.type));
+  return {
+    requests: file.requests.map((request, index) => {
+      const after = request.loads === 'lazily' ? 0 : effectsBefore(file.requestOffsets[index]!);
+      return after > 0 ? { ...request, after } : request;
+    }),
+    imports: [...file.imports],
+    exports: [...file.exports],
+    stars: file.stars,
+    units,
+    lines: locate(text.length)[0],
+    // A template that does not compile fails whoever loads it.
+    directives: instanceScripts
+      ? textDigest(text)
+      : fingerprint([...prologue, ...complaints, ...pragmas.map(textDigest)], 'typed'),
+    typed: instanceScripts ? textDigest(text) : fingerprint([program, ...checked], 'typed'),
+    ...(file.commonJs && { commonJs: true }),
+    ...(file.jsx && { jsx: true }),
+    ...((file.ambient || (typeScript && !isModule && units.some(({ kind }) => kind === 'type'))) && {
+      ambient: true,
+    }),
+  };
+}
+
+/** A compiler's settings can name any factory, so an import that is written only once may be one. */
+function findJsxFactories(file: File, text: string, pragmas: string): void {
+  if (!/<\/|\/>/.test(text)) return;
+  const counts = new Map<string, number>();
+  for (const [word] of text.matchAll(/[\w$]+/g)) counts.set(word, (counts.get(word) ?? 0) + 1);
+  const named = [...pragmas.matchAll(/@jsx(?:Frag)?\s+([\w$]+)/g)].map((match) => match[1]!);
+  const unused = [...file.imports.keys()].filter((name) => counts.get(name) === 1);
+  for (const name of [...JSX_FACTORIES, ...named, ...unused]) if (file.has(name)) file.jsxFactories.add(name);
+
+  const runtime = /@jsxImportSource\s+([^\s*]+)/.exec(pragmas)?.[1];
+  if (!runtime) return;
+  const to = file.request(file.source.program, {
+    specifier: `${runtime}/jsx-runtime`,
+    style: 'import',
+    loads: 'always',
+  });
+  file.imports.set('jsx-runtime', { to });
+  file.jsxFactories.add('jsx-runtime');
+}
+
+/** Counts the effects that end before an offset. */
+function effectCounter(file: File): (offset: number) => number {
+  const effects: Node[] = [...file.declarations.values()]
+    .filter((declaration) => !declaration.partOf && describeLoading(file, declaration)?.runs)
+    .flatMap(({ nodes }) => nodes);
+  const ends = effects.map(({ end }) => end).sort((a, b) => a - b);
+  return (offset) => {
+    let low = 0;
+    for (let high = ends.length; low < high;) {
+      const middle = (low + high) >> 1;
+      if (ends[middle]! <= offset) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  };
+}
+
+/** TypeScript drops an import unless one of its names is used as a value. */
+function markLoadedImports(file: File, units: readonly Unit[]): void {
+  const mark = (name: string | number, loads: 'always' | 'if-metadata'): void => {
+    const to = typeof name === 'string' ? file.imports.get(name)?.to : undefined;
+    const request = typeof to === 'number' ? file.requests[to] : undefined;
+    if (request?.loads === 'if-kept' || request?.loads === 'if-metadata') request.loads = loads;
+  };
+  for (const { to, use } of units
+    .flatMap((unit) => [unit, ...(unit.members ?? [])])
+    .flatMap((unit) => unit.references)) {
+    if (use !== 'type' && use !== 'implements') mark(to, use === 'metadata' ? 'if-metadata' : 'always');
+  }
+  for (const { to } of file.exports.values()) mark(to, 'always');
+}

@@ -1,0 +1,103 @@
+import type { Node } from 'oxc-parser';
+import { asserted, isDecorated, isErased, isFunction } from './syntax';
+
+/**
+ * - `runtime`: what is left when types are erased.
+ * - `loading`: the same, without what runs only later.
+ * - `typed`: everything.
+ * - `signature`: everything but the bodies that have a return type.
+ */
+export type View = 'runtime' | 'loading' | 'typed' | 'signature';
+
+const LAYOUT = new Set(['start', 'end', 'range', 'shorthand']);
+const TYPES = new Set([
+  ...['typeAnnotation', 'typeParameters', 'typeArguments', 'returnType', 'superTypeArguments'],
+  ...['accessibility', 'readonly', 'override', 'definite', 'abstract', 'implements'],
+]);
+
+/** A 64-bit hash of syntax that ignores comments and layout. Nodes in `omit` count only as being there. */
+export function fingerprint(parts: readonly (Node | string)[], view: View, omit?: ReadonlySet<Node>): string {
+  const erases = view === 'runtime' || view === 'loading';
+  let low = 0x811c9dc5;
+  let high = 0x9e3779b9;
+
+  function mix(code: number): void {
+    low = Math.imul(low ^ code, 0x01000193);
+    low ^= low >>> 15;
+    high = Math.imul(((high << 13) | (high >>> 19)) + code, 0x85ebca6b);
+  }
+
+  function text(value: string): void {
+    mix(value.length);
+    for (let index = 0; index < value.length; index++) mix(value.charCodeAt(index));
+  }
+
+  function feed(value: unknown): void {
+    if (Array.isArray(value)) {
+      for (const item of value) feed(item);
+      mix(-1);
+    } else if (typeof value !== 'object' || value === null) text(String(value));
+    else node(value as Node);
+  }
+
+  /** Decorator metadata turns the annotations of a decorated declaration into values. */
+  function metadata(member: Node): void {
+    if (member.type === 'MethodDefinition') {
+      text(fingerprint([...member.value.params, member.value.returnType ?? ''], 'typed'));
+    } else if ('typeAnnotation' in member && member.typeAnnotation) {
+      text(fingerprint([member.typeAnnotation], 'typed'));
+    }
+  }
+
+  function node(current: Node): void {
+    if (current.type === 'Literal') {
+      return text(
+        'regex' in current || 'bigint' in current ? `/${current.raw}` : JSON.stringify(current.value),
+      );
+    }
+    if (current.type === 'JSXText') {
+      const visible = current.value.replace(/^[ \t]*[\r\n][ \t\r\n]*|[ \t]*[\r\n][ \t\r\n]*$/g, '');
+      return visible ? text(visible.replace(/[ \t]*[\r\n][ \t\r\n]*/g, ' ')) : undefined;
+    }
+    if (erases) {
+      const inner = asserted(current);
+      if (inner) return node(inner);
+      if (isErased(current)) return;
+      if (view === 'loading' && isFunction(current)) return mix(-2);
+      if (view === 'loading' && runsLater(current)) return;
+      if (isDecorated(current)) metadata(constructorOf(current) ?? current);
+    }
+    const skipsBody =
+      omit?.has(current) || (view === 'signature' && isFunction(current) && current.returnType);
+    if (omit?.has(current) && erases) return mix(-2);
+    for (const key in current) {
+      const value = (current as unknown as Record<string, unknown>)[key];
+      if (value === null || value === false || value === undefined || LAYOUT.has(key)) continue;
+      if (skipsBody && key === 'body') continue;
+      if (
+        erases &&
+        (TYPES.has(key) || (key === 'optional' && !('callee' in current || 'object' in current)))
+      ) {
+        continue;
+      }
+      mix(key.length + (key.charCodeAt(0) << 8) + (key.charCodeAt(key.length - 1) << 16));
+      feed(value);
+    }
+    mix(-3);
+  }
+
+  for (const part of parts) feed(part);
+  return (low >>> 0).toString(36) + (high >>> 0).toString(36);
+}
+
+function constructorOf(node: Node): Node | undefined {
+  if (node.type !== 'ClassDeclaration' && node.type !== 'ClassExpression') return undefined;
+  return node.body.body.find(
+    (member) => member.type === 'MethodDefinition' && member.kind === 'constructor' && member.value.body,
+  );
+}
+
+function runsLater(node: Node): boolean {
+  const later = node.type === 'MethodDefinition' || (node.type === 'PropertyDefinition' && !node.static);
+  return later && !node.computed && !isDecorated(node);
+}

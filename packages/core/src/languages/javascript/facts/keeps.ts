@@ -1,0 +1,48 @@
+import type { Node } from 'oxc-parser';
+import type { Unit } from './model';
+import { eachChild, type FunctionNode, isFunction, returnedBy, unwrap } from './syntax';
+
+const ARGUMENTS = [0, 1, 2, 3];
+
+/** Shows which arguments a function only wraps, as `once` does. */
+export function keptArguments(node: FunctionNode): Pick<Unit, 'keeps' | 'resultKeeps'> {
+  const results = returnedBy(node);
+  const keeps = keptBy(node);
+  const inner = results.length > 0 && results.every(isFunction) ? results.map(keptBy) : [[]];
+  const resultKeeps = ARGUMENTS.filter((index) => inner.every((kept) => kept.includes(index)));
+  return { ...(keeps.length > 0 && { keeps }), ...(resultKeeps.length > 0 && { resultKeeps }) };
+}
+
+function keptBy(node: FunctionNode): number[] {
+  if (node.async || node.generator || !node.body) return [];
+  const held = new Set<Node>();
+  const hold = (result: Node): void => {
+    if (result.type === 'Identifier' || isFunction(result)) held.add(result);
+    if (result.type !== 'ObjectExpression') return;
+    for (const each of result.properties) {
+      if (each.type === 'Property' && each.kind === 'init' && !each.computed) {
+        held.add(each.key);
+        // The language calls these by itself.
+        if (!(each.key.type === 'Identifier' && /^(toString|valueOf|then)$/.test(each.key.name)))
+          hold(unwrap(each.value));
+      }
+    }
+  };
+  returnedBy(node).forEach(hold);
+
+  const used = new Set<string>();
+  const search = (child: Node): void => {
+    if (held.has(child)) return;
+    if (child.type === 'Identifier' || child.type === 'JSXIdentifier') used.add(child.name);
+    else eachChild(child, search);
+  };
+  search(node.body);
+  const parameters = node.params.filter((each) => !(each.type === 'Identifier' && each.name === 'this'));
+  for (const parameter of parameters) if (parameter.type !== 'Identifier') search(parameter);
+  if (used.has('arguments') || used.has('eval')) return [];
+  return ARGUMENTS.filter((index) => {
+    const parameter = parameters[index];
+    if (!parameter) return parameters.at(-1)?.type !== 'RestElement';
+    return parameter.type === 'Identifier' && !used.has(parameter.name);
+  });
+}

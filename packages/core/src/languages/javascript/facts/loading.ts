@@ -1,0 +1,245 @@
+import type { CallExpression, Class, NewExpression, Node } from 'oxc-parser';
+import { type Declaration, type File, target } from './file';
+import { fingerprint } from './fingerprint';
+import type { Check, LoadCall, Loading, LoadInput, Target } from './model';
+import { chainOf, dottedName, eachChild, isErased, isFunction, keyName, unwrap } from './syntax';
+
+const SAFE_GLOBAL =
+  /^(undefined|NaN|Infinity|Error|TypeError|RangeError|Object|Array|String|Boolean|Map|Set|__dirname|__filename|(Math|Number|Symbol)(\.\w+)?|process\.env\.\w+)$/;
+const CALLED_BY_CONVERSION = /^(toString|valueOf|toJSON|then)$/;
+
+/** Describes the evaluation of a declaration. Syntax that is not known here may do anything. */
+export function describeLoading(file: File, declaration: Declaration): Loading | undefined {
+  let runs = undefined as Loading['runs'];
+  let accessors = false as boolean;
+  let closures = 0;
+  const reads: Target[] = [];
+  const checks: Check[] = [];
+  const calls: LoadCall[] = [];
+  const effect = (): void => void (runs ??= 'effect');
+
+  function read(node: Node, need?: Check['need'], extra: string[] = []): void {
+    const { root, path } = chainOf(node);
+    if (root.type !== 'Identifier') {
+      if (path.length > 0 || (need && !isSafeLiteral(root, need))) effect();
+      if (need === 'iterate' && root.type !== 'ArrayExpression') runs = 'whole';
+      if (root.type !== 'MemberExpression') return evaluate(root);
+      effect();
+      evaluate(root.object);
+      return evaluate(root.property);
+    }
+    if (!file.has(root.name))
+      return SAFE_GLOBAL.test(dottedName(node)) && need !== 'iterate' ? undefined : effect();
+    const [declared] = file.declarations.get(root.name)?.nodes ?? [];
+    if (declared && declared.type !== 'FunctionDeclaration' && declared.end > node.start) effect();
+    reads.push(target(root.name, path));
+    if (need || path.length > 0)
+      checks.push({ ...target(root.name, [...path, ...extra]), need: need ?? 'read' });
+  }
+
+  function input(index: number, evaluateIt: () => void): LoadInput[] {
+    const before = { reads: reads.length, closures };
+    evaluateIt();
+    const targets = reads.slice(before.reads);
+    if (closures > before.closures) return [{ index, targets, closures: true }];
+    return targets.length > 0 ? [{ index, targets }] : [];
+  }
+
+  function invoke(callee: Node, inputs: LoadInput[], decorator?: true): void {
+    effect();
+    const methods: string[] = [];
+    let start = unwrap(callee);
+    let depth = 0;
+    for (let chain = chainOf(start); chain.root.type === 'CallExpression'; chain = chainOf(start), depth++) {
+      methods.unshift(...chain.path);
+      start = chain.root.callee;
+    }
+    const found = file.targetOf(start);
+    if (dottedName(start).startsWith('require') || dottedName(start) === 'eval') runs = 'whole';
+    if (depth > 0 || !found) inputs.push(...input(-1, () => evaluate(callee)));
+    else reads.push(found);
+    const form = depth === 0 ? 'direct' : depth === 1 && methods.length === 0 ? 'curried' : 'chained';
+    calls.push({ callee: found, form, inputs, decorator, methods: methods.length > 0 ? methods : undefined });
+  }
+
+  function call(node: CallExpression | NewExpression): void {
+    if (isInertBuiltIn(file, node)) return node.arguments.forEach(evaluate);
+    const spreads = node.arguments.some((each) => each.type === 'SpreadElement');
+    invoke(
+      node.callee,
+      node.arguments.flatMap((each, index) =>
+        input(spreads ? Number.MAX_SAFE_INTEGER : index, () => evaluate(each)),
+      ),
+    );
+  }
+
+  function decorate(node: Node): void {
+    for (const { expression } of ('decorators' in node && node.decorators) || []) {
+      closures++;
+      invoke(
+        expression,
+        [0, 1, 2].map((index) => ({ index, targets: [], closures: true })),
+        true,
+      );
+    }
+    if (node.type === 'TSParameterProperty') decorate(node.parameter);
+  }
+
+  function defineClass(node: Class): void {
+    closures++;
+    if (node.superClass) read(node.superClass, 'extend');
+    decorate(node);
+    for (const member of node.body.body) {
+      if (member.type === 'StaticBlock') runs = 'whole';
+      if (member.type === 'StaticBlock' || member.type === 'TSIndexSignature' || isErased(member)) continue;
+      decorate(member);
+      if (member.computed) read(member.key, 'convert');
+      if (member.type !== 'MethodDefinition') {
+        if (member.static && member.value) evaluate(member.value);
+        continue;
+      }
+      member.value.params.forEach(decorate);
+      accessors ||= member.static && (member.kind !== 'method' || isCalledByConversion(member));
+    }
+  }
+
+  function evaluate(wrapped: Node | null): void {
+    if (!wrapped || isErased(wrapped)) return;
+    const node = unwrap(wrapped);
+    if (isFunction(node)) return void closures++;
+    switch (node.type) {
+      case 'Literal':
+      case 'MetaProperty':
+        return;
+      case 'Identifier':
+      case 'MemberExpression':
+        return read(node);
+      case 'VariableDeclarator':
+        if (node.id.type === 'Identifier') return evaluate(node.init);
+        if (node.id.type !== 'ObjectPattern' || !isFlat(node.id)) runs = 'whole';
+        return node.init ? read(node.init, 'read', ['']) : undefined;
+      case 'AssignmentExpression':
+        if (!declaration.nodes.includes(node)) break;
+        if (!/\.(prototype\.\w+|displayName|defaultProps|propTypes)$/.test(dottedName(node.left))) effect();
+        accessors ||= CALLED_BY_CONVERSION.test(chainOf(node.left).path.at(-1)!);
+        return evaluate(node.right);
+      case 'ClassDeclaration':
+      case 'ClassExpression':
+        return defineClass(node);
+      case 'TSEnumDeclaration':
+        return node.body.members.forEach(({ initializer }) => {
+          if (initializer && !isEnumArithmetic(initializer, file)) read(initializer, 'convert');
+        });
+      case 'TemplateLiteral':
+        return node.expressions.forEach((each) => read(each, 'convert'));
+      case 'BinaryExpression':
+        if (node.operator === 'in' || node.operator === 'instanceof') effect();
+        return [node.left, node.right].forEach((each) => read(each, 'convert'));
+      case 'UnaryExpression':
+        if (node.operator === 'delete') break;
+        if (
+          node.operator === 'typeof' &&
+          node.argument.type === 'Identifier' &&
+          !file.has(node.argument.name)
+        )
+          return;
+        return read(node.argument, /^[-+~]$/.test(node.operator) ? 'convert' : undefined);
+      case 'LogicalExpression':
+      case 'ConditionalExpression': {
+        // Whether a branch's effects happen depends on values that no check covers.
+        const before = checks.length;
+        eachChild(node, evaluate);
+        return checks.length > before ? effect() : undefined;
+      }
+      case 'ArrayExpression':
+        return node.elements.forEach(evaluate);
+      case 'SpreadElement':
+        return read(node.argument, 'iterate');
+      case 'ObjectExpression':
+        for (const each of node.properties) {
+          if (each.type === 'SpreadElement') read(each.argument, 'read', ['']);
+          else {
+            if (each.computed) read(each.key, 'convert');
+            accessors ||= each.kind !== 'init' || isCalledByConversion(each);
+            evaluate(each.value);
+          }
+        }
+        return;
+      case 'CallExpression':
+      case 'NewExpression':
+        return call(node);
+      case 'TaggedTemplateExpression':
+        return invoke(
+          node.tag,
+          input(1, () => node.quasi.expressions.forEach(evaluate)),
+        );
+    }
+    runs = 'whole';
+  }
+
+  if (declaration.form !== 'statement') declaration.nodes.forEach(evaluate);
+  else if (!declaration.nodes.every(isErased)) runs = 'whole';
+  if (accessors && (runs || checks.length > 0)) runs = 'whole';
+  if (!runs && declaration.nodes.every((node) => isFunction(node) || isErased(node))) return undefined;
+  const print = fingerprint(declaration.nodes, 'loading');
+  if (runs === 'whole') return { print, runs, calls: calls.filter((each) => each.decorator) };
+  return {
+    print,
+    runs,
+    ...(accessors && { accessors }),
+    ...(reads.length > 0 && { reads: unique(reads) }),
+    ...(checks.length > 0 && { checks: unique(checks) }),
+    ...(calls.length > 0 && { calls: calls.map(compact) }),
+  };
+}
+
+function compact(call: LoadCall): LoadCall {
+  return { ...call, inputs: call.inputs.map((each) => ({ ...each, targets: unique(each.targets) })) };
+}
+
+function unique<T>(items: readonly T[]): T[] {
+  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
+}
+
+function isCalledByConversion({ key, computed }: { key: Node; computed: boolean }): boolean {
+  const name = keyName(key, computed);
+  return name === undefined
+    ? dottedName(key).startsWith('Symbol.')
+    : CALLED_BY_CONVERSION.test(name) || name === '__proto__';
+}
+
+function isFlat(pattern: Extract<Node, { type: 'ObjectPattern' }>): boolean {
+  return pattern.properties.every(
+    (each) => each.type === 'Property' && !each.computed && each.value.type === 'Identifier',
+  );
+}
+
+function isSafeLiteral(node: Node, need: Check['need']): boolean {
+  if (need === 'iterate') return node.type === 'ArrayExpression';
+  if (need === 'read') return node.type === 'ObjectExpression';
+  if (node.type === 'Literal') return need === 'convert' && !('bigint' in node);
+  return need === 'convert' && /^(TemplateLiteral|BinaryExpression|UnaryExpression)$/.test(node.type);
+}
+
+/** Numbers, and the members before it. */
+function isEnumArithmetic(node: Node, file: File): boolean {
+  if (node.type === 'BinaryExpression')
+    return isEnumArithmetic(node.left, file) && isEnumArithmetic(node.right, file);
+  return node.type === 'Literal' || (node.type === 'Identifier' && !file.has(node.name));
+}
+
+/** Calls of the language's own that cannot throw, and only store their arguments. */
+function isInertBuiltIn(file: File, node: CallExpression | NewExpression): boolean {
+  if (file.targetOf(node.callee)) return false;
+  const name = `${node.type === 'NewExpression' ? 'new ' : ''}${dottedName(node.callee)}`;
+  const argument = node.arguments[0] && unwrap(node.arguments[0]);
+  if (!argument) return /^(new (Weak)?(Map|Set)|Symbol)$/.test(name);
+  if (name === 'Symbol' || name === 'Symbol.for') return argument.type === 'Literal';
+  if (name === 'Object.freeze')
+    return argument.type === 'ObjectExpression' || argument.type === 'ArrayExpression';
+  if (argument.type !== 'ArrayExpression') return false;
+  return (
+    name === 'new Set' ||
+    (name === 'new Map' && argument.elements.every((each) => each?.type === 'ArrayExpression'))
+  );
+}

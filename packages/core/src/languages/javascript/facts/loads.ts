@@ -1,0 +1,109 @@
+import type { CallExpression, NewExpression, Node } from 'oxc-parser';
+import { ioOf, observesFiles } from '../io-modules';
+import type { Place } from './findings';
+import { ANY, FOLDER, looksLikePath, OWN_FILE, textOf } from './paths';
+import type { Scope } from './scope';
+import { chainOf, dottedName, stringOf, unwrap } from './syntax';
+
+const MODULE_METHOD = /^\w+\.(\w*[mM]ock(Module|FromModule)?|\w+Actual)$/;
+/** Commands that run a workspace's scripts or binaries by name. */
+const LAUNCHER = /^(npm|npx|pnpm|pnpx|yarn|bunx?|nx)$/;
+
+/** The request that an expression makes: `import()`, `require()`, or a call such as `jest.requireActual()`. */
+export function requestOf({ file }: Place, node: Node, scope: Scope): number | undefined {
+  if (node.type === 'ImportExpression') return lazily(node.source, 'import');
+  if (node.type !== 'CallExpression') return undefined;
+  const name = dottedName(node.callee);
+  const loader = scope.find(name)?.loader;
+  if (loader !== undefined) return loader;
+  const argument = node.arguments[0] && unwrap(node.arguments[0]);
+  if (!argument) return undefined;
+  if (isRequire(name)) return lazily(argument, 'require');
+  if (!MODULE_METHOD.test(name)) return undefined;
+  const [object = '', method] = name.split('.');
+  const call = `${file.imports.get(object)?.path?.[0] ?? object}.${method}`;
+  const source = argument.type === 'ImportExpression' ? argument.source : argument;
+  return lazily(source, method?.startsWith('require') ? 'require' : 'import', call);
+
+  function isRequire(callee: string): boolean {
+    if (callee === 'require' || callee === 'module.require') return true;
+    const constant = scope.find(callee)?.constant ?? file.constant(callee);
+    return constant?.type === 'CallExpression' && dottedName(constant.callee).endsWith('createRequire');
+  }
+
+  function lazily(source: Node, style: 'import' | 'require', call?: string): number | undefined {
+    const specifier = textOf(source, scope, file);
+    if (specifier.includes(ANY) || specifier.startsWith(FOLDER)) return undefined;
+    return file.request(source, { specifier, style, loads: 'lazily', call });
+  }
+}
+
+/** Records what a call loads by a pattern or a computed path. Says whether the call is of that kind. */
+export function recordComputedLoad(place: Place, node: Node, scope: Scope): boolean {
+  const name = node.type === 'CallExpression' ? dottedName(node.callee) : '';
+  const first =
+    node.type === 'ImportExpression' ? node.source : node.type === 'CallExpression' && node.arguments[0];
+  const globs = /^(import\.meta\.(glob\w*|webpackContext)|require\.context)$/.test(name);
+  const loads =
+    node.type === 'ImportExpression' ||
+    name === 'require' ||
+    /^\w+\.(require|import)(Actual|Mock)$/.test(name);
+  if (!first || !(globs || loads || /^(require|import\.meta)\.resolve$/.test(name))) return false;
+  for (const each of first.type === 'ArrayExpression' ? first.elements : [first]) {
+    const text = each ? textOf(each, scope, place.file) : ANY;
+    const kind = loads ? 'imports' : 'reads';
+    if (text.startsWith(FOLDER)) place.found.mentionPath(text, kind, node);
+    else if (/^\.\.?(\/|$)/.test(text)) place.found.mentionPath(`${FOLDER}/${text}`, kind, node);
+    else if (globs && text.startsWith('/')) place.found.mentionPath(`.${text}`, kind, node);
+    else if (text.includes(ANY) && !text.startsWith('!')) place.found.runsUnknownCode ||= globs || loads;
+    else if (each && !globs) {
+      const request = place.file.request(each, { specifier: text, style: 'require', loads: 'lazily' });
+      place.found.refer(request, [], 'value', node);
+    }
+  }
+  return true;
+}
+
+/** Records the paths of a call that reads or spawns. Says whether they account for all that it can observe. */
+export function recordIo(place: Place, node: CallExpression | NewExpression, scope: Scope): boolean {
+  const { file, found } = place;
+  const { root, path } = chainOf(node.callee);
+  if (root.type !== 'Identifier' || scope.find(root.name)) return false;
+  const io = ioOf(file.specifierOf(root.name) ?? '');
+  if (!io || !observesFiles(path.at(-1) ?? file.imports.get(root.name)?.path?.[0])) return io !== undefined;
+  const [first, second] = node.arguments;
+  const texts = [first, ...(second?.type === 'ArrayExpression' ? second.elements : [])].map((each) =>
+    each ? textOf(each, scope, file) : ANY,
+  );
+  if (io === 'spawns') {
+    const words = texts.flatMap((text) => text.split(/[\s"']+/));
+    const scripts = words.filter((word) => word.startsWith(FOLDER) || looksLikePath(word));
+    for (const script of scripts) found.mentionPath(script, 'reads', node);
+    found.runsUnknownCode ||= LAUNCHER.test(words[0]!);
+    return false;
+  }
+  const [text = ANY] = texts;
+  if (text.startsWith(ANY) || /^\.\/\*+$/.test(text) || text.startsWith('/')) return false;
+  found.mentionPath(text, 'reads', node);
+  // An option such as `cwd` can move a relative path anywhere.
+  return text.startsWith(FOLDER) || second === undefined || stringOf(second) !== undefined;
+}
+
+/** Records an expression that builds or spells a path. */
+export function recordPath(place: Place, node: Node, text: string): void {
+  if (text.startsWith(FOLDER)) {
+    if (text !== OWN_FILE) place.found.mentionPath(text, 'reads', node);
+  } else if (looksLikePath(text)) place.found.mentionPath(text, 'text', node);
+}
+
+/** Angular's compilers turn these properties into requests. */
+export function recordResource({ file, found }: Place, key: string, value: Node): void {
+  if (!/^(templateUrl|styleUrls?)$/.test(key)) return;
+  for (const node of value.type === 'ArrayExpression' ? value.elements : [value]) {
+    const url = stringOf(node ?? undefined);
+    if (!node || url === undefined || /^\/|:/.test(url)) continue;
+    const specifier = url.startsWith('.') ? url : `./${url}`;
+    if (key !== 'templateUrl') found.mentionPath(`${FOLDER}/${specifier}`, 'reads', node);
+    else found.refer(file.request(node, { specifier, style: 'require', loads: 'always' }), [], 'value', node);
+  }
+}

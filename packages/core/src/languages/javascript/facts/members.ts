@@ -1,0 +1,50 @@
+import type { Class, Node } from 'oxc-parser';
+import { eachChild, isDecorated, isErased, isFunction, keyName, unwrap } from './syntax';
+
+/** The functions that are units of their own, by name. Accessors and static methods may share one. */
+export function membersOf(value: Node): Map<string, { member: Node; code: Node }[]> {
+  const members = new Map<string, { member: Node; code: Node }[]>();
+  const add = (name: string | undefined, member: Node, code: Node): void => {
+    if (name !== undefined) members.set(name, [...(members.get(name) ?? []), { member, code }]);
+  };
+  if (isClass(value)) {
+    for (const member of value.body.body) {
+      if (member.type !== 'MethodDefinition' || member.kind === 'constructor') continue;
+      if (!isErased(member) && !isDecorated(member))
+        add(keyName(member.key, member.computed), member, member.value);
+    }
+  } else if (value.type === 'ObjectExpression' && !usesThis(value)) {
+    for (const member of value.properties) {
+      if (member.type === 'Property' && member.kind === 'init' && isFunction(unwrap(member.value))) {
+        add(keyName(member.key, member.computed), member, unwrap(member.value));
+      }
+    }
+  }
+  return members;
+}
+
+/** The annotation or the initialiser of each field. */
+export function fieldsOf(value: Node): Map<string, Node> {
+  const fields = new Map<string, Node>();
+  for (const member of isClass(value) ? value.body.body : []) {
+    const parameters = member.type === 'MethodDefinition' ? member.value.params : [];
+    for (const each of parameters) {
+      const field = each.type === 'TSParameterProperty' ? each.parameter : undefined;
+      if (field?.type === 'Identifier' && field.typeAnnotation) fields.set(field.name, field.typeAnnotation);
+    }
+    if (member.type !== 'PropertyDefinition') continue;
+    const evidence = member.typeAnnotation ?? member.value;
+    if (evidence) fields.set(keyName(member.key, member.computed) ?? '', evidence);
+  }
+  return fields;
+}
+
+export function isClass(node: Node): node is Class {
+  return node.type === 'ClassDeclaration' || node.type === 'ClassExpression';
+}
+
+function usesThis(node: Node): boolean {
+  let found = node.type === 'ThisExpression' || node.type === 'Super';
+  eachChild(node, (child) => (found ||= usesThis(child)));
+  return found;
+}

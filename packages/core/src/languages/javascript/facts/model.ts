@@ -1,0 +1,158 @@
+/** What one JavaScript or TypeScript file declares and refers to. Plain JSON: empty and false fields are left out. */
+export interface ModuleFacts {
+  readonly requests: readonly Request[];
+  /** The top-level names that stand for something in another module. */
+  readonly imports: readonly (readonly [local: string, target: Target])[];
+  readonly exports: readonly (readonly [name: string, target: Target])[];
+  /** The requests of `export *`. */
+  readonly stars: readonly number[];
+  /** In source order. */
+  readonly units: readonly Unit[];
+  readonly lines: number;
+  /** The fingerprint of what applies to the whole file, such as `'use strict'` and `@jsx`. */
+  readonly directives: string;
+  /** The fingerprint of everything that the type checker sees. */
+  readonly typed: string;
+  readonly commonJs?: true;
+  readonly jsx?: true;
+  /** It declares global types, or adds to those of another module. */
+  readonly ambient?: true;
+}
+
+/** The export that `module.exports = value` and `export = value` make. Any imported name may come from it. */
+export const WHOLE_EXPORT = 'module.exports';
+/** The `to` of a target that is the module's own exports. */
+export const OWN_EXPORTS = -1;
+
+export interface Request {
+  readonly specifier: string;
+  readonly style: 'import' | 'require';
+  /** `if-kept` has no use as a value. `if-metadata` is used only in the annotations of decorated declarations. */
+  readonly loads: 'always' | 'if-kept' | 'if-metadata' | 'lazily' | 'never';
+  readonly line: number;
+  readonly column: number;
+  /** How many of the file's effects come before it. */
+  readonly after?: number;
+  readonly reexport?: true;
+  /** For a call such as `jest.mock('x')`, which is a request only if the runner says so: `object.method`. */
+  readonly call?: string;
+}
+
+/** A top-level name or the index of a request, followed by property names. */
+export interface Target {
+  readonly to: string | number;
+  readonly path?: readonly string[];
+}
+
+export type Use =
+  | 'value'
+  | 'call'
+  | 'new'
+  | 'extends'
+  /** `implements`, or an interface's `extends`. */
+  | 'implements'
+  | 'type'
+  /** A type that decorator metadata turns into a value. */
+  | 'metadata'
+  /** The module is loaded, and none of its exports is used here. */
+  | 'load'
+  /** A call that reads or spawns, and whose path is among the unit's `paths`. */
+  | 'io';
+
+export interface Reference extends Target {
+  readonly use: Use;
+  /** Pairs of line and column. */
+  readonly at: readonly number[];
+  /** Only in bodies that have a return type, so it cannot change the unit's type. */
+  readonly sealed?: true;
+}
+
+export interface MethodCall {
+  readonly name: string;
+  /** `this`, `super`, or the class that the receiver is evidently an instance of. */
+  readonly receiver?: 'this' | 'super' | Target;
+  /** Pairs of line and column. */
+  readonly at: readonly number[];
+}
+
+/** A value that is an argument of a call. Without `callee`, the call is of a global. */
+export interface Handover {
+  readonly value: Target;
+  readonly callee?: Target;
+}
+
+export interface PathMention {
+  /** A glob. It starts with `<dir>` if it is relative to the file's folder. */
+  readonly glob: string;
+  /** `imports`: a computed import. `reads`: it is read or spawned. `text`: a string that looks like a path. */
+  readonly kind: 'imports' | 'reads' | 'text';
+  readonly line: number;
+}
+
+export interface Unit {
+  /** A top-level statement has no name, and gets `<0>`, `<1>` and so on. */
+  readonly name: string;
+  readonly kind: 'function' | 'class' | 'method' | 'variable' | 'enum' | 'type' | 'statement';
+  readonly line: number;
+  readonly endLine: number;
+  /** The fingerprint of what runs, without the bodies of `members`. */
+  readonly print: string;
+  /** The fingerprint of what decides its type, `members` included. */
+  readonly signature: string;
+  readonly references: readonly Reference[];
+  /** Calls of properties, other than those that are `references` with a path. */
+  readonly methodCalls?: readonly MethodCall[];
+  /** The property names that it mentions. `*` stands for any text, at the start or the end. */
+  readonly names?: readonly string[];
+  readonly handovers?: readonly Handover[];
+  readonly paths?: readonly PathMention[];
+  /** It runs workspace code that it does not name, such as `import(path)` or `exec('npm start')`. */
+  readonly runsUnknownCode?: true;
+  /** The methods and accessors of a class, or the functions of an object literal. */
+  readonly members?: readonly Unit[];
+  readonly loading?: Loading;
+  /** What a constant evidently holds. None of these runs code when one of its properties is read. */
+  readonly value?: 'primitive' | 'object' | 'array' | 'class' | 'enum';
+  /** For a function: the arguments that it neither calls nor stores anywhere but in its result. */
+  readonly keeps?: readonly number[];
+  /** The same for the function that it returns. */
+  readonly resultKeeps?: readonly number[];
+}
+
+/** What happens when a declaration is evaluated, as its module loads. */
+export interface Loading {
+  /** The fingerprint of what is evaluated, which leaves out the bodies of functions. */
+  readonly print: string;
+  /** `effect`: it may throw or change something. `whole`: any of the unit's code may run, too. */
+  readonly runs?: 'effect' | 'whole';
+  /** Reading or converting the value may run its code. */
+  readonly accessors?: true;
+  /** Everything that is evaluated. */
+  readonly reads?: readonly Target[];
+  /** The evaluation is an effect unless each of these is shown to be harmless. */
+  readonly checks?: readonly Check[];
+  readonly calls?: readonly LoadCall[];
+}
+
+export interface Check extends Target {
+  readonly need: 'read' | 'convert' | 'iterate' | 'extend';
+}
+
+export interface LoadCall {
+  /** The start of the callee, when that is a top-level name. */
+  readonly callee?: Target;
+  /** `curried` is `f()(x)`. `chained` is `f().g(x)`, and `methods` are the names after the first call. */
+  readonly form: 'direct' | 'curried' | 'chained';
+  readonly methods?: readonly string[];
+  /** It decorates the class, or one of its members. */
+  readonly decorator?: true;
+  /** The arguments that hold names or functions. A receiver that is itself a call has the index -1. */
+  readonly inputs: readonly LoadInput[];
+}
+
+export interface LoadInput {
+  readonly index: number;
+  readonly targets: readonly Target[];
+  /** It holds functions or classes of the unit itself. */
+  readonly closures?: true;
+}

@@ -1,0 +1,97 @@
+import type { Node } from 'oxc-parser';
+import type { Declaration, File } from './file';
+import { fingerprint } from './fingerprint';
+import { keptArguments } from './keeps';
+import { describeLoading } from './loading';
+import { fieldsOf, isClass, membersOf } from './members';
+import type { Loading, Unit } from './model';
+import { isErased, isFunction, unwrap } from './syntax';
+import { Walker } from './walker';
+
+/** `effectsBefore` is how many effects the file has had so far: moving a constant past one can make it throw. */
+export function describeUnit(
+  file: File,
+  declaration: Declaration,
+  exported: boolean,
+  effectsBefore: (node: Node) => number,
+): Unit {
+  const { name, nodes, form, partOf } = declaration;
+  const code = nodes.filter((node) => !isErased(node));
+  const span = (all: readonly Node[]): Pick<Unit, 'line' | 'endLine'> => ({
+    line: file.source.locate(all[0]!.start)[0],
+    endLine: file.source.locate(all.at(-1)!.end)[0],
+  });
+  if (partOf !== undefined && nodes.length === 1) {
+    const references = [{ to: partOf, use: 'value', at: file.source.locate(nodes[0]!.start) } as const];
+    const loading = { print: '', reads: [{ to: partOf }] };
+    return { name, kind: 'variable', ...span(nodes), print: '', signature: '', references, loading };
+  }
+
+  const [first] = code;
+  const value = first && form !== 'statement' ? initialiserOf(first) : undefined;
+  const constant = form !== 'variable' && code.length === 1 ? value : undefined;
+  const members = constant ? membersOf(constant) : new Map<string, never[]>();
+  const omit = new Set([...members.values()].flatMap((parts) => parts.map((part) => part.code)));
+  const fields = constant ? fieldsOf(constant) : new Map<string, Node>();
+  const found = new Walker(file, name, { omit, fields, exported }).walk(nodes);
+  if (partOf !== undefined) found.refer(partOf, [], 'value', nodes[0]!);
+  const loading = describeLoading(file, declaration);
+  const positions = code.map((node) => (node.type === 'FunctionDeclaration' ? '' : `${effectsBefore(node)}`));
+  const position = form === 'statement' ? '' : `${form}${positions}`;
+
+  return {
+    name,
+    kind: form === 'statement' ? 'statement' : kindOf(value),
+    ...span(form === 'statement' || code.length === 0 ? nodes : code.slice(0, 1)),
+    print: fingerprint([position, ...code], 'runtime', omit),
+    signature: fingerprint(nodes, 'signature'),
+    ...found.gathered(),
+    ...(loading && { loading: { ...loading, print: `${loading.print}${position}` } }),
+    value: constant && valueOf(constant, loading),
+    ...(constant && isFunction(constant) && keptArguments(constant)),
+    ...(members.size > 0 && {
+      members: [...members].map(([key, parts]): Unit => {
+        const functions = parts.map((part) => part.code);
+        return {
+          name: key,
+          kind: 'method',
+          ...span(parts.map((part) => part.member)),
+          print: fingerprint(functions, 'runtime'),
+          signature: '',
+          ...new Walker(file, name, { omit: new Set(), fields, exported }).walk(functions).gathered(),
+        };
+      }),
+    }),
+  };
+}
+
+function initialiserOf(node: Node): Node {
+  return node.type === 'VariableDeclarator' && node.id.type === 'Identifier' && node.init
+    ? unwrap(node.init)
+    : unwrap(node);
+}
+
+function kindOf(value: Node | undefined): Unit['kind'] {
+  if (!value) return 'type';
+  if (isFunction(value)) return 'function';
+  return isClass(value) ? 'class' : value.type === 'TSEnumDeclaration' ? 'enum' : 'variable';
+}
+
+function valueOf(node: Node, loading: Loading | undefined): Unit['value'] {
+  if (loading?.accessors || loading?.runs === 'whole') return undefined;
+  switch (node.type) {
+    case 'Literal':
+      return node.value === null || 'bigint' in node ? undefined : 'primitive';
+    case 'TemplateLiteral':
+    case 'BinaryExpression':
+      return 'primitive';
+    case 'ObjectExpression':
+      return 'object';
+    case 'ArrayExpression':
+      return 'array';
+    case 'TSEnumDeclaration':
+      return 'enum';
+    default:
+      return isClass(node) ? 'class' : undefined;
+  }
+}
