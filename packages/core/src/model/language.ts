@@ -1,3 +1,4 @@
+import type { Breakage } from './breakage';
 import type { SymbolGraph } from './graph';
 import type { Outline } from './outline';
 import type { Reason } from './selection';
@@ -21,6 +22,8 @@ export interface Language {
   entryPoints?(snapshot: Snapshot, workspace: Workspace): Promise<ReadonlyMap<string, readonly string[]>>;
   /** The frames of a stack trace, without those of libraries. Without it, any path with the extension counts. */
   frames?(trace: string): Promise<Frame[]>;
+  /** The functions of a file that an audit can break. */
+  breakages?(path: string, text: string): Promise<Breakage[]>;
   /** Languages without it select whole projects. */
   select?(request: SelectRequest): Promise<SelectResult>;
 }
