@@ -3,6 +3,8 @@ import { resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { announce } from '../narrowing/announce';
 import { claimTask, type Claim } from '../narrowing/claim';
+import { recordShadow } from '../narrowing/shadow-record';
+import { dropThresholds, observeResults } from './narrow-internals';
 
 const offered = new Set<string>();
 let decision: Promise<ReadonlySet<string>> | undefined;
@@ -18,6 +20,10 @@ async function filter(testPaths: string[]): Promise<{ filtered: unknown[] }> {
 }
 
 function decide(claim: Claim): ReadonlySet<string> {
+  if (claim.mode === 'narrow' && claim.task.dropsThresholds && !dropThresholds())
+    return decide({ ...claim, mode: 'refused', refusal: 'the coverage thresholds could not be turned off' });
+  if (claim.mode === 'shadow') observeResults((results) => recordShadow(claim, results));
+
   const listed = claim.mode === 'narrow' ? claim.task.skipped : [];
   const skipped = new Set(
     listed.map((file) => resolve(claim.root, file)).filter((path) => offered.has(path)),

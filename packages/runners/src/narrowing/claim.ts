@@ -1,5 +1,5 @@
 import { readFileSync, realpathSync } from 'node:fs';
-import { COMMAND_VARIABLE, MODE_VARIABLE, PLAN_VARIABLE, type Plan, type PlannedTask } from './plan';
+import { MODE_VARIABLE, PLAN_VARIABLE, type Plan, type PlannedTask } from './plan';
 
 /** The part of the plan for the task that this process runs. */
 export interface Claim {
@@ -25,25 +25,34 @@ export function findTask(env: NodeJS.ProcessEnv): Claim | undefined {
   const planPath = env[PLAN_VARIABLE];
   const project = env['NX_TASK_TARGET_PROJECT'];
   const target = env['NX_TASK_TARGET_TARGET'];
-  if (!planPath || !project || !target || env[MODE_VARIABLE] === 'off') return undefined;
+  const wish = env[MODE_VARIABLE];
+  if (!planPath || !project || !target || wish === 'off') return undefined;
   const plan = readPlan(planPath, env);
-  if (!plan) return undefined;
+  const mode = wish === 'shadow' ? wish : plan?.mode;
+  if (!plan || !mode || mode === 'none') return undefined;
 
   const planned = plan.tasks.find((task) => task.project === project && task.target === target);
   if (!planned && !plan.refusal) return undefined;
   const task = planned ?? { project, target, selected: [], skipped: [] };
-  const refusal = plan.refusal ?? staleAssumption(plan, env) ?? task.refusal ?? mismatch(task, env);
-  const shadow = plan.shadow || env[MODE_VARIABLE] === 'shadow';
-  const mode = refusal ? 'refused' : shadow ? 'shadow' : 'narrow';
-  return { planPath, root: plan.root, task, mode, refusal, warnings: plan.warnings };
+  const unknownWish =
+    wish && wish !== 'shadow' ? `${MODE_VARIABLE} is "${wish}", not "off" or "shadow"` : undefined;
+  const refusal =
+    unknownWish ?? plan.refusal ?? staleAssumption(plan, env) ?? task.refusal ?? mismatch(task, mode, env);
+  return {
+    planPath,
+    root: plan.root,
+    task,
+    mode: refusal ? 'refused' : mode,
+    refusal,
+    warnings: plan.warnings,
+  };
 }
 
-/** A plan that is missing, damaged, or made for another command or workspace skips nothing. */
+/** A plan that is missing, damaged, or made for another workspace skips nothing. */
 function readPlan(path: string, env: NodeJS.ProcessEnv): Plan | undefined {
   try {
     const plan: Plan = JSON.parse(readFileSync(path, 'utf8'));
-    const here = realpathSync(env['NX_WORKSPACE_ROOT'] ?? '') === plan.root;
-    return here && plan.command === env[COMMAND_VARIABLE] ? plan : undefined;
+    return realpathSync.native(env['NX_WORKSPACE_ROOT']!) === plan.root ? plan : undefined;
   } catch {
     return undefined;
   }
@@ -56,7 +65,11 @@ function staleAssumption({ assumes }: Plan, env: NodeJS.ProcessEnv): string | un
   );
 }
 
-function mismatch({ configuration, input }: PlannedTask, env: NodeJS.ProcessEnv): string | undefined {
+function mismatch(
+  { configuration, input }: PlannedTask,
+  mode: Plan['mode'],
+  env: NodeJS.ProcessEnv,
+): string | undefined {
   if ((env['NX_TASK_TARGET_CONFIGURATION'] ?? '') !== (configuration ?? ''))
     return 'the task runs in another configuration than the one that was analysed';
   return input && env[input.name] !== input.value

@@ -2,22 +2,20 @@ import type { TargetId } from '@nx-impact/core/model/test-target';
 
 /** `off` or `shadow`. Set by the user. */
 export const MODE_VARIABLE = 'NX_IMPACT';
-/** The absolute path of the plan. */
+/** The absolute path of the plan. Every Nx command sets it anew, so one that a task starts inherits no plan. */
 export const PLAN_VARIABLE = 'NX_IMPACT_PLAN';
-/** Identifies the innermost Nx command, so that an Nx started by a task does not follow the outer one's plan. */
-export const COMMAND_VARIABLE = 'NX_IMPACT_COMMAND';
 
 /** What one Nx command skips. It is a file, because skip lists outgrow an environment variable. */
 export interface Plan {
   readonly root: string;
-  readonly command: string;
-  readonly shadow: boolean;
+  /** Unless the user's shell asks for shadow mode: `none` is a full run that says nothing. */
+  readonly mode: 'narrow' | 'shadow' | 'none';
   /** The values that the plan was made for. Nx's daemon may hold others than the user's shell does. */
   readonly assumes: Readonly<Record<string, string>>;
   /** For the tasks to print, when nothing else can. */
   readonly warnings: readonly string[];
   /** Why no task is narrowed. */
-  readonly refusal?: string;
+  readonly refusal?: string | undefined;
   readonly tasks: readonly PlannedTask[];
 }
 
@@ -29,7 +27,7 @@ export interface PlannedTask extends TargetId {
   /** The variable that is an input of the task. Nothing is skipped unless it has this value. */
   readonly input?: { readonly name: string; readonly value: string };
   /** Why this task is not narrowed. */
-  readonly refusal?: string;
+  readonly refusal?: string | undefined;
   /** Set when the user accepts partial coverage, which no threshold should judge. */
   readonly dropsThresholds?: boolean;
 }

@@ -1,31 +1,35 @@
 // The entry `nx-impact/vitest`.
-import { resolve, sep } from 'node:path';
-import { announce } from '../narrowing/announce';
+import { relative, resolve, sep } from 'node:path';
 import { claimTask } from '../narrowing/claim';
+import { begin, type ProjectConfig, type Vitest } from './narrow-run';
+import { narrowThroughSequencer, type ViteConfig } from './narrow-sequencer';
 
-interface TestConfig {
-  exclude?: string[];
-  passWithNoTests?: boolean;
-  typecheck?: { exclude?: string[] };
+interface Plugin {
+  readonly name: string;
+  config(config: ViteConfig): void;
+  configureVitest(context: { vitest: Vitest; project: { config: ProjectConfig } }): void;
 }
 
-let announced = false;
-
-/** A Vite plugin that leaves out the test files that cannot observe the change. */
-export function nxImpact(): { name: string; configResolved(config: { test?: TestConfig }): void } {
+/** A Vite plugin that makes Vitest leave out the test files that cannot observe the change. */
+export function nxImpact(): Plugin {
   return {
     name: 'nx-impact',
-    configResolved(config) {
+    config(config) {
       const claim = process.env['VITEST'] ? claimTask() : undefined;
+      if (claim) narrowThroughSequencer(config, claim);
+    },
+    configureVitest({ vitest, project: { config } }) {
+      const claim = claimTask();
       if (!claim) return;
-      const { selected, skipped } = claim.task;
-      if (!announced) announce(claim, skipped.length, selected.length + skipped.length || undefined);
-      announced = true;
-      if (claim.mode !== 'narrow' || skipped.length === 0) return;
-      const patterns = skipped.map((file) => resolve(claim.root, file).replaceAll(sep, '/'));
-      const test = (config.test ??= {});
-      test.exclude = [...(test.exclude ?? ['**/node_modules/**']), ...patterns];
-      test.passWithNoTests = true;
+      const folder = resolve(config.root, config.dir ?? '.');
+      const patterns = Array.from(begin(vitest, claim), (path) => literalGlob(relative(folder, path)));
+      // The arrays may be shared with other projects, so they are replaced.
+      config.exclude = [...config.exclude, ...patterns];
+      config.typecheck = { ...config.typecheck, exclude: [...config.typecheck.exclude, ...patterns] };
     },
   };
+}
+
+function literalGlob(path: string): string {
+  return path.replaceAll(sep, '/').replace(/[\\*?[\]{}()!+@|]/g, '\\$&');
 }
