@@ -22,5 +22,17 @@ export const createNodes: CreateNodesV2 = [
 export const createNodesV2 = createNodes;
 
 function additionsTo(root: string): Omit<ProjectConfiguration, 'root'> {
-  return { namedInputs: { [SELECTION_INPUT]: projectSelectionInput(root) } };
+  // Both cover the whole workspace. They are on every project so that `nx affected` finds them, whatever changed.
+  const target = (executor: string, description: string) => ({
+    executor,
+    cache: false,
+    metadata: { description },
+  });
+  return {
+    namedInputs: { [SELECTION_INPUT]: projectSelectionInput(root) },
+    targets: {
+      'impact-index': target('nx-impact:index', "Index the workspace's symbols."),
+      'impact-gate': target('nx-impact:gate', 'Fail if the change increases coupling in the workspace.'),
+    },
+  };
 }
