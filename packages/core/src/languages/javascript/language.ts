@@ -6,4 +6,6 @@ export const javascript: Language = {
   extensions: EXTENSIONS,
   isTest,
   extract: async (extension, text) => (await import('./facts/extract')).extract(extension, text),
+  outline: async (path, text) => (await import('./outline/outline')).outline(path, text),
+  frames: async (trace) => (await import('./frames')).frames(trace),
 } as Language;
