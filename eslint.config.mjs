@@ -1,5 +1,6 @@
 import js from '@eslint/js';
 import tseslint from 'typescript-eslint';
+import layers from './tools/lint/layers.js';
 
 export default tseslint.config(
   { ignores: ['dist', 'tmp', '.nx'] },
@@ -9,6 +10,7 @@ export default tseslint.config(
   {
     files: ['packages/*/src/**/*.ts'],
     ignores: ['**/*.spec.ts'],
-    rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' },
+    plugins: { architecture: { rules: { layers } } },
+    rules: { '@typescript-eslint/explicit-module-boundary-types': 'error', 'architecture/layers': 'error' },
   },
 );
