@@ -36,7 +36,7 @@ export async function mergeBase(root: string, base: string, head: string | undef
   return tip;
 }
 
-function findCommit(root: string, ref: string) {
+export function findCommit(root: string, ref: string): Promise<string | undefined> {
   return askGit(root, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`]);
 }
 
