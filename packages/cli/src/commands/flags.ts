@@ -12,11 +12,15 @@ export function wholeNumber(least: number): (value: string) => number {
   };
 }
 
-/** The flags of a `ChangeRange`. */
-export function withRange(command: Command): Command {
+export function withRevisions(command: Command): Command {
   return command
     .option('--base <ref>', 'compare with the merge base of this ref (default: NX_BASE, defaultBase, main)')
-    .option('--head <ref>', 'the revision to judge (default: NX_HEAD, the working tree)')
+    .option('--head <ref>', 'the revision to judge (default: NX_HEAD, the working tree)');
+}
+
+/** The flags of a `ChangeRange`. */
+export function withRange(command: Command): Command {
+  return withRevisions(command)
     .option('--files <paths...>', 'count these files as changed throughout', list)
     .option('--uncommitted', 'only uncommitted changes')
     .option('--untracked', 'only untracked files');

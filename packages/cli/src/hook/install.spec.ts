@@ -1,0 +1,130 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { chmodSync, existsSync, readFileSync, readlinkSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'yaml';
+import {
+  cleanEnv,
+  createRepository,
+  projectRoot,
+  scratchFolder,
+  type Files,
+} from '@nx-impact/testing/repository';
+import { installHook, uninstallHook } from './install';
+
+/** A repository with a remote, whose `nx-impact` logs how it was called and refuses a branch named `bad`. */
+function setUp(files: Files = {}, folder = '.') {
+  const repository = createRepository({ [`${folder}/nx.json`]: '{}', ...files }, { borrowModules: false });
+  const { root, git, write } = repository;
+  const log = join(scratchFolder(), 'log');
+  const script = (path: string, text: string) => {
+    write({ [path]: text });
+    chmodSync(join(root, path), 0o755);
+  };
+  script(
+    `${folder}/node_modules/.bin/nx-impact`,
+    '#!/bin/sh\nread -r _ _ ref _\necho "nx-impact $* $ref" >>"$LOG"\n[ "$ref" != refs/heads/bad ]\n',
+  );
+  const remote = scratchFolder();
+  git('init', '--bare', remote);
+  const push = (branch: string) => {
+    const options = { cwd: root, env: cleanEnv({ LOG: `${log}-${branch}` }) };
+    const { status } = spawnSync('git', ['push', remote, `HEAD:refs/heads/${branch}`], options);
+    return {
+      status,
+      calls: existsSync(`${log}-${branch}`)
+        ? readFileSync(`${log}-${branch}`, 'utf8').trim().split('\n')
+        : [],
+    };
+  };
+  const read = (path: string) => readFileSync(join(root, path), 'utf8');
+  return { ...repository, cwd: join(root, folder), script, push, read };
+}
+
+const check = 'nx-impact hook pre-push refs/heads/good';
+const own = 'own refs/heads/good';
+const ownLines = '# Prüfung\nwhile read -r _ _ ref _; do echo "own $ref" >>"$LOG"; done\nexit 0\n';
+
+test('installing twice gives one check, which can refuse a push, and uninstalling leaves nothing', async () => {
+  const { cwd, push } = setUp();
+  await installHook(cwd, ['old']);
+  await installHook(cwd, [`it's $(a) test`]);
+  expect(push('good')).toEqual({
+    status: 0,
+    calls: [`nx-impact hook pre-push --target=it's $(a) test refs/heads/good`],
+  });
+  expect(push('bad').status).toBe(1);
+  expect(await uninstallHook(cwd)).toContain('Removed');
+  expect(existsSync(join(cwd, '.git/hooks/pre-push'))).toBe(false);
+  expect(await uninstallHook(cwd)).toContain('Found no');
+});
+
+test('an existing hook in core.hooksPath still gets its refs, with the workspace in a subfolder', async () => {
+  const { cwd, git, script, push, read } = setUp({}, 'wéb app');
+  git('config', 'core.hooksPath', 'hooks');
+  script('hooks/pre-push', `#!/usr/bin/env bash\n${ownLines}`);
+  await installHook(cwd);
+  expect(push('good')).toEqual({ status: 0, calls: [check, own] });
+  await uninstallHook(cwd);
+  expect(read('hooks/pre-push')).toBe(`#!/usr/bin/env bash\n${ownLines}`);
+});
+
+test('a hook in another language is set aside, still runs, and comes back', async () => {
+  const { cwd, script, push, read } = setUp();
+  const program = `#!/usr/bin/env node\nconst fs = require('fs');\nfs.appendFileSync(process.env.LOG, 'own ' + fs.readFileSync(0, 'utf8').split(' ')[2]);\nprocess.exit(3);\n`;
+  script('.git/hooks/pre-push', program);
+  await installHook(cwd);
+  await installHook(cwd);
+  expect(push('good')).toEqual({ status: 1, calls: [check, own] });
+  await uninstallHook(cwd);
+  expect(read('.git/hooks/pre-push')).toBe(program);
+});
+
+test('a linked hook is not written through, and a disabled one stays disabled', async () => {
+  const { cwd, push, read } = setUp({ 'shared.sh': `#!/bin/sh\n${ownLines}` });
+  symlinkSync('../../shared.sh', join(cwd, '.git/hooks/pre-push'));
+  await installHook(cwd);
+  expect(read('shared.sh')).not.toContain('nx-impact');
+  expect(push('good')).toEqual({ status: 0, calls: [check] });
+  await uninstallHook(cwd);
+  expect(readlinkSync(join(cwd, '.git/hooks/pre-push'))).toBe('../../shared.sh');
+});
+
+test("under husky the check goes into the user's script, which husky does not overwrite", async () => {
+  const { cwd, push, read } = setUp({ '.husky/pre-push': ownLines });
+  const husky = () =>
+    execFileSync(process.execPath, [join(projectRoot, 'node_modules/husky/bin.js')], {
+      cwd,
+      env: cleanEnv(),
+    });
+  husky();
+  await installHook(cwd);
+  husky();
+  expect(push('good')).toEqual({ status: 0, calls: [check, own] });
+  expect(push('bad').status).toBe(1);
+  await uninstallHook(cwd);
+  expect(read('.husky/pre-push')).toBe(ownLines);
+});
+
+test.each([
+  '# Ours\r\npre-push:\r\n  commands:\r\n    lint:\r\n      run: eslint # quick\r\n',
+  'pre-commit:\n  jobs:\n    - run: eslint\n',
+])('under lefthook the check goes into its config, and comes out again: %j', async (config) => {
+  const { cwd, read } = setUp({ 'lefthook.yml': config });
+  await installHook(cwd);
+  expect(parse(read('lefthook.yml'))['pre-push'].commands['nx-impact']).toEqual({
+    run: expect.stringContaining('nx-impact hook pre-push'),
+    use_stdin: true,
+  });
+  await uninstallHook(cwd);
+  expect(read('lefthook.yml')).toBe(config);
+});
+
+test.each([
+  ['lefthook.yml', 'pre-push: [', 'Fix '],
+  ['lefthook.yml', 'pre-push: 1', 'pre-push is not a map'],
+  ['lefthook.toml', '', 'set pre-push.commands.nx-impact to'],
+])('%s with %j is left alone, with advice', async (name, config, advice) => {
+  const { cwd, read } = setUp({ [name]: config });
+  await expect(installHook(cwd)).rejects.toThrow(advice);
+  expect(read(name)).toBe(config);
+});
