@@ -117,6 +117,21 @@ export interface Unit {
   readonly keeps?: readonly number[];
   /** The same for the function that it returns. */
   readonly resultKeeps?: readonly number[];
+  /** For an export that only repeats a name, as in `exports.add = add`. */
+  readonly aliasOf?: Target;
+  /** The class of a constant that `new` or `inject` makes. */
+  readonly instanceOf?: Target;
+  readonly parts?: readonly Part[];
+}
+
+/** A function that is a symbol of the graph and not a unit: a constructor, a decorated method, an arrow in a field. */
+export interface Part {
+  readonly name: string;
+  readonly line: number;
+  readonly column: number;
+  readonly endLine: number;
+  readonly endColumn: number;
+  readonly print: string;
 }
 
 /** What happens when a declaration is evaluated, as its module loads. */

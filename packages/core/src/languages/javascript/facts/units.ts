@@ -1,6 +1,7 @@
 import type { Node } from 'oxc-parser';
 import type { Declaration, File } from './file';
 import { fingerprint } from './fingerprint';
+import { graphDetails } from './graph-details';
 import { keptArguments } from './keeps';
 import { describeLoading } from './loading';
 import { fieldsOf, isClass, membersOf } from './members';
@@ -49,6 +50,7 @@ export function describeUnit(
     ...(loading && { loading: { ...loading, print: `${loading.print}${position}` } }),
     value: constant && valueOf(constant, loading),
     ...(constant && isFunction(constant) && keptArguments(constant)),
+    ...(constant && graphDetails(file, declaration, constant, members)),
     ...(members.size > 0 && {
       members: [...members].map(([key, parts]): Unit => {
         const functions = parts.map((part) => part.code);

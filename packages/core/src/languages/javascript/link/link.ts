@@ -1,0 +1,75 @@
+import { loadFacts } from '../../../facts/load';
+import { createCascade } from '../../../graph/cascade';
+import type { Edge, SymbolGraph, SymbolNode, UnresolvedReference } from '../../../model/graph';
+import type { Snapshot } from '../../../model/snapshot';
+import type { Workspace } from '../../../model/workspace';
+import { Program } from '../exports/program';
+import { isSource } from '../extensions';
+import type { ModuleFacts } from '../facts/model';
+import { createResolvers, tsconfigView } from '../resolve/resolver';
+import { loadsOf, reasonFor } from './imports';
+import { Lookup } from './lookup';
+import { addNodes, fileNode } from './nodes';
+import { UnitLinker } from './unit-linker';
+
+/** The graph of a revision's JavaScript and TypeScript, as tsconfig sees it. */
+export async function link(snapshot: Snapshot, workspace: Workspace): Promise<SymbolGraph> {
+  const paths: string[] = [];
+  snapshot.files.forEach(({ mode }, path) => {
+    if (isSource(path) && mode !== 'symlink' && mode !== 'submodule') paths.push(path);
+  });
+  const factsOf = await loadFacts<ModuleFacts>(snapshot, paths.sort());
+  const program = new Program(factsOf, (await createResolvers(snapshot, workspace))(tsconfigView));
+
+  const nodes = new Map<string, SymbolNode>();
+  const edges: Edge[] = [];
+  const unresolved: UnresolvedReference[] = [];
+  const unparsed: { file: string; reason: string }[] = [];
+  const modules = new Map<string, ModuleFacts>();
+  const addOpaqueFile = (file: string) => nodes.set(file, fileNode(file, 1, snapshot.files.get(file)!.blob));
+  for (const file of paths) {
+    const facts = factsOf(file)!;
+    if ('unparsed' in facts) {
+      unparsed.push({ file, reason: facts.unparsed });
+      addOpaqueFile(file);
+    } else {
+      modules.set(file, facts);
+      addNodes(nodes, file, facts);
+    }
+  }
+
+  const importedFiles = new Map<string, Set<string>>();
+  for (const [file, { requests }] of modules) {
+    const imported = new Set<string>();
+    importedFiles.set(file, imported);
+    requests.forEach((request, index) => {
+      const { specifier, line, column } = request;
+      const relation = request.reexport ? 're-exports' : 'imports';
+      const resolution = program.resolve(file, index);
+      if (resolution.kind !== 'file') {
+        unresolved.push({
+          source: file,
+          name: specifier,
+          relation,
+          reason: reasonFor(resolution),
+          file,
+          line,
+          column,
+        });
+        return;
+      }
+      const target = resolution.path;
+      if (!nodes.has(target)) addOpaqueFile(target);
+      imported.add(target);
+      const loads = loadsOf(file, request);
+      edges.push({ source: file, target, relation, method: 'import', file, line, column, loads, specifier });
+    });
+  }
+
+  const cascade = createCascade(nodes.values(), (file) => importedFiles.get(file));
+  const linking = { nodes, edges, unresolved, cascade, lookup: new Lookup(program, nodes) };
+  for (const [file, { units }] of modules) {
+    for (const unit of units) if (!unit.aliasOf) new UnitLinker(linking, file, unit).link();
+  }
+  return { nodes, edges, unresolved, unparsed };
+}
