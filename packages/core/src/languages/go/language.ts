@@ -1,0 +1,9 @@
+import { treeSitterLanguage } from '../tree-sitter/language';
+
+export const go = treeSitterLanguage({
+  name: 'go',
+  extensions: ['.go'],
+  isTest: (path) => /_test\.go$|(^|\/)testdata\//.test(path),
+  grammar: () => import('./grammar'),
+  rules: () => import('./rules'),
+});

@@ -1,0 +1,37 @@
+import { posix } from 'node:path';
+import { namespaceAt, words } from '../tree-sitter/import-rules';
+import type { RulesFactory } from '../tree-sitter/language';
+import { findModules } from './modules';
+
+const commonMethods = words('Add Close Done Error Get Len Lock Read Set String Unlock Write WriteString');
+const isImportable = (file: string) => !file.endsWith('_test.go');
+
+/** Packages do not nest, so a folder's namespace is one flat name. */
+const namespaceOf = (folder: string) => `package${namespaceAt(folder).replaceAll('/', ' ')}`;
+
+export const createRules: RulesFactory = (files, snapshot) => {
+  const modules = findModules(snapshot);
+  const packageNames = new Map<string, string>();
+  for (const [file, { namespace }] of files) {
+    if (isImportable(file) && namespace !== 'main') packageNames.set(posix.dirname(file), namespace);
+  }
+  return {
+    reExports: false,
+    implicitMembers: false,
+    commonMethods,
+    isImportable,
+    namespaceOf: (file, facts) =>
+      namespaceOf(posix.dirname(file)) + (facts.namespace.endsWith('_test') ? '\ttest' : ''),
+    locate(file, { specifier }) {
+      const [folder] = modules.foldersOf(file, specifier);
+      return folder === undefined ? 'external' : { namespace: namespaceOf(folder) };
+    },
+    // A package need not be named after its folder.
+    fallback(file, _module, [first, ...path]) {
+      if (path.length === 0) return undefined;
+      const folders = files.get(file)!.imports.flatMap(({ specifier }) => modules.foldersOf(file, specifier));
+      const folder = folders.find((candidate) => packageNames.get(candidate) === first);
+      return folder === undefined ? undefined : { namespace: namespaceOf(folder), path };
+    },
+  };
+};

@@ -1,0 +1,9 @@
+import { treeSitterLanguage } from '../tree-sitter/language';
+
+export const php = treeSitterLanguage({
+  name: 'php',
+  extensions: ['.php'],
+  isTest: (path) => /(^|\/)[Tt]ests?\/|Test\.php$/.test(path),
+  grammar: () => import('./grammar'),
+  rules: () => import('./rules'),
+});

@@ -1,0 +1,9 @@
+import { treeSitterLanguage } from '../tree-sitter/language';
+
+export const python = treeSitterLanguage({
+  name: 'python',
+  extensions: ['.py'],
+  isTest: (path) => /(^|\/)(tests?\/|test_[^/]*$|conftest\.py$)|_test\.py$/.test(path),
+  grammar: () => import('./grammar'),
+  rules: () => import('./rules'),
+});

@@ -1,0 +1,33 @@
+import type { Import } from './facts';
+import type { Syntax } from './syntax';
+
+/**
+ * How one language is read. Its query marks nodes with these captures, and the shared extractor does the rest.
+ *
+ * - `@function`, `@class`, `@enum`, `@interface`, `@variable`: a definition, with `@name`, and where known its
+ *   `@type` (for a function, the result's), its `@value` and its `@owner`. Inside a `@scope` it is a local.
+ * - `@module` and `@extension`, with `@name`: a block that only groups definitions, or adds them to a type.
+ * - `@field` and `@local`: the name of an attribute or a variable, with a `@type` or a `@value`.
+ *   `@pattern` binds every identifier beneath it, and `@global` undoes a binding.
+ * - `@identifier`, `@self`, `@super`, `@literal`, `@attribute` (a field of self) and `@bare-call` (a call,
+ *   unless it is a local): where an expression starts. An identifier with `@sigil` can only be a local.
+ * - `@member` (`@object`, `@property`), `@call` (`@callee`), `@invoke` (a member that is called at once), `@new`
+ *   (`@callee`) and `@same` (`@as`: it has the type of that part): how an expression goes on.
+ * - `@annotation`, `@inherits`, `@throw`: the role of an expression.
+ * - `@import`, `@namespace`, and `@ignore` for what holds no references.
+ * - `@outline.<kind>`, with an optional `@label`: an item that only the outline shows.
+ */
+export interface Grammar {
+  /** As `tree-sitter-wasms` names it. */
+  readonly name: string;
+  readonly query: string;
+  /** The comments that tools obey. */
+  readonly directives?: RegExp;
+  /** Whether a local is bound throughout its scope, even before it is assigned. */
+  readonly hoistsLocals?: boolean;
+  imports(node: Syntax): readonly Pick<Import, 'specifier' | 'path' | 'alias'>[];
+  isExported(name: string, definition: Syntax): boolean;
+}
+
+/** The nodes that one pattern of the query captured, by capture name. */
+export type Match = Readonly<Partial<Record<string, Syntax>>>;

@@ -1,0 +1,41 @@
+import type { Language } from '../../model/language';
+import type { Snapshot } from '../../model/snapshot';
+import type { Workspace } from '../../model/workspace';
+import type { SourceFacts } from './facts';
+import type { Grammar } from './grammar';
+import type { ImportRules } from './import-rules';
+
+export type RulesFactory = (
+  files: ReadonlyMap<string, SourceFacts>,
+  snapshot: Snapshot,
+  workspace: Workspace,
+) => ImportRules;
+
+interface Description extends Pick<Language, 'name' | 'extensions' | 'isTest' | 'select'> {
+  grammar(): Promise<{ grammar: Grammar }>;
+  rules(): Promise<{ createRules: RulesFactory }>;
+}
+
+/** A language that the shared extractor and linker serve. */
+export function treeSitterLanguage({ grammar, rules, ...language }: Description): Language {
+  const parsed = async (text: string) => {
+    const loaded = (await grammar()).grammar;
+    return [loaded, await (await import('./parse')).parse(loaded, text)] as const;
+  };
+  return {
+    ...language,
+    async extract(_extension, text) {
+      const [loaded, tree] = await parsed(text);
+      return tree.error ?? (await import('./extract')).extractFacts(loaded, tree);
+    },
+    async link(snapshot, workspace) {
+      const { files, unparsed } = await (await import('./load')).loadSources(snapshot, language.extensions);
+      const importRules = (await rules()).createRules(files, snapshot, workspace);
+      return { ...(await import('./link')).linkFiles(language.name, files, importRules), unparsed };
+    },
+    async outline(file, text) {
+      const items = (await import('./outline')).outlineItems(...(await parsed(text)));
+      return { file, language: language.name, items };
+    },
+  };
+}
