@@ -1,0 +1,66 @@
+import { resolve } from 'node:path';
+import { Command } from 'commander';
+import { generateWorkspace } from './generate';
+import { replay } from './replay';
+import { overhead, scale, speed } from './speed';
+import { testRuns } from './test-runs';
+
+const benchmark = new Command('npm run benchmark --');
+const count = (text: string) => Number.parseInt(text, 10);
+const target = ['--target <name>', 'the test target', 'test'] as const;
+const leaveOut = [
+  '--leave-out <paths...>',
+  'files not to check out, such as those whose content the checkout lacks',
+] as const;
+const seed = ['--seed <number>', 'the seed of the generator', count, 1] as const;
+
+function timed(name: string, description: string) {
+  return benchmark
+    .command(name)
+    .description(description)
+    .option('--runs <count>', 'warm runs', count, 5)
+    .option('--cold-runs <count>', 'runs with no cache', count, 1);
+}
+
+timed('speed <checkout>', 'time select against its peers')
+  .option(...target)
+  .option('--domino <binary>', 'include domino')
+  .option('--jest <config>', 'include jest --findRelatedTests, with this config of the checkout')
+  .option('--vitest <config>', 'include vitest related, with this config of the checkout')
+  .action(speed);
+
+timed('overhead <checkout>', 'time what the plugin adds to another Nx command').action(overhead);
+
+timed('scale', 'time select in generated workspaces')
+  .option('--files <counts>', 'their sizes', (text) => text.split(',').map(count), [5000, 50_000])
+  .option(...seed)
+  .action(scale);
+
+benchmark
+  .command('replay <checkout>')
+  .description("compare the selection with Nx's over the last commits")
+  .requiredOption('--out <folder>', 'where to keep one JSON file for each commit')
+  .option('--commits <count>', 'how many', count, 100)
+  .option(...target)
+  .option(...leaveOut)
+  .action(replay);
+
+benchmark
+  .command('test-runs <checkout>')
+  .description('time the real nx affected with and without the plugin')
+  .requiredOption('--commits <refs...>', 'the commits to test')
+  .option('--runs <count>', 'runs of each', count, 1)
+  .option(...target)
+  .option(...leaveOut)
+  .action(testRuns);
+
+benchmark
+  .command('generate <folder>')
+  .description('write a generated workspace, to profile in')
+  .option('--files <count>', 'its size', count, 5000)
+  .option(...seed)
+  .action((folder, options) => generateWorkspace(resolve(folder), options.files, options.seed));
+
+// Scratch folders are removed on exit, which a signal alone would skip.
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(2));
+void benchmark.parseAsync();
