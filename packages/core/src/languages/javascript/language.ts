@@ -5,7 +5,7 @@ export const javascript: Language = {
   name: 'javascript',
   extensions: EXTENSIONS,
   isTest,
-  link: async (snapshot, workspace) => (await import('./link/link')).link(snapshot, workspace),
+  link: async (snapshot, workspace) => (await import('./link/cached')).cachedLink(snapshot, workspace),
   breakages: async (path, text) => (await import('./breakages')).breakages(path, text),
   extract: async (extension, text) => (await import('./facts/extract')).extract(extension, text),
   outline: async (path, text) => (await import('./outline/outline')).outline(path, text),

@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { createRepository, type Files } from '@nx-impact/testing/repository';
 import { buildGraph } from '../../../graph/build';
 import type { SymbolGraph } from '../../../model/graph';
@@ -79,6 +81,7 @@ test('an edge between files says when its target loads', async () => {
   const graph = await graphOf({
     ...Object.fromEntries(['a', 'b', 'c', 'd', 'e'].map((name) => [`${name}.ts`, 'export class X {}'])),
     'data.json': '1',
+    'view.vue': '<script setup>console.log(1)</script>',
     'main.ts': `import './a'; import type { X } from './b'; import { X as Y } from './c'; export * from './d';
 import './data.json'; import './gone'; import 'node:fs';
 export const load = (x: X, y: Y) => import('./e');`,
@@ -169,8 +172,23 @@ test('a commit gives the graph that its checkout gave, and comments change no fi
   });
   const before = await graphAt(root);
   write({ 'a.js': ['=> b()', '=>  /* why */ b()'], 'b.js': null });
+  rmSync(join(root, '.nx/impact/javascript-graph'), { recursive: true });
   expect(await graphAt(root, 'HEAD')).toEqual(before);
   const { nodes } = await graphAt(root);
   for (const id of ['a.js', 'a.js#a'])
     expect(nodes.get(id)?.fingerprint).toBe(before.nodes.get(id)?.fingerprint);
+});
+
+test('a cached graph has the bytes of a fresh one, and does not outlive an edit', async () => {
+  const { root, write } = createRepository({
+    'a.ts': `import type { B } from './b'; import 'pkg'; export const a = (x: B, y) => y.save();`,
+    'b.ts': 'export class B { save() {} } export class C { save() {} }',
+    'bad.ts': '(',
+  });
+  const bytes = async () =>
+    JSON.stringify(await graphAt(root), (_, value) => (value instanceof Map ? [...value] : value));
+  const fresh = await bytes();
+  expect(await bytes()).toBe(fresh);
+  write({ 'b.ts': ['class C', 'class D'] });
+  expect(await bytes()).toContain('b.ts#D.save');
 });

@@ -4,6 +4,10 @@ import type { ModuleFacts, Unit } from '../facts/model';
 
 const language = 'javascript';
 
+export function idOf(file: string, { kind, name }: Unit): string {
+  return kind === 'statement' ? file : `${file}#${name}`;
+}
+
 export function fileNode(file: string, endLine: number, fingerprint: string): SymbolNode {
   const name = posix.basename(file);
   return { id: file, name, kind: 'file', language, file, line: 1, endLine, exported: false, fingerprint };

@@ -3,6 +3,7 @@ import type { Edge, Relation, ResolutionMethod, SymbolNode, UnresolvedReference 
 import type { MethodCall, Reference, Unit, Use } from '../facts/model';
 import { reasonFor } from './imports';
 import type { Declared, Lookup, MemberAnswer } from './lookup';
+import { idOf } from './nodes';
 import { isStandardMethod } from './standard-methods';
 
 export interface Linking {
@@ -37,7 +38,7 @@ export class UnitLinker {
     private readonly file: string,
     private readonly unit: Unit,
   ) {
-    this.id = this.source = unit.kind === 'statement' ? file : `${file}#${unit.name}`;
+    this.id = this.source = idOf(file, unit);
   }
 
   link(): void {
@@ -78,7 +79,7 @@ export class UnitLinker {
     const member = names[0] === undefined ? undefined : this.graph.lookup.member(binding, names[0]);
     const found = typeof member === 'object' ? member : undefined;
     const readsOn = names.length > (found ? 1 : 0);
-    const id = `${file}#${unit.name}`;
+    const id = idOf(file, unit);
 
     // An instance, or a class that only inherits the member, is used as well.
     if (found && !found.id.startsWith(`${id}.`)) this.certain(at, id, file, 'references', ambiguous);
