@@ -1,1 +1,1 @@
-module.exports = { projects: ['<rootDir>/packages/*', '<rootDir>/e2e'], maxWorkers: 2 };
+module.exports = { projects: ['<rootDir>/packages/*', '<rootDir>/tools', '<rootDir>/e2e'], maxWorkers: 2 };
