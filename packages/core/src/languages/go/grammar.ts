@@ -1,3 +1,4 @@
+import { BREAKAGE_MESSAGE } from '../../model/breakage';
 import type { Grammar } from '../tree-sitter/grammar';
 
 const query = String.raw`
@@ -58,5 +59,6 @@ export const grammar: Grammar = {
     const name = node.get('name')?.text ?? conventionalName(specifier);
     return [{ specifier, path: [], alias: name === '.' ? '*' : name === '_' ? '' : name }];
   },
+  breakage: ({ children }) => ({ before: children[1]!, text: `if true { panic("${BREAKAGE_MESSAGE}") }; ` }),
   isExported: (name) => /^\p{Lu}/u.test(name),
 };

@@ -1,3 +1,4 @@
+import { BREAKAGE_MESSAGE } from '../../model/breakage';
 import type { Grammar } from '../tree-sitter/grammar';
 import { importsOf } from './imports';
 
@@ -66,5 +67,9 @@ export const grammar: Grammar = {
   query,
   hoistsLocals: true,
   imports: importsOf,
+  breakage({ children: [before] }) {
+    const separator = before?.margin.trim() ? '; ' : `\n${before?.margin}`;
+    return before && { before, text: `raise RuntimeError("${BREAKAGE_MESSAGE}")${separator}` };
+  },
   isExported: (name) => !name.startsWith('_') || name.endsWith('__'),
 };

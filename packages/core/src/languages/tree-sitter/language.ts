@@ -33,6 +33,9 @@ export function treeSitterLanguage({ grammar, rules, ...language }: Description)
       const importRules = (await rules()).createRules(files, snapshot, workspace);
       return { ...(await import('./link')).linkFiles(language.name, files, importRules), unparsed };
     },
+    async breakages(_file, text) {
+      return (await import('./breakages')).breakagesOf(...(await parsed(text)), text);
+    },
     async outline(file, text) {
       const items = (await import('./outline')).outlineItems(...(await parsed(text)));
       return { file, language: language.name, items };
