@@ -2,6 +2,7 @@ import type { TargetSelection } from '@nx-impact/core/model/selection';
 import type { Snapshot } from '@nx-impact/core/model/snapshot';
 import type { TargetId, TestTarget } from '@nx-impact/core/model/test-target';
 import type { Project, Target, Workspace } from '@nx-impact/core/model/workspace';
+import type { Command } from './command/commands';
 
 export interface RunnerTarget {
   readonly id: TargetId;
@@ -18,8 +19,10 @@ export interface TaskNarrowing {
 
 export interface Runner {
   readonly name: string;
-  /** Whether the target starts this runner. Cheap: it looks at the target alone. */
-  recognises(target: Target): boolean;
+  /** Whether the target starts this runner. Cheap: it looks at the target and its `commandsOf` alone. */
+  recognises(target: Target, commands: readonly Command[]): boolean;
+  /** Whether the target keeps running. Such a target is listed only when it is named. */
+  watches?(target: Target, commands: readonly Command[]): boolean;
   /** One answer for each target, in order. `head` is the working tree. */
   describe(targets: readonly RunnerTarget[], workspace: Workspace, head: Snapshot): Promise<TestTarget[]>;
   /**

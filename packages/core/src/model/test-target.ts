@@ -22,7 +22,12 @@ export interface NarrowableTarget extends TargetId {
   readonly runner: string;
   /** The name of the language whose selector judges the suites. */
   readonly language: string;
+  /** Whether coverage is collected and checked against thresholds. */
   readonly enforcesCoverage: boolean;
+  /** Whether the config has thresholds, which a `--coverage` on the command line would enforce. */
+  readonly hasCoverageThresholds?: boolean;
+  /** For a runner that is narrowed from inside: how to add this package to its config, if it is not there. */
+  readonly missingWiring?: string | undefined;
   /** One for a plain config, or one for each project of a multi-project config. */
   readonly suites: readonly Suite[];
 }
@@ -35,7 +40,7 @@ export interface Suite {
   readonly cwd: string;
   /**
    * Any change to one of these, or its creation, selects the whole suite: configs, presets, what was read while
-   * they loaded, and compiler settings.
+   * they loaded, and compiler settings. A `package.json` is here only if the config's own code imports or reads it.
    */
   readonly configFiles: readonly string[];
   /** Workspace modules that the runner loads and calls outside the tests: global setup, environments, transformers. */

@@ -35,6 +35,10 @@ export interface Target {
   readonly workspaceInputs: readonly string[];
   /** For an atomized task such as `test-ci--a.spec.ts` and for its parent, the target that was split. */
   readonly nonAtomizedTarget: string | undefined;
+  /** The names of the targets in `dependsOn`, in this project or another. */
+  readonly dependsOn?: readonly string[];
+  /** Whether it keeps running, as a server does. */
+  readonly continuous?: boolean;
 }
 
 /** Finds the innermost project that holds a path. */

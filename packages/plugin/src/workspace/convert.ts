@@ -30,6 +30,10 @@ function toProject(name: string, graph: ProjectGraph, namedInputs: NamedInputs):
     defaultConfiguration: target.defaultConfiguration,
     script: target.executor === 'nx:run-script' ? target.metadata?.['scriptContent'] : undefined,
     workspaceInputs: workspaceInputs(target.inputs, project, inputOwners, namedInputs),
+    dependsOn: (target.dependsOn ?? []).map((entry) =>
+      typeof entry === 'string' ? entry.replace(/^\^/, '') : entry.target,
+    ),
+    continuous: target.continuous === true,
     // Nx marks only the parent, whose children carry its name as a prefix.
     nonAtomizedTarget: split.find(
       ([parent]) => targetName === parent || targetName.startsWith(`${parent}--`),

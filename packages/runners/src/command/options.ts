@@ -1,0 +1,6 @@
+import type { Target } from '@nx-impact/core/model/workspace';
+
+/** A target's options, with its default configuration applied. */
+export function effectiveOptions(target: Target): Readonly<Record<string, unknown>> {
+  return { ...target.options, ...target.configurations[target.defaultConfiguration ?? ''] };
+}

@@ -1,0 +1,17 @@
+import { probedRunner } from '../probe/describe';
+
+export const jestRunner = probedRunner({
+  name: 'jest',
+  executors: ['@nx/jest:jest', '@nrwl/jest:jest'],
+  watchWord: /^--watch(All|-all)?(=true)?$/,
+  moduleCalls: {
+    'jest.mock': 'mock',
+    'jest.doMock': 'mock',
+    'jest.setMock': 'mock',
+    'jest.unstable_mockModule': 'mock',
+    'jest.requireActual': 'actual',
+    'jest.requireMock': 'mocked',
+    'jest.createMockFromModule': 'mocked',
+    'jest.genMockFromModule': 'mocked',
+  },
+});

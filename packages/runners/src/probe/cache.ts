@@ -1,0 +1,128 @@
+import { createHash } from 'node:crypto';
+import { readFileSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { documentCache } from '@nx-impact/core/cache/documents';
+import type { Snapshot } from '@nx-impact/core/model/snapshot';
+import type { FileIndex } from './match';
+import type { ProbeAnswer, ProbeRequest } from './protocol';
+import { taskEnv } from './task-env';
+
+interface Entry {
+  readonly request: string;
+  readonly answer: ProbeAnswer;
+  /** The inputs that git does not list: ignored, installed or outside the workspace. */
+  readonly untracked: readonly string[];
+  /** A digest of the inputs. The values of variables may be secret, so they are not kept. */
+  readonly stamp: string;
+  readonly expires: number | undefined;
+}
+
+const LOCKFILES = [
+  'package-lock.json',
+  'npm-shrinkwrap.json',
+  'pnpm-lock.yaml',
+  'yarn.lock',
+  'bun.lock',
+  'bun.lockb',
+];
+/** Libraries read these on a config's behalf. */
+const AMBIENT_VARIABLES = ['CI', 'NODE_ENV', 'NODE_OPTIONS'];
+const DOCUMENTS = 8;
+const VERSIONS_OF_A_TARGET = 3;
+const SPARE_ENTRIES = 500;
+/** A failure's cause may be outside what the config read, so it is only remembered for a while. */
+const LIFETIME_MS: Partial<Record<ProbeAnswer['outcome']['kind'], number>> = {
+  failed: 60_000,
+  timeout: 600_000,
+};
+
+/** One answer for each request. Only those whose inputs have changed start a probe. */
+export async function cachedAnswers(
+  runner: string,
+  requests: readonly ProbeRequest[],
+  head: Snapshot,
+  index: FileIndex,
+): Promise<ProbeAnswer[]> {
+  const cache = documentCache<Entry[]>(head.root, runner, DOCUMENTS);
+  const key = digest([
+    process.env.NX_IMPACT_RUNNERS_DIGEST,
+    process.platform,
+    process.versions.node,
+    ...LOCKFILES.map((file) => head.files.get(file)?.blob),
+  ]);
+  const stored = cache.read(key);
+  const entries = Array.isArray(stored) ? stored : [];
+  const stampOf = stamper(head, index);
+  const ids = requests.map((request) => digest([JSON.stringify(request)]));
+  const answers = requests.map(
+    (request, at) =>
+      entries.find(
+        (entry) =>
+          entry.request === ids[at] &&
+          Date.now() < (entry.expires ?? Infinity) &&
+          entry.stamp === stampOf(request, entry.answer, entry.untracked),
+      )?.answer,
+  );
+  const missing = [...requests.keys()].filter((at) => !answers[at]);
+  if (missing.length === 0) return answers as ProbeAnswer[];
+
+  const { probeAll } = await import('./pool');
+  const probed = await probeAll(
+    runner,
+    missing.map((at) => requests[at]!),
+    head.root,
+  );
+  const added = missing.map((at, position): Entry => {
+    const answer = (answers[at] = probed[position]!);
+    const untracked = inputsOf(answer).filter(
+      (file) => !head.files.has(file) && isFile(resolve(head.root, file)),
+    );
+    const lifetime = LIFETIME_MS[answer.outcome.kind];
+    const stamp = stampOf(requests[at]!, answer, untracked);
+    return { request: ids[at]!, answer, untracked, stamp, expires: lifetime && Date.now() + lifetime };
+  });
+  await cache.write(key, newest([...added, ...entries], requests.length + SPARE_ENTRIES));
+  return answers as ProbeAnswer[];
+}
+
+function stamper(head: Snapshot, index: FileIndex) {
+  const contents = new Map<string, string>();
+  const contentOf = (file: string) => {
+    const path = resolve(head.root, file);
+    if (!contents.has(file)) contents.set(file, isFile(path) ? digest([readFileSync(path, 'latin1')]) : '');
+    return contents.get(file);
+  };
+  const namesIn = (folder: string) => {
+    const start = folder === '.' ? 0 : folder.length + 1;
+    return [...new Set(index.under(folder).map((path) => path.slice(start).split('/', 1)[0]))];
+  };
+  return (request: ProbeRequest, answer: ProbeAnswer, untracked: readonly string[]) => {
+    const { listedFolders, variables } = answer.reads;
+    const own = variables.filter((name) => !AMBIENT_VARIABLES.includes(name));
+    const env = own.length > 0 ? taskEnv(request, head.root) : {};
+    return digest([
+      ...inputsOf(answer).map((file) => head.files.get(file)?.blob),
+      ...untracked.map(contentOf),
+      ...listedFolders.map(namesIn),
+      ...AMBIENT_VARIABLES.map((name) => JSON.stringify(process.env[name])),
+      ...own.map((name) => JSON.stringify(env[name])),
+    ]);
+  };
+}
+
+function inputsOf({ reads, outcome }: ProbeAnswer): string[] {
+  const suites = outcome.kind === 'settings' ? outcome.settings.suites : [];
+  return [...reads.files, ...reads.consulted, ...suites.flatMap(({ configFiles }) => configFiles)];
+}
+
+function newest(entries: readonly Entry[], limit: number): Entry[] {
+  const counts = new Map<string, number>();
+  const kept = entries.filter(
+    ({ request }) =>
+      counts.set(request, (counts.get(request) ?? 0) + 1).get(request)! <= VERSIONS_OF_A_TARGET,
+  );
+  return kept.slice(0, limit);
+}
+
+const isFile = (path: string) => statSync(path, { throwIfNoEntry: false })?.isFile() === true;
+const digest = (parts: readonly unknown[]) => createHash('sha1').update(parts.join('\n')).digest('hex');

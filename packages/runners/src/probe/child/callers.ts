@@ -1,0 +1,27 @@
+import { dirname, isAbsolute } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { ownPath } from './paths';
+import { BUNDLED_CONFIG } from './recording';
+
+const MAX_FRAMES = 40;
+const known = new Map<string, boolean>();
+
+export function isOwnCode(file: string): boolean {
+  if (!known.has(file)) {
+    const path = file.startsWith('file:') ? fileURLToPath(file) : file;
+    const isOwn = isAbsolute(path) && ownPath(path) !== undefined && dirname(path) !== __dirname;
+    known.set(file, isOwn || BUNDLED_CONFIG.test(path));
+  }
+  return known.get(file)!;
+}
+
+/** For each caller of `callee`, nearest first, whether it is the user's own code. */
+export function ownCallers(callee: (...args: never[]) => unknown, frames = MAX_FRAMES): boolean[] {
+  const { prepareStackTrace, stackTraceLimit } = Error;
+  const holder: { stack?: NodeJS.CallSite[] } = {};
+  Object.assign(Error, { prepareStackTrace: (_: unknown, sites: unknown) => sites, stackTraceLimit: frames });
+  Error.captureStackTrace(holder, callee);
+  const files = (holder.stack ?? []).flatMap((site) => site.getFileName() ?? []);
+  Object.assign(Error, { prepareStackTrace, stackTraceLimit });
+  return files.map(isOwnCode);
+}

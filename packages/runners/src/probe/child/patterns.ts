@@ -1,0 +1,22 @@
+import { sep } from 'node:path';
+import picomatch from 'picomatch';
+import { escapeRegExp } from '../match';
+import { ROOT_MARK, type Pattern } from '../protocol';
+import { root, slashed } from './paths';
+
+/** Compiling globs here keeps the glob library off the warm path. */
+export function globPattern(glob: string): Pattern {
+  // Runners escape special characters in the root in different ways.
+  const anyRoot = [...slashed(root)].map((letter) => `\\\\?${escapeRegExp(letter)}`).join('');
+  return [
+    picomatch.makeRe(glob.replace(new RegExp(`^${anyRoot}(?=/)`), ROOT_MARK), { dot: true }).source,
+    '',
+  ];
+}
+
+/** A regular expression over the absolute paths of this platform. */
+export function pathPattern(source: string, flags = ''): Pattern {
+  const portable = sep === '/' ? source : source.replaceAll('\\\\', '/');
+  const roots = [escapeRegExp(slashed(root)), slashed(root)];
+  return [roots.reduce((text, form) => text.replaceAll(`${form}/`, `${ROOT_MARK}/`), portable), flags];
+}

@@ -1,0 +1,49 @@
+import { resolve } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import type { Outcome, ProbeMessage, ProbeRequest, RunnerSettings } from '../protocol';
+import { root } from './paths';
+import { takeReads } from './recording';
+import { Unsupported } from './unsupported';
+import { useEnv } from './watch-env';
+import { watchFiles } from './watch-files';
+import { watchModules } from './watch-modules';
+
+type Ask = (request: ProbeRequest) => Promise<RunnerSettings>;
+
+const MAX_MESSAGE_LENGTH = 300;
+
+/** Answers the parent's requests, one at a time, until it ends this process. */
+export function serveProbe(ask: Ask): void {
+  const send: (message: ProbeMessage) => void = process.send!.bind(process);
+  watchFiles((path) => send({ probe: 'scratch', path: resolve(path) }));
+  const endTurn = watchModules();
+  // Plugins start work in the background, which fails when their server closes. It says nothing about the settings.
+  process.on('unhandledRejection', () => {});
+  process.on('disconnect', () => process.exit());
+  process.on('message', async ({ request, env }: { request: ProbeRequest; env: NodeJS.ProcessEnv }) => {
+    useEnv(env);
+    takeReads();
+    const outcome = await outcomeOf(ask, request);
+    const { tainted } = endTurn();
+    send({ probe: 'answer', answer: { outcome, reads: takeReads() }, tainted });
+  });
+}
+
+async function outcomeOf(ask: Ask, request: ProbeRequest): Promise<Outcome> {
+  try {
+    process.chdir(resolve(root, request.cwd));
+    return { kind: 'settings', settings: await ask(request) };
+  } catch (error) {
+    if (error instanceof Unsupported) return { kind: 'unsupported', reason: error.message };
+    const text = stripVTControlCharacters(String((error as Error | null)?.message ?? error));
+    const summary = text
+      .split(/\n\s+at |\nRequire stack:/)[0]!
+      .replace(/\s+/g, ' ')
+      .replaceAll(root, '.');
+    const cause = summary.trim().slice(0, MAX_MESSAGE_LENGTH);
+    return {
+      kind: 'failed',
+      reason: `Its config does not load (${cause}): run the target, and fix what it reports.`,
+    };
+  }
+}

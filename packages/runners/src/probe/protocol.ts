@@ -1,0 +1,76 @@
+// A probe is a child process that loads a runner's config with the installed runner, and reports plain data.
+import type { ModuleSettings, NarrowableTarget, Suite } from '@nx-impact/core/model/test-target';
+
+/** How a target starts its runner. Paths are relative to the workspace, so that equal requests stay equal when it moves. */
+export interface ProbeRequest {
+  readonly project: string;
+  readonly target: string;
+  readonly configuration: string | undefined;
+  readonly projectRoot: string;
+  /** The roots of the project and of all that it depends on, whose compiler settings apply to their files. */
+  readonly sourceRoots: readonly string[];
+  readonly cwd: string;
+  readonly env: Readonly<Record<string, string>>;
+  readonly envFile: string | undefined;
+  readonly start:
+    { readonly args: readonly string[] } | { readonly options: Readonly<Record<string, unknown>> };
+}
+
+/** The source and flags of a regular expression, in which `ROOT_MARK` stands for the workspace's path. */
+export type Pattern = readonly [source: string, flags: string];
+export const ROOT_MARK = 'NXIMPACTROOT';
+
+/** A file is a test if it is in one of the folders, one `include` matches it and no `exclude` does. */
+export interface TestPatterns {
+  readonly folders: readonly string[];
+  /** Whether the patterns see a file's absolute path, or its path from the folder. */
+  readonly absolute: boolean;
+  readonly include: readonly Pattern[];
+  readonly exclude: readonly Pattern[];
+  /** Text that the file must hold too. */
+  readonly containing?: string;
+}
+
+/** A suite with patterns in place of its files, so that a new test needs no new probe. */
+export interface SuiteSettings extends Omit<Suite, 'tests' | 'cwd' | 'modules'> {
+  readonly tests: readonly TestPatterns[];
+  readonly typeTests: readonly TestPatterns[];
+  readonly modules: Omit<ModuleSettings, 'typeTests' | 'moduleCalls'>;
+  /** The names of the compiler's config files that apply in whichever project holds them. */
+  readonly perProjectConfigs: readonly string[];
+}
+
+export interface RunnerSettings extends Pick<
+  NarrowableTarget,
+  'enforcesCoverage' | 'hasCoverageThresholds' | 'missingWiring'
+> {
+  readonly suites: readonly SuiteSettings[];
+}
+
+/** What the config depended on while it loaded. */
+export interface Reads {
+  readonly files: readonly string[];
+  /** Files that only the runner looked at, such as its own manifest. They date the answer, and select nothing. */
+  readonly consulted: readonly string[];
+  readonly listedFolders: readonly string[];
+  readonly variables: readonly string[];
+  readonly packages: readonly string[];
+}
+
+/** `unsupported` follows from the config. `failed` may not: something could be unbuilt, or the machine slow. */
+export type Outcome =
+  | { readonly kind: 'settings'; readonly settings: RunnerSettings }
+  | { readonly kind: 'unsupported' | 'failed' | 'timeout'; readonly reason: string };
+
+export interface ProbeAnswer {
+  readonly outcome: Outcome;
+  readonly reads: Reads;
+}
+
+export type ProbeMessage =
+  /** `tainted`: the config met a module that an earlier one left behind, so what that module read is unknown. */
+  | { readonly probe: 'answer'; readonly answer: ProbeAnswer; readonly tainted: boolean }
+  /** A temporary file in the checkout, which has to go if the probe is killed. */
+  | { readonly probe: 'scratch'; readonly path: string };
+
+export const NO_READS: Reads = { files: [], consulted: [], listedFolders: [], variables: [], packages: [] };

@@ -1,0 +1,6 @@
+import { jestRunner } from './jest/runner';
+import type { Runner } from './runner';
+import { vitestRunner } from './vitest/runner';
+
+/** The first runner that recognises a target describes it. */
+export const runners: readonly Runner[] = [jestRunner, vitestRunner];

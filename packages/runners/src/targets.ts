@@ -1,0 +1,63 @@
+import type { Snapshot } from '@nx-impact/core/model/snapshot';
+import type { TestTarget } from '@nx-impact/core/model/test-target';
+import type { Workspace } from '@nx-impact/core/model/workspace';
+import { commandsOf } from './command/commands';
+import { endToEndSign, isNamedLikeTests, otherRunner } from './other-tests';
+import { runners } from './registry';
+import type { Runner, RunnerTarget } from './runner';
+
+/** The targets with these names, or all that run tests, sorted by project and name. */
+export async function loadTestTargets(
+  workspace: Workspace,
+  workingTree: Snapshot,
+  names?: readonly string[],
+): Promise<TestTarget[]> {
+  const found: TestTarget[] = [];
+  const recognised = new Map<Runner, RunnerTarget[]>(runners.map((runner) => [runner, []]));
+  for (const project of workspace.projects) {
+    for (const [name, target] of Object.entries(project.targets)) {
+      if (names?.length && !names.includes(name)) continue;
+      const candidate = { id: { project: project.name, target: name }, project, target };
+      const verdict = classify(candidate, Boolean(names?.length), workspace, workingTree);
+      if (typeof verdict === 'string')
+        found.push({ ...candidate.id, kind: 'opaque', reason: verdict, configFiles: [] });
+      else if (verdict) recognised.get(verdict)!.push(candidate);
+    }
+  }
+  // One runner at a time, because each may use every core.
+  for (const [runner, targets] of recognised) {
+    if (targets.length > 0) found.push(...(await runner.describe(targets, workspace, workingTree)));
+  }
+  const order = ({ project, target }: TestTarget) => `${project}\0${target}`;
+  return found.sort((a, b) => (order(a) < order(b) ? -1 : 1));
+}
+
+/** The runner to ask, the reason why the target can only run whole, or undefined if it is not a test target. */
+function classify(
+  { id, project, target }: RunnerTarget,
+  named: boolean,
+  workspace: Workspace,
+  head: Snapshot,
+): Runner | string | undefined {
+  if (target.nonAtomizedTarget) {
+    const reason = `It is an atomized form of "${target.nonAtomizedTarget}": name that target instead.`;
+    return named ? reason : undefined;
+  }
+  const commands = commandsOf(project, target, head);
+  const runner = runners.find((candidate) => candidate.recognises(target, commands));
+  if (target.continuous || runner?.watches?.(target, commands)) {
+    return named ? 'It keeps running and watches files: name a target that runs once.' : undefined;
+  }
+  const other = runner ? undefined : otherRunner(target, commands);
+  const isIdle = target.executor === 'nx:noop' || commands.some(({ program }) => program === 'nx');
+  if (!runner && !other && !named && (isIdle || !isNamedLikeTests(id.target))) return undefined;
+
+  const sign = endToEndSign(id.target, project, workspace);
+  if (sign) return `End-to-end tests do not import their subject, and ${sign}.`;
+  if (runner) return runner;
+  if (other && !runners.some(({ name }) => name === other))
+    return `It runs ${other}, which cannot be narrowed.`;
+  const started = commands.map(({ program }) => program).join(', ') || target.executor;
+  const supported = other ?? `one of ${runners.map(({ name }) => name).join(', ')}`;
+  return `It starts ${started}, which is not understood. To narrow it, have the target start ${supported} directly.`;
+}

@@ -1,0 +1,37 @@
+// The entry of the child process that asks the installed Vitest for its resolved settings.
+import { pathToFileURL } from 'node:url';
+import { installed } from '../probe/child/installed';
+import { serveProbe } from '../probe/child/serve';
+import { Unsupported } from '../probe/child/unsupported';
+import { viteConfigOf, type VitestNode } from './api';
+import { startVitest } from './start';
+import { toSuite } from './suite';
+
+const PLUGIN_NAME = 'nx-impact';
+const WIRING = `Add nxImpact() from 'nx-impact/vitest' to the plugins of the Vitest config.`;
+
+serveProbe(async (request) => {
+  const { version, require: load } = installed('vitest', process.cwd());
+  if (version[0] < 1) throw new Unsupported('This Vitest is too old: use version 1 or later.');
+  const node: VitestNode = await import(pathToFileURL(load.resolve('./dist/node.js')).href);
+  const { vitest, filters } = await startVitest(node, request);
+  try {
+    const { coverage, changed, related } = vitest.config;
+    if (changed || related) throw new Unsupported('Vitest already chooses the tests: remove --changed.');
+    const limits = Object.entries(coverage.thresholds ?? {});
+    const hasCoverageThresholds = limits.some(
+      ([name, limit]) => limit && !['perFile', 'autoUpdate'].includes(name),
+    );
+    const isWired = [[vitest], vitest.projects].some((owners) =>
+      owners.every((owner) => viteConfigOf(owner).plugins.some(({ name }) => name === PLUGIN_NAME)),
+    );
+    return {
+      enforcesCoverage: hasCoverageThresholds && Boolean(coverage.enabled),
+      hasCoverageThresholds,
+      missingWiring: isWired ? undefined : WIRING,
+      suites: vitest.projects.map((project) => toSuite(project, vitest, filters, request)),
+    };
+  } finally {
+    await vitest.close();
+  }
+});

@@ -1,0 +1,87 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute, join } from 'node:path';
+import type { Alias, ResolutionSettings } from '@nx-impact/core/model/resolution';
+import { aliasTarget, ownPath, ownPaths, root } from '../probe/child/paths';
+import { readTsconfig } from '../probe/child/tsconfig';
+import { Unsupported } from '../probe/child/unsupported';
+import { escapeRegExp } from '../probe/match';
+import type { TestConfig, ViteConfig } from './api';
+
+const NX_PATHS = 'nx-vite-ts-paths';
+const TSCONFIG_PATHS = 'vite-tsconfig-paths';
+/** Plugins that resolve only their own virtual modules, or as the settings say. */
+const KNOWN_RESOLVERS =
+  /^(vite:|vitest(:|$)|builtin:|alias$|commonjs$|nx-|vite-tsconfig-paths|vite-plugin-(svelte|externalize-deps|dts|svgr|pwa)|@?analogjs|solid$|@?preact|@tailwindcss|unplugin-(dts|swc)|swc$|react-router)/;
+/** Plugins that add imports which the source does not show. */
+const IMPORT_ADDERS = /auto-import|unimport|vue-components|^nuxt|storybook/;
+
+export function resolutionOf(
+  { environment }: TestConfig,
+  vite: ViteConfig,
+): { resolution: ResolutionSettings; tsconfigs: readonly string[] } {
+  const unknown = vite.plugins.find(
+    ({ name, resolveId }) => IMPORT_ADDERS.test(name) || (resolveId && !KNOWN_RESOLVERS.test(name)),
+  );
+  if (unknown) {
+    const remedy = 'leave it out when process.env.VITEST is set, or use resolve.alias instead';
+    throw new Unsupported(`The Vite plugin "${unknown.name}" resolves imports in an unknown way: ${remedy}.`);
+  }
+  const has = (plugin: string) => vite.plugins.some(({ name }) => name === plugin);
+  const searched = has(NX_PATHS) ? nxTsconfigs(vite.root) : [];
+  const found = searched.flatMap((candidates) => candidates.find(existsSync) ?? []);
+  const isNearest = has(TSCONFIG_PATHS) || vite.resolve.tsconfigPaths;
+
+  const isWeb = ['jsdom', 'happy-dom'].includes(environment);
+  const own = vite.environments?.[isWeb ? 'client' : 'ssr']?.resolve;
+  return {
+    tsconfigs: searched.flat().flatMap((file) => readTsconfig(file).files),
+    resolution: {
+      conditions: (own?.conditions ?? conditionsBeforeVite6(vite, isWeb))
+        .map((name) => (name === 'development|production' ? 'development' : name))
+        .filter((name) => !['import', 'require', 'default'].includes(name)),
+      importsAreRequires: false,
+      extensions: vite.resolve.extensions,
+      mainFields: [...new Set([...((own ?? vite.resolve).mainFields ?? []), 'main'])],
+      aliases: vite.resolve.alias
+        .filter(({ find }) => !/@vite\\?\/(env|client)/.test(String(find)))
+        .map((alias) => toAlias(alias, vite)),
+      modulePaths: [],
+      tsconfig: isNearest ? 'nearest' : found.length > 0 ? ownPaths(found) : 'none',
+      tsconfigOrder: 'first',
+    },
+  };
+}
+
+/** Nx's plugin tries the project's tsconfig, and then the workspace's. Of each list it takes the first that exists. */
+function nxTsconfigs(projectRoot: string): string[][] {
+  return [
+    ['tsconfig.app.json', 'tsconfig.lib.json', 'tsconfig.json'].map((name) => join(projectRoot, name)),
+    ['tsconfig.base.json', 'tsconfig.json'].map((name) => join(root, name)),
+  ];
+}
+
+function conditionsBeforeVite6({ resolve, ssr }: ViteConfig, isWeb: boolean): string[] {
+  const given = (isWeb ? undefined : ssr?.resolve?.conditions) ?? resolve.conditions ?? [];
+  return [
+    ...new Set([...given, 'development', 'module', isWeb && !given.includes('node') ? 'browser' : 'node']),
+  ];
+}
+
+function toAlias(
+  { find, replacement, customResolver }: ViteConfig['resolve']['alias'][number],
+  vite: ViteConfig,
+): Alias {
+  if (customResolver)
+    throw new Unsupported(`The alias ${find} has a customResolver: give it a plain replacement.`);
+  const path = replacement.replace(/^\/@fs\//, '/');
+  // Vite reads `/src` as a path from its root.
+  const isFromRoot =
+    isAbsolute(path) && !ownPath(path) && !path.includes('node_modules') && !existsSync(path);
+  return {
+    pattern:
+      typeof find === 'string' ? `^${escapeRegExp(find)}${find.endsWith('/') ? '' : '(?=/|$)'}` : find.source,
+    flags: typeof find === 'string' ? '' : find.flags,
+    replacements: [aliasTarget(isFromRoot ? join(vite.root, path) : path)],
+    replaces: 'match',
+  };
+}

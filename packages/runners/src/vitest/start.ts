@@ -1,0 +1,73 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { root } from '../probe/child/paths';
+import { recording } from '../probe/child/recording';
+import { Unsupported } from '../probe/child/unsupported';
+import type { ProbeRequest } from '../probe/protocol';
+import type { CliOptions, Vitest, VitestNode } from './api';
+
+export interface Started {
+  readonly vitest: Vitest;
+  /** The paths on the command line. */
+  readonly filters: readonly string[];
+}
+
+/** The order in which Nx's executor looks for a config. */
+const EXECUTOR_CONFIGS = ['js', 'mjs', 'ts', 'cjs', 'mts', 'cts'].flatMap((extension) => [
+  `vite.config.${extension}`,
+  `vitest.config.${extension}`,
+]);
+
+/** Has Vitest load its config as the target would, without running anything. */
+export async function startVitest(node: VitestNode, { start, projectRoot }: ProbeRequest): Promise<Started> {
+  Object.assign(process.env, { TEST: 'true', VITEST: 'true', NODE_ENV: process.env['NODE_ENV'] ?? 'test' });
+  if ('args' in start) {
+    const [verb, ...rest] = start.args;
+    if (['bench', 'related', 'list', 'init', 'typecheck'].includes(verb ?? '')) {
+      throw new Unsupported(`It starts "vitest ${verb}", and only "vitest run" can be narrowed.`);
+    }
+    const args = verb === 'run' ? rest : start.args;
+    const { filter, options } =
+      args.length > 0 ? node.parseCLI(['vitest', 'run', ...args]) : { filter: [], options: {} };
+    return { vitest: await create(node, options, []), filters: filter };
+  }
+
+  const { configFile, testFiles = [], ...options } = start.options;
+  const candidates = configFile
+    ? [String(configFile)]
+    : EXECUTOR_CONFIGS.map((name) => `${projectRoot}/${name}`);
+  const config = candidates.map((file) => resolve(root, file)).find(existsSync);
+  for (const file of candidates) recording.consulted.add(file);
+  if (!config) throw new Error(`there is no ${configFile ?? `Vite config in ${projectRoot}`}`);
+
+  // The executor uses the project's root unless the config names one, and Vitest would override that.
+  const given = resolve(root, projectRoot);
+  let named = given;
+  const readRoot = {
+    name: 'root',
+    config: { order: 'pre', handler: (own: { root?: string }) => void (named = resolve(own.root ?? given)) },
+  };
+  let vitest = await create(node, { ...options, config, root: given }, [readRoot]);
+  if (named !== given) {
+    await vitest.close();
+    vitest = await create(node, { ...options, config, root: named }, []);
+  }
+  return { vitest, filters: testFiles as string[] };
+}
+
+/** `createVitest` leaves the shorthands of the command line to its caller. */
+function create(
+  node: VitestNode,
+  { exclude, ...options }: CliOptions,
+  plugins: readonly object[],
+): Promise<Vitest> {
+  for (const name of ['coverage', 'typecheck', 'browser']) {
+    const value = options[name];
+    if (typeof value === 'boolean' || typeof value === 'string') options[name] = { enabled: value !== false };
+  }
+  const typecheck = options['typecheck'] as { only?: boolean; enabled?: boolean } | undefined;
+  if (typecheck?.only) typecheck.enabled ??= true;
+  const cliExclude = exclude ? { cliExclude: [exclude].flat() } : {};
+  const quiet = { run: true, watch: false, api: false, ui: false, open: false };
+  return node.createVitest('test', { ...options, ...cliExclude, ...quiet }, { plugins });
+}
