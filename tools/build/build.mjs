@@ -17,10 +17,14 @@ function digestOf(folder) {
   return hash.digest('hex').slice(0, 12);
 }
 
+// The paths of tools as arguments bundle those instead, into a folder that is not published.
+const tools = process.argv.slice(2);
+const entries = JSON.parse(readFileSync(join(root, 'tools/build/entries.json'), 'utf8'));
+
 await build({
   absWorkingDir: root,
-  entryPoints: JSON.parse(readFileSync(join(root, 'tools/build/entries.json'), 'utf8')),
-  outdir: 'dist',
+  entryPoints: tools.length > 0 ? tools : entries,
+  outdir: tools.length > 0 ? 'tmp/tools' : 'dist',
   bundle: true,
   packages: 'external',
   platform: 'node',
