@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { registerExport } from './export';
+import { registerGate } from './gate';
 import { registerGraph } from './graph';
 import { registerIndex } from './index-workspace';
 import { registerQueries } from './queries';
@@ -7,6 +8,7 @@ import { registerQueries } from './queries';
 /** Each entry declares its flags here, and imports the code that does the work only when it runs. */
 export const commands: readonly ((program: Command) => void)[] = [
   registerIndex,
+  registerGate,
   registerGraph,
   registerQueries,
   registerExport,

@@ -2,10 +2,13 @@ import { UserError } from '@nx-impact/core/model/error';
 import { askGit, git } from '@nx-impact/core/snapshot/git';
 import { findCommit } from '@nx-impact/core/snapshot/revisions';
 
-/** One ref of a push: the commits from `base` to `commit`, or the reason why there is nothing to judge. */
-export type Push =
-  | { readonly ref: string; readonly commit: string; readonly base: string }
-  | { readonly ref: string; readonly unchecked: string };
+export interface Commits {
+  readonly base: string;
+  readonly commit: string;
+}
+
+/** One ref of a push: the commits that it brings, or the reason why there is nothing to judge. */
+export type Push = { readonly ref: string } & (Commits | { readonly unchecked: string });
 
 const LINE = /^.+ (?<local>[0-9a-f]{40,64}) (?<ref>\S+) (?<remote>[0-9a-f]{40,64})$/;
 

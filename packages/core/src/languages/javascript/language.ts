@@ -6,6 +6,8 @@ export const javascript: Language = {
   extensions: EXTENSIONS,
   isTest,
   link: async (snapshot, workspace) => (await import('./link/cached')).cachedLink(snapshot, workspace),
+  entryPoints: async (snapshot, workspace) =>
+    (await import('./entry-points')).entryPoints(snapshot, workspace),
   breakages: async (path, text) => (await import('./breakages')).breakages(path, text),
   extract: async (extension, text) => (await import('./facts/extract')).extract(extension, text),
   outline: async (path, text) => (await import('./outline/outline')).outline(path, text),
