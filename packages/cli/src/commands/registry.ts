@@ -4,9 +4,11 @@ import { registerGate } from './gate';
 import { registerGraph } from './graph';
 import { registerIndex } from './index-workspace';
 import { registerQueries } from './queries';
+import { registerSelect } from './select';
 
 /** Each entry declares its flags here, and imports the code that does the work only when it runs. */
 export const commands: readonly ((program: Command) => void)[] = [
+  registerSelect,
   registerIndex,
   registerGate,
   registerGraph,

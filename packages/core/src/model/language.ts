@@ -24,6 +24,8 @@ export interface Language {
   frames?(trace: string): Promise<Frame[]>;
   /** The functions of a file that an audit can break. */
   breakages?(path: string, text: string): Promise<Breakage[]>;
+  /** The files that these files import, as pairs. They keep Nx's cached project edges current. */
+  importsOf?(snapshot: Snapshot, workspace: Workspace, paths: readonly string[]): Promise<[string, string][]>;
   /** Languages without it select whole projects. */
   select?(request: SelectRequest): Promise<SelectResult>;
 }

@@ -12,4 +12,6 @@ export const javascript: Language = {
   extract: async (extension, text) => (await import('./facts/extract')).extract(extension, text),
   outline: async (path, text) => (await import('./outline/outline')).outline(path, text),
   frames: async (trace) => (await import('./frames')).frames(trace),
-} as Language;
+  importsOf: async (...given) => (await import('./select/imports')).importsOf(...given),
+  select: async (request) => (await import('./select/select')).select(request),
+};

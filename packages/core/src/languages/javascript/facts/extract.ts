@@ -28,6 +28,7 @@ export function extract(extension: string, text: string): ModuleFacts {
   markLoadedImports(file, units);
 
   const prologue = program.body.filter((node) => 'directive' in node && node.directive);
+  const directives = [...prologue, ...complaints, ...pragmas.map(textDigest)];
   // The checker reads JSDoc in JavaScript, and applies `@ts-expect-error` to the line after it.
   const checked = comments
     .filter(({ value }) => !typeScript || OBEYED_BY_CHECKER.test(value))
@@ -46,7 +47,9 @@ export function extract(extension: string, text: string): ModuleFacts {
     // A template that does not compile fails whoever loads it.
     directives: instanceScripts
       ? textDigest(text)
-      : fingerprint([...prologue, ...complaints, ...pragmas.map(textDigest)], 'typed'),
+      : directives.length > 0
+        ? fingerprint(directives, 'typed')
+        : '',
     typed: instanceScripts ? textDigest(text) : fingerprint([program, ...checked], 'typed'),
     ...(file.commonJs && { commonJs: true }),
     ...(file.jsx && { jsx: true }),

@@ -110,6 +110,8 @@ export interface Unit {
   readonly runsUnknownCode?: true;
   /** The methods and accessors of a class, or the functions of an object literal. */
   readonly members?: readonly Unit[];
+  /** It extends or implements a global, or an expression such as a mixin. */
+  readonly foreignHeritage?: true;
   readonly loading?: Loading;
   /** What a constant evidently holds. None of these runs code when one of its properties is read. */
   readonly value?: 'primitive' | 'object' | 'array' | 'class' | 'enum';

@@ -47,6 +47,9 @@ export function describeUnit(
     print: fingerprint([position, ...code], 'runtime', omit),
     signature: fingerprint(nodes, 'signature'),
     ...found.gathered(),
+    ...([...nodes, ...(value ? [value] : [])].flatMap(parentsOf).some((parent) => !file.targetOf(parent)) && {
+      foreignHeritage: true,
+    }),
     ...(loading && { loading: { ...loading, print: `${loading.print}${position}` } }),
     value: constant && valueOf(constant, loading),
     ...(constant && isFunction(constant) && keptArguments(constant)),
@@ -71,6 +74,15 @@ function initialiserOf(node: Node): Node {
   return node.type === 'VariableDeclarator' && node.id.type === 'Identifier' && node.init
     ? unwrap(node.init)
     : unwrap(node);
+}
+
+function parentsOf(node: Node): Node[] {
+  if (node.type === 'TSInterfaceDeclaration') return node.extends.map(({ expression }) => expression);
+  if (!isClass(node)) return [];
+  return [
+    ...(node.superClass ? [node.superClass] : []),
+    ...(node.implements ?? []).map(({ expression }) => expression),
+  ];
 }
 
 function kindOf(value: Node | undefined): Unit['kind'] {

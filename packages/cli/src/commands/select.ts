@@ -1,0 +1,23 @@
+import type { Command } from 'commander';
+import type { ChangeRange } from '@nx-impact/core/model/snapshot';
+import { withExample, withRange, withTargets } from './flags';
+
+export interface SelectFlags extends ChangeRange {
+  readonly target?: string[];
+  readonly json?: boolean;
+}
+
+export function registerSelect(program: Command): void {
+  const select = program.command('select').description('list the test files that can observe the change');
+  withExample(withTargets(withRange(select)), 'select --base main --target test')
+    .option('--json', 'print JSON')
+    .action(async (flags: SelectFlags) => (await import('../selection/select')).select(flags));
+
+  const why = program
+    .command('why')
+    .description('show the chain from the change to a test, or say why the test is skipped')
+    .argument('<test>', 'the path of a test file, or the end of it');
+  withExample(withTargets(withRange(why)), 'why libs/cart/src/total.spec.ts')
+    .option('--json', 'print JSON')
+    .action(async (test: string, flags: SelectFlags) => (await import('../selection/why')).why(test, flags));
+}

@@ -1,0 +1,67 @@
+import { relative, resolve, sep } from 'node:path';
+import { closest } from 'fastest-levenshtein';
+import colours from 'picocolors';
+import { UserError } from '@nx-impact/core/model/error';
+import type { SelectedTest, Selection } from '@nx-impact/core/model/selection';
+import { projectFinder } from '@nx-impact/core/model/workspace';
+import { type Analysis, analyse } from '@nx-impact/plugin/analysis/analyse';
+import type { SelectFlags } from '../commands/select';
+import { counted } from './select';
+
+interface Answer {
+  readonly file: string;
+  readonly selected: boolean;
+  readonly message: string;
+  readonly tests: readonly SelectedTest[];
+}
+
+export async function why(test: string, { target, json, ...range }: SelectFlags): Promise<void> {
+  const answer = answerFor(test, await analyse({ cwd: process.cwd(), range, targets: target }));
+  if (json) return console.log(JSON.stringify({ schemaVersion: 1, ...answer }, null, 2));
+  console.log(`${colours.bold(answer.file)} ${answer.message}`);
+  for (const { project, target: name, reason } of answer.tests) {
+    console.log(`\n${project}:${name}: it ${reason.message}`);
+    for (const { file, line, symbol, note } of reason.chain) {
+      const subject = symbol ? `${symbol.slice(file.length + 1)} ` : '';
+      console.log(`  ${colours.cyan(line ? `${file}:${line}` : file)}  ${subject}${note}`);
+    }
+  }
+}
+
+function answerFor(test: string, { workspace, comparison, targets, selection }: Analysis): Answer {
+  const known = [...new Set(selection.targets.flatMap(({ selected, skipped }) => [...selected, ...skipped]))];
+  const typed = test.replaceAll(sep, '/');
+  const paths = [relative(workspace.root, resolve(test)).replaceAll(sep, '/'), typed];
+  const exact = paths.find((path) => comparison.head.files.has(path));
+  const [file, ...others] = exact ? [exact] : known.filter((path) => path.endsWith(`/${typed}`));
+  if (others.length > 0)
+    throw new UserError(`${test} may be any of ${[file, ...others].join(', ')}: give more of its path.`);
+  if (file && known.includes(file)) {
+    const tests = selection.tests.filter((each) => each.file === file);
+    return {
+      file,
+      selected: tests.length > 0,
+      message: tests.length > 0 ? 'runs.' : skipping(selection),
+      tests,
+    };
+  }
+  const project = file && projectFinder(workspace.projects)(file)?.name;
+  const opaque = targets.find((each) => each.kind === 'opaque' && each.project === project);
+  if (file && opaque?.kind === 'opaque') {
+    const selected = selection.wholeTargets.some(
+      (each) => each.project === project && each.target === opaque.target,
+    );
+    const message = `is not judged on its own. ${project}:${opaque.target} ${selected ? 'runs whole' : 'is not affected'}: ${opaque.reason}`;
+    return { file, selected, message, tests: [] };
+  }
+  const hint = known.length > 0 ? `did you mean ${closest(file ?? typed, known)}?` : 'run nx-impact doctor.';
+  throw new UserError(`No test target runs ${test}: ${hint}`);
+}
+
+function skipping({ changedFiles, changedSymbols }: Selection): string {
+  if (changedFiles.length === 0) return 'is skipped: nothing has changed.';
+  const [changed, noun] =
+    changedSymbols.length > 0 ? [changedSymbols, 'changed symbol'] : [changedFiles, 'changed file'];
+  const listed = changed.slice(0, 5).join(', ') + (changed.length > 5 ? ', …' : '');
+  return `is skipped: nothing that it uses, loads or reads behaves differently for the ${counted(changed.length, noun)} (${listed}).`;
+}

@@ -1,0 +1,135 @@
+import { posix } from 'node:path';
+import type { PackageChanges } from '../../../model/packages';
+import type { Comparison, FileChange } from '../../../model/snapshot';
+import type { Project } from '../../../model/workspace';
+import type { ProjectGraph } from '../../../select/project-graph';
+import { isSource } from '../extensions';
+import { isStylesheet } from './describe-load';
+import type { Cause } from './explain';
+import { isProse, isToolConfig, Manifests } from './manifests';
+import type { Reach, Subject } from './subject';
+
+const LOCKFILES = [
+  'package-lock.json',
+  'npm-shrinkwrap.json',
+  'pnpm-lock.yaml',
+  'yarn.lock',
+  'bun.lock',
+  'bun.lockb',
+];
+
+/** Judges the subjects that are not code: bytes, packages, generated files and the unknown. */
+export class Changes {
+  readonly byPath: ReadonlyMap<string, FileChange>;
+  readonly manifests: Manifests;
+  private readonly locked: boolean;
+  private readonly finders = new Map<string, (project: Project) => string | undefined>();
+
+  constructor(
+    readonly comparison: Comparison,
+    readonly packages: PackageChanges,
+    private readonly projects: ProjectGraph,
+    /** Whether a test leads to the file through the code. */
+    private readonly isReferenced: (path: string) => boolean,
+  ) {
+    this.byPath = new Map(comparison.changes.map((change) => [change.path, change]));
+    this.manifests = new Manifests(comparison);
+    this.locked = LOCKFILES.some((name) => comparison.head.files.has(name));
+  }
+
+  causeOf({ kind, file, name }: Subject): Cause | undefined {
+    if (kind === 'content' && this.byPath.has(file)) {
+      return { kind: 'reads', message: `reads ${file}`, step: this.stepOf(file) };
+    }
+    if (kind === 'package') return this.packageCause(file, name!);
+    const compiler =
+      (kind === 'load' || kind === 'check') && isSource(file) && this.manifests.compilerOf(file);
+    if (compiler)
+      return {
+        kind: 'runner-config',
+        message: `loads code that ${compiler} applies to`,
+        step: this.stepOf(compiler),
+      };
+    if (kind !== 'generated') return undefined;
+    // A build's sources are followed symbol by symbol, which leaves its settings: the files in its own folder.
+    const path = name
+      ? this.comparison.changes.find(
+          ({ path }) =>
+            posix.dirname(path) === file &&
+            !isProse(path) &&
+            !path.endsWith('package.json') &&
+            !this.isReferenced(path),
+        )?.path
+      : this.producerOf(file);
+    return path
+      ? {
+          kind: 'widened',
+          message: `uses ${file}, which ${path} may help to produce`,
+          step: this.stepOf(path),
+        }
+      : undefined;
+  }
+
+  packageCause(importer: string, name: string): Cause | undefined {
+    const { unreadable, any } = this.packages;
+    const manifest = this.locked ? undefined : this.manifests.requested.get(name);
+    const change =
+      (unreadable && { file: unreadable.file, note: `cannot be read: ${unreadable.reason}` }) ??
+      (manifest ? { file: manifest, note: `asks for another ${name}` } : undefined) ??
+      (any ? this.packages.changeOf(importer, name) : undefined);
+    return (
+      change && {
+        kind: 'package',
+        message: `loads the package ${name}, which ${unreadable ? 'may have ' : ''}changed`,
+        step: change,
+      }
+    );
+  }
+
+  /** A change that code which names no file may observe, in a test of this project. */
+  unknownCause(reach: Reach, project: Project): Cause | undefined {
+    const path =
+      this.finder(reach, (each) => this.isWithin(reach, each))(project) ??
+      (reach === 'unimported' ? this.implicit(project) : undefined);
+    return path ? { kind: 'widened', message: `may observe ${path}`, step: this.stepOf(path) } : undefined;
+  }
+
+  /** A change in the project or in those that it depends on. */
+  finder(key: string, counts: (path: string) => boolean): (project: Project) => string | undefined {
+    if (!this.finders.has(key))
+      this.finders.set(key, this.projects.spread([...this.byPath.keys()].filter(counts)));
+    return this.finders.get(key)!;
+  }
+
+  stepOf(file: string): Cause['step'] {
+    const kind = this.byPath.get(file)?.kind;
+    return { file, note: kind === 'added' || kind === 'removed' ? kind : 'changed' };
+  }
+
+  private isWithin(reach: Reach, path: string): boolean {
+    if (this.packages.explained.has(path) || path.endsWith('.snap')) return false;
+    switch (reach) {
+      case 'styles':
+        return isStylesheet(path);
+      case 'data':
+        return !isSource(path) && !isProse(path) && !isToolConfig(path) && !this.isReferenced(path);
+      case 'unimported':
+        return !isSource(path) || (!this.isReferenced(path) && !/\.(spec|test)(-d)?\./.test(path));
+      case 'anything':
+        return !/\.(spec|test)(-d)?\./.test(path);
+    }
+  }
+
+  /** An implicit dependency is how a workspace says that code runs or reads another project. */
+  private implicit(project: Project): string | undefined {
+    const changeIn = this.finder('all', () => true);
+    return this.projects.implicitlyNeededBy(project).map(changeIn).find(Boolean);
+  }
+
+  private producerOf(output: string): string | undefined {
+    const owners = [output, output.slice(output.indexOf('/') + 1)].map(this.projects.projectOf);
+    const owner = owners.find((project) => project && project.root !== '.');
+    const counts = (path: string): boolean => this.isWithin('anything', path);
+    return owner ? this.finder('anything', counts)(owner) : [...this.byPath.keys()].find(counts);
+  }
+}

@@ -1,0 +1,132 @@
+import type { Binding } from '../exports/program';
+import { OWN_EXPORTS, type Reference, type Unit } from '../facts/model';
+import { type Depth, linkPaths, linkRequest, linkTarget } from './links';
+import type { Description, Subject } from './subject';
+import { meaningOf, type View } from './view';
+import { defers, isLibrary, libraryExport } from './wrappers';
+
+export function describeUnit(view: View, { file, name }: Subject, unit: Unit): Description {
+  const description = describeCode(view, file, unit);
+  if (!unit.members) return withOpening(view, description, file, unit);
+  for (const { name: member, line } of unit.kind === 'class' ? unit.members : []) {
+    description.links.push({ to: { kind: 'member', file, name, member }, line, needs: member });
+  }
+  return withOpening(view, description, file, unit);
+}
+
+function withOpening(view: View, description: Description, file: string, unit: Unit): Description {
+  const opens = view.options.members ? unit.kind === 'class' && isOpen(view, file, unit) : unit.members;
+  if (opens) description.links.push({ to: { kind: 'open', file, name: unit.name }, line: unit.line });
+  return description;
+}
+
+export function describeCode(view: View, file: string, unit: Unit): Description {
+  const description: Description = { print: unit.print, line: unit.line, links: [], names: unit.names };
+  for (const reference of unit.references) linkReference(view, description, file, reference);
+  for (const { value, callee } of unit.handovers ?? []) {
+    if (isLibrary(view, file, callee)) linkTarget(view, description, file, value, 'open', unit.line);
+  }
+  linkPaths(view, description, file, unit);
+  return description;
+}
+
+function linkReference(view: View, from: Description, file: string, reference: Reference): void {
+  const { to, use, at } = reference;
+  if (use === 'type' || use === 'implements' || (use === 'metadata' && !view.settings.decoratorMetadata))
+    return;
+  if (typeof to === 'number' && to !== OWN_EXPORTS) {
+    const request = view.program.module(file)!.facts.requests[to]!;
+    if (!meaningOf(view, request)) return;
+    linkRequest(view, from, file, to, 'entry');
+  }
+  if (use === 'metadata') return linkMetadata(view, from, file, reference, 'unit');
+  if (use !== 'load') linkTarget(view, from, file, reference, 'unit', at[0], use);
+}
+
+/** An alias becomes the constructor of the type that it names, so what it names matters. */
+export function linkMetadata(
+  view: View,
+  from: Description,
+  file: string,
+  reference: Reference,
+  depth: Depth,
+): void {
+  linkTarget(view, from, file, reference, depth, reference.at[0]);
+  for (const binding of view.program.bind(file, reference)) {
+    if (binding.kind === 'unit' && binding.unit.kind === 'type') from.print += binding.unit.signature;
+  }
+}
+
+/** Every member is live. So are those of its base classes, and of the instances that it may give. */
+export function describeOpen(view: View, { file, name }: Subject, unit: Unit): Description {
+  const description: Description = {
+    print: '',
+    line: unit.line,
+    links: [{ to: { kind: 'unit', file, name } }],
+  };
+  for (const { name: member, line } of unit.members ?? []) {
+    description.links.push({ to: { kind: 'member', file, name, member }, line });
+  }
+  for (const reference of unit.references) {
+    const { use, to, at } = reference;
+    const gives =
+      unit.kind === 'class'
+        ? use === 'extends'
+        : use === 'new' || use === 'extends' || unit.kind === 'variable';
+    if (gives && typeof to === 'string' && use !== 'type')
+      linkTarget(view, description, file, reference, 'open', at[0], use);
+  }
+  return description;
+}
+
+export function describeValue(
+  view: View,
+  { file, name }: Subject,
+  { loading, line, kind }: Unit,
+): Description {
+  const description: Description = { print: `${kind}${loading?.print}`, line, links: [] };
+  if (loading?.accessors || loading?.runs === 'whole')
+    description.links.push({ to: { kind: 'unit', file, name } });
+  for (const target of loading?.reads ?? []) linkTarget(view, description, file, target, 'value', line);
+  return description;
+}
+
+export function describeExports(view: View, start: string): Description {
+  const description: Description = { print: '', links: [] };
+  for (const file of view.program.starClosure(start)) {
+    const module = view.program.module(file);
+    if (!module) description.links.push({ to: { kind: 'content', file } });
+    for (const [name, target] of module?.exports ?? []) {
+      const bindings = view.program.bind(file, target);
+      if (bindings.every((each) => each.kind === 'unit' && each.unit.kind === 'type')) continue;
+      description.print += ` ${name}`;
+      linkTarget(view, description, file, target, 'open');
+    }
+    for (const to of module?.facts.stars ?? []) {
+      if (view.program.resolve(file, to).kind !== 'file') linkTarget(view, description, file, { to }, 'unit');
+    }
+  }
+  return description;
+}
+
+/** Whether code outside the workspace may know the names of a class's methods. */
+function isOpen(view: View, file: string, unit: Unit): boolean {
+  // Angular's decorators defer their class, and later call its methods.
+  const decorated = unit.loading?.calls?.some(
+    (call) =>
+      call.decorator &&
+      (!call.callee || libraryExport(view, file, call.callee) || !defers(view, file, call, 0)),
+  );
+  if (decorated) return true;
+  const ancestors = new Map<Unit, string>([[unit, file]]);
+  for (const [each, where] of ancestors) {
+    if (each.foreignHeritage || (each.kind !== 'class' && each.kind !== 'type')) return true;
+    const parents = each.references.filter(({ use }) => use === 'extends' || use === 'implements');
+    for (const binding of parents.flatMap((parent): Binding[] => view.program.bind(where, parent))) {
+      if (binding.kind !== 'unit' || binding.path.length > 0) return true;
+      if (binding.unit.loading?.calls?.some((call) => call.decorator) && binding.unit !== unit) return true;
+      ancestors.set(binding.unit, binding.file);
+    }
+  }
+  return false;
+}

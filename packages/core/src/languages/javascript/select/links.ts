@@ -1,0 +1,123 @@
+import type { Binding } from '../exports/program';
+import type { PathMention, Target, Unit, Use } from '../facts/model';
+import { ioOf, observesFiles } from '../io-modules';
+import { type Description, type Link, unknown } from './subject';
+import { isTextual, meaningOf, type View } from './view';
+
+/** How much of a declaration counts: its value alone, its code, or all its members too. */
+export type Depth = 'value' | 'unit' | 'open';
+
+/** Links a description to what a name in `file` stands for. */
+export function linkTarget(
+  view: View,
+  from: Description,
+  file: string,
+  target: Target,
+  depth: Depth,
+  line?: number,
+  use?: Use,
+): void {
+  for (const binding of view.program.bind(file, target)) linkBinding(view, from, binding, depth, line, use);
+}
+
+function linkBinding(
+  view: View,
+  from: Description,
+  binding: Binding,
+  depth: Depth,
+  line?: number,
+  use?: Use,
+): void {
+  const { file } = binding;
+  switch (binding.kind) {
+    case 'unit': {
+      const { unit, path } = binding;
+      const { name } = unit;
+      from.links.push({ to: { kind: depth, file, name }, line });
+      if (depth !== 'unit' || unit.kind === 'class' || !unit.members) return;
+      const member = unit.members.find((each) => each.name === path[0]);
+      // Any other function that is called on the object gets it as `this`.
+      const whole = path.length === 0 || (path.length === 1 && !member && use !== 'value');
+      if (member) from.links.push({ to: { kind: 'member', file, name, member: member.name }, line });
+      else if (whole) from.links.push({ to: { kind: 'open', file, name }, line });
+      return;
+    }
+    case 'namespace':
+      return void from.links.push({ to: { kind: 'exports', file }, line });
+    case 'opaque':
+      return void from.links.push({ to: { kind: 'content', file }, line });
+    case 'missing':
+      from.print += ` missing ${binding.name}`;
+      return;
+    case 'external': {
+      const { specifier, resolution, path } = binding;
+      from.print += ` ${'name' in resolution ? specifier : resolution.kind}#${path[0]}`;
+      if (depth === 'value') return;
+      if (ioOf(specifier)) {
+        if (use !== 'io' && observesFiles(path.at(-1)))
+          from.links.push(unknown('unimported', `uses ${specifier} on a path that is not known`, line));
+      } else if (resolution.kind === 'package' && !view.runnerPackages.has(resolution.name)) {
+        from.usesLibrary = true;
+        from.links.push(unknown('data', `uses ${specifier}, which may read files`, line));
+      } else
+        from.usesLibrary ||= resolution.kind === 'builtin' && !/^(path|url|os|assert)/.test(resolution.name);
+    }
+  }
+}
+
+/** Links a description to what a request loads: `load` as the file loads, or `entry` later. */
+export function linkRequest(
+  view: View,
+  from: Description,
+  file: string,
+  index: number,
+  kind: 'load' | 'entry',
+): void {
+  const { program, files, settings } = view;
+  const request = program.module(file)!.facts.requests[index]!;
+  const { specifier, line } = request;
+  const resolution = program.resolve(file, index);
+  // What a file loads eagerly is compared as a sequence of effects, where inert modules do not count.
+  const add = (link: Link): void =>
+    void from.links.push({ ...link, line, ...(kind === 'load' && { loose: true }) });
+  const path = resolution.kind === 'file' ? resolution.path : undefined;
+  for (const mock of files.mocksOf(specifier, path, settings.mockRoots)) {
+    if (mock !== file) linkRun(from, mock, line, `may get the mock ${mock}`);
+  }
+  if (resolution.kind === 'package') add({ to: { kind: 'package', file, name: resolution.name } });
+  else if (resolution.kind === 'generated') add({ to: { kind: 'generated', file: resolution.path } });
+  else if (resolution.kind === 'unresolved') {
+    // A mock may stand for a module that does not exist.
+    if (meaningOf(view, request) !== 'mock')
+      add(unknown('anything', `imports ${specifier}, which is not resolved`));
+  } else if (resolution.kind === 'file') {
+    if (isTextual(request)) return;
+    if (specifier.includes('?')) linkRun(from, resolution.path, line, `runs ${specifier}`);
+    else add({ to: { kind, file: resolution.path } });
+    if (resolution.builtBy) add({ to: { kind: 'generated', file: resolution.builtBy, name: 'build' } });
+  }
+}
+
+/** A module that is loaded, and any of whose exports may be used. */
+export function linkRun(from: Description, file: string, line?: number, note?: string): void {
+  from.links.push({ to: { kind: 'entry', file }, line, note }, { to: { kind: 'exports', file }, line, note });
+}
+
+export function linkPaths(
+  view: View,
+  from: Description,
+  file: string,
+  { paths = [], runsUnknownCode, line }: Unit,
+): void {
+  if (runsUnknownCode) from.links.push(unknown('anything', 'runs code that it does not name', line));
+  for (const mention of paths) linkPath(view, from, file, mention);
+}
+
+function linkPath(view: View, from: Description, file: string, mention: PathMention): void {
+  const { changed, modules, vast, built } = view.files.named(file, mention);
+  const { line } = mention;
+  for (const path of changed) from.links.push({ to: { kind: 'content', file: path }, line });
+  for (const path of modules) linkRun(from, path, line, `may run ${path}`);
+  for (const path of built) from.links.push({ to: { kind: 'generated', file: path }, line });
+  if (vast) from.links.push(unknown('anything', 'names a folder with many modules', line));
+}

@@ -1,0 +1,161 @@
+import { describeLoad, isEffect } from './describe-load';
+import { Graph } from './graph';
+import { describe } from './describe';
+import { isTextual, loadsEagerly, meaningOf, type View } from './view';
+
+interface Import {
+  /** A module of the workspace. Anything else is one effect, which `effect` names. */
+  readonly file?: string;
+  readonly effect?: string;
+  readonly after: number;
+  readonly certain: boolean;
+}
+
+export interface Reading {
+  /** Whether the imports that a compiler may drop are dropped. */
+  readonly elides: boolean;
+  readonly mocked: ReadonlySet<string>;
+}
+
+export interface Trace {
+  readonly effects: readonly string[];
+  readonly loaded: ReadonlySet<string>;
+  /** Whether something that the roots load imports one of them back. */
+  readonly cyclic: boolean;
+}
+
+/** The order in which one revision's modules load, and the effects that they have on the way. */
+export class LoadOrder {
+  private readonly imports = new Map<string, Import[]>();
+  private readonly effectful = new Map<string, boolean>();
+  private readonly needs = new Map<string, string[]>();
+  private readonly graph: Graph;
+
+  constructor(private readonly view: View) {
+    this.graph = new Graph((subject) => describe(view, [], subject));
+  }
+
+  /** Changes if the file's part in any order may have. */
+  digest(file: string): string {
+    const facts = this.view.program.module(file)?.facts;
+    const reads = facts?.units.flatMap(({ loading }) => loading?.reads ?? []);
+    return JSON.stringify([
+      this.importsOf(file),
+      reads,
+      facts?.imports,
+      facts?.exports.filter(([, { to }]) => to !== `${to}`),
+    ]);
+  }
+
+  /** The modules that the roots replace with mocks. */
+  mockedBy(roots: readonly string[]): Set<string> {
+    const { program } = this.view;
+    const mocked = new Set<string>();
+    for (const file of roots) {
+      program.module(file)?.facts.requests.forEach((request, index) => {
+        const resolution =
+          meaningOf(this.view, request) === 'mock' ? program.resolve(file, index) : undefined;
+        if (resolution?.kind === 'file') mocked.add(resolution.path);
+      });
+    }
+    return mocked;
+  }
+
+  /** A depth-first walk that finds cycles as Tarjan's algorithm does, without recursion. */
+  trace(roots: readonly string[], { elides, mocked }: Reading): Trace {
+    const effects = new Set<string>();
+    const numbers = new Map<string, number>();
+    const loaded = new Set<string>();
+    const unclosed: string[] = [];
+    const stack: { file: string; next: number; low: number }[] = [];
+    let cyclic = false;
+    const enter = (file: string): void => {
+      stack.push({ file, next: 0, low: numbers.size });
+      numbers.set(file, numbers.size);
+      unclosed.push(file);
+    };
+    for (const root of roots) {
+      if (!numbers.has(root)) enter(root);
+      for (let top = stack.at(-1); top; top = stack.at(-1)) {
+        const next = this.importsOf(top.file)[top.next++];
+        if (next) {
+          if ((elides && !next.certain) || mocked.has(next.file ?? '')) continue;
+          if (next.after > 0) effects.add(`the first ${next.after} effects of ${top.file}`);
+          if (next.effect) effects.add(next.effect);
+          else if (!numbers.has(next.file!)) enter(next.file!);
+          else top.low = Math.min(top.low, numbers.get(next.file!)!);
+          cyclic ||= next.file === root;
+          continue;
+        }
+        const { file, low } = stack.pop()!;
+        loaded.add(file);
+        if (this.hasEffects(file)) effects.add(file);
+        if (low < numbers.get(file)!) {
+          for (const needed of this.neededBy(file))
+            if (!loaded.has(needed)) effects.add(`${file} before ${needed}`);
+          stack.at(-1)!.low = Math.min(stack.at(-1)!.low, low);
+        } else
+          for (const closed of unclosed.splice(unclosed.lastIndexOf(file))) numbers.set(closed, Infinity);
+      }
+    }
+    return { effects: [...effects], loaded, cyclic };
+  }
+
+  private importsOf(file: string): Import[] {
+    const { program } = this.view;
+    let found = this.imports.get(file);
+    if (found) return found;
+    found = (program.module(file)?.facts.requests ?? []).flatMap((request, index): Import[] => {
+      if (!loadsEagerly(this.view, request)) return [];
+      const resolution = program.resolve(file, index);
+      const common = { after: request.after ?? 0, certain: request.loads === 'always' };
+      if (resolution.kind === 'file') return isTextual(request) ? [] : [{ file: resolution.path, ...common }];
+      if (resolution.kind === 'builtin') return [];
+      return [
+        {
+          effect: `${request.specifier}${resolution.kind === 'unresolved' ? ', which is not found' : ''}`,
+          ...common,
+        },
+      ];
+    });
+    this.imports.set(file, found);
+    return found;
+  }
+
+  private hasEffects(file: string): boolean {
+    if (!this.effectful.has(file)) {
+      const units = this.view.program.module(file)?.facts.units;
+      const opaque = !units && describeLoad(this.view, file).links.length > 0;
+      this.effectful.set(file, opaque || Boolean(units?.some((unit) => isEffect(this.view, file, unit))));
+    }
+    return this.effectful.get(file)!;
+  }
+
+  /** The modules whose declarations a file may touch as it loads. In a cycle, they may not have loaded yet. */
+  private neededBy(file: string): string[] {
+    const known = this.needs.get(file);
+    if (known) return known;
+    const { program } = this.view;
+    const { facts, imports } = program.module(file)!;
+    const needed = new Set<string>();
+    const required = facts.imports.filter(([, { to }]) => facts.requests[to as number]!.style === 'require');
+    const reads = facts.units.flatMap(({ loading }) => loading?.reads ?? []);
+    for (const target of [
+      ...reads,
+      ...required.map(([to]) => ({ to })),
+      ...facts.stars.map((to) => ({ to })),
+    ]) {
+      const request = typeof target.to === 'number' ? target.to : imports.get(target.to)?.to;
+      const direct = typeof request === 'number' ? program.resolve(file, request) : undefined;
+      if (direct?.kind === 'file') needed.add(direct.path);
+      for (const binding of program.bind(file, target)) needed.add(binding.file);
+    }
+    const reached = new Set([this.graph.explore({ kind: 'load', file })]);
+    for (const { subject, targets } of reached) {
+      needed.add(subject.file);
+      for (const next of targets)
+        if (/^(unit|member|open|value|exports)$/.test(next.subject.kind)) reached.add(next);
+    }
+    return this.needs.set(file, [...needed].sort()).get(file)!;
+  }
+}

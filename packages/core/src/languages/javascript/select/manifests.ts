@@ -1,0 +1,70 @@
+import { posix } from 'node:path';
+import { changedKeys } from '../../../select/json-changes';
+import type { Comparison } from '../../../model/snapshot';
+
+/** Files that a transformer finds by walking up from the file that it compiles. */
+const COMPILER_CONFIG =
+  /^([tj]sconfig.*\.json|\.swcrc|\.babelrc(\.\w+)?|babel\.config\.\w+|\.browserslistrc|(svelte|postcss)\.config\.\w+)$/;
+const COMPILER_FIELDS = ['type', 'babel', 'browserslist', 'browser'];
+const RUNNER_FIELDS = [...COMPILER_FIELDS, 'jest'];
+const DEPENDENCY_FIELDS = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];
+/** Tools read these, and tests do so only through a path that names them. */
+const TOOL_CONFIG =
+  /^((package|project|nx|ng-package)\.json|[tj]sconfig.*\.json|\.(eslint|prettier|git|npm|editor)[\w.]*|(eslint|prettier|jest|vite|vitest)(\.[\w-]+)*\.config\.\w+)$/;
+const PROSE = /(\.(mdx?|png|jpe?g|gif|svg)|(^|\/)(LICEN[CS]E|CODEOWNERS)[^/]*)$/;
+
+export function isToolConfig(path: string): boolean {
+  return TOOL_CONFIG.test(posix.basename(path));
+}
+
+export function isProse(path: string): boolean {
+  return PROSE.test(path);
+}
+
+/** What the changes to `package.json` and compiler settings mean. */
+export class Manifests {
+  /** By folder, the changed file that decides how the code below it is compiled. */
+  private readonly compilers = new Map<string, string>();
+  private readonly runners = new Map<string, string>();
+  /** By package, the manifest that asks for another version of it. */
+  readonly requested = new Map<string, string>();
+
+  constructor(comparison: Comparison) {
+    for (const { path } of comparison.changes) {
+      const [folder, name] = [posix.dirname(path), posix.basename(path)];
+      if (COMPILER_CONFIG.test(name)) {
+        const keys = name.endsWith('.json') ? changedKeys(comparison, path) : undefined;
+        const options = keys?.includes('compilerOptions')
+          ? changedKeys(comparison, path, 'compilerOptions')
+          : [];
+        // Paths are compared through the resolver.
+        const matters =
+          !keys ||
+          keys.some((key) => key !== 'compilerOptions' && key !== '$schema') ||
+          options?.some((key) => key !== 'paths');
+        if (matters ?? true) this.compilers.set(folder, path);
+      }
+      if (name !== 'package.json') continue;
+      const keys = changedKeys(comparison, path);
+      if (keys?.some((key) => COMPILER_FIELDS.includes(key)) ?? true) this.compilers.set(folder, path);
+      if (keys?.some((key) => RUNNER_FIELDS.includes(key)) ?? true) this.runners.set(folder, path);
+      for (const field of DEPENDENCY_FIELDS) {
+        for (const dependency of changedKeys(comparison, path, field) ?? [])
+          this.requested.set(dependency, path);
+      }
+    }
+  }
+
+  /** The changed settings that may apply to a file. */
+  compilerOf(file: string): string | undefined {
+    if (this.compilers.size === 0) return undefined;
+    for (let folder = posix.dirname(file); ; folder = posix.dirname(folder)) {
+      const config = this.compilers.get(folder);
+      if (config || folder === '.') return config;
+    }
+  }
+
+  runnerOf(...folders: string[]): string | undefined {
+    return folders.map((folder) => this.runners.get(folder)).find(Boolean);
+  }
+}

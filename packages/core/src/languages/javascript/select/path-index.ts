@@ -1,0 +1,40 @@
+import picomatch from 'picomatch';
+
+/** Finds the paths that a mention can stand for. */
+export class PathIndex {
+  private sorted: readonly string[] | undefined;
+
+  constructor(private readonly paths: () => Iterable<string>) {}
+
+  /** The file `folder/rest`, with or without its extension, and all below it. In `rest`, `*` spans folders. */
+  covered(folder: string, rest: string): string[] {
+    const prefix = folder && `${folder}/`;
+    const literal = /^[^*{]*/.exec(rest)![0];
+    const candidates = this.startingWith(prefix + literal);
+    if (literal === rest) {
+      const end = prefix.length + rest.length;
+      return rest ? candidates.filter((path) => /^($|\/|\.[^/]+$)/.test(path.slice(end))) : candidates;
+    }
+    if (candidates.length === 0) return [];
+    // Brackets and parentheses are common in the names of routes, and rare in patterns.
+    const pattern = rest
+      .slice(literal.length)
+      .replace(/[[\]()]/g, '*')
+      .replace(/\*[*/]*\*\/?/g, '*');
+    const matches = picomatch([`x${pattern}`, `x${pattern}/*`, `x${pattern}.*`], { bash: true, dot: true });
+    return candidates.filter((path) => matches(`x${path.slice(prefix.length + literal.length)}`));
+  }
+
+  private startingWith(prefix: string): string[] {
+    const sorted = (this.sorted ??= [...this.paths()].sort());
+    let start = 0;
+    for (let high = sorted.length; start < high;) {
+      const middle = (start + high) >> 1;
+      if (sorted[middle]! < prefix) start = middle + 1;
+      else high = middle;
+    }
+    let end = start;
+    while (sorted[end]?.startsWith(prefix)) end++;
+    return sorted.slice(start, end);
+  }
+}

@@ -1,0 +1,97 @@
+import { type Edge, type Graph, type Vertex, walkBack } from './graph';
+
+/** The edges from a root to a seed. */
+export type Route = readonly Edge[];
+
+/** Methods that the language, the platform or any library calls without being told to. */
+const PROTOCOL = [
+  ...[
+    'toJSON',
+    'toString',
+    'toLocaleString',
+    'valueOf',
+    'then',
+    'catch',
+    'finally',
+    'next',
+    'return',
+    'throw',
+  ],
+  ...['handleEvent', 'inspect', 'error', 'complete', 'unsubscribe', 'length', 'size', 'name', 'message'],
+  ...['asymmetricMatch', 'toAsymmetricMatcher', 'equals'],
+];
+/** Mentioned by whatever uses a library. */
+const LIBRARY = '';
+
+/** Finds a way from a root to any of the seeds, through only those methods whose names the root can mention. */
+export function searchFor(graph: Graph, seeds: Iterable<Vertex>): (root: Vertex) => Route | undefined {
+  const certain = walkBack(seeds, (link) => link.needs === undefined);
+  const possible = walkBack(certain.keys(), () => true);
+  let written: Set<string> | undefined;
+  const isWritten = (name: string): boolean =>
+    (written ??= new Set(graph.vertices.flatMap(({ description }) => description.names ?? []))).has(name);
+
+  return (root) => {
+    if (!possible.has(root)) return undefined;
+    const route = certain.has(root) ? [] : refine(root, certain, isWritten);
+    if (!route) return undefined;
+    for (let edge = certain.get(route.at(-1)?.to ?? root); edge; edge = certain.get(edge.to))
+      route.push(edge);
+    return route;
+  };
+}
+
+function refine(
+  root: Vertex,
+  goals: ReadonlyMap<Vertex, unknown>,
+  isWritten: (name: string) => boolean,
+): Edge[] | undefined {
+  const reached = new Map<Vertex, Edge | undefined>([[root, undefined]]);
+  const mentioned = new Set(PROTOCOL);
+  const patterns: string[] = [];
+  const waiting = new Map<string, Edge[]>();
+  const follow = (edge: Edge): void => void (reached.has(edge.to) || reached.set(edge.to, edge));
+  const release = (name: string): void => {
+    waiting.get(name)?.forEach(follow);
+    waiting.delete(name);
+  };
+  const mention = (name: string): void => {
+    if (mentioned.has(name)) return;
+    mentioned.add(name);
+    if (!name.includes('*')) return release(name);
+    patterns.push(name);
+    for (const each of waiting.keys()) if (fits(name, each)) release(each);
+  };
+
+  for (const [from] of reached) {
+    if (goals.has(from)) {
+      const route: Edge[] = [];
+      for (let edge = reached.get(from); edge; edge = reached.get(edge.from)) route.push(edge);
+      return route.reverse();
+    }
+    const { links, names, usesLibrary } = from.description;
+    names?.forEach(mention);
+    if (usesLibrary) mention(LIBRARY);
+    links.forEach((link, index) => {
+      const to = from.targets[index]!;
+      if (reached.has(to)) return;
+      const { needs } = link;
+      if (needs === undefined || patterns.some((pattern) => fits(pattern, needs)))
+        return follow({ from, link, to });
+      // A method that no code of the workspace names is there for a library to call.
+      for (const name of isWritten(needs) || needs.startsWith('#') ? [needs] : [needs, LIBRARY]) {
+        if (mentioned.has(name)) follow({ from, link, to });
+        else if (!waiting.get(name)?.push({ from, link, to })) waiting.set(name, [{ from, link, to }]);
+      }
+    });
+  }
+  return undefined;
+}
+
+function fits(pattern: string, name: string): boolean {
+  if (name.startsWith('#')) return false;
+  return (
+    name.startsWith(pattern.slice(0, pattern.indexOf('*'))) &&
+    name.endsWith(pattern.slice(pattern.lastIndexOf('*') + 1))
+  );
+}

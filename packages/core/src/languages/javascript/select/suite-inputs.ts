@@ -1,0 +1,53 @@
+import { posix } from 'node:path';
+import type { Reason } from '../../../model/selection';
+import type { Suite } from '../../../model/test-target';
+import type { Project } from '../../../model/workspace';
+import type { Changes } from './changes';
+import type { Cause } from './explain';
+
+/** Compilers import these into the code that they write. */
+const COMPILER_HELPERS = ['tslib', '@swc/helpers', '@babel/runtime'];
+
+/** The tests that a change selects without going through their code: by their runner, or their snapshots. */
+export function selectByInputs(project: Project, suite: Suite, changes: Changes): Map<string, Reason> {
+  const whole = runnerCause(project, suite, changes);
+  const selected = new Map<string, Reason>();
+  const add = (test: string, { kind, message, step }: Cause): void =>
+    void selected.set(test, { kind, message, chain: [step] });
+  const snapshots = [...changes.byPath.keys()].filter((path) =>
+    /\.snap$|(^|\/)__\w*snapshots__\//.test(path),
+  );
+  const owned = new Set(suite.tests.map((test) => posix.basename(test)));
+  for (const test of suite.tests) {
+    const snapshot = snapshots.find((path) => isSnapshotOf(path, test, owned));
+    if (changes.byPath.has(test))
+      add(test, { kind: 'test-changed', message: 'has changed', step: changes.stepOf(test) });
+    else if (whole) add(test, whole);
+    else if (snapshot)
+      add(test, { kind: 'reads', message: `has the snapshot ${snapshot}`, step: changes.stepOf(snapshot) });
+  }
+  return selected;
+}
+
+function runnerCause(project: Project, suite: Suite, changes: Changes): Cause | undefined {
+  const manifest = changes.manifests.runnerOf(project.root, suite.cwd);
+  if (manifest)
+    return {
+      kind: 'runner-config',
+      message: `runs under settings in ${manifest}`,
+      step: changes.stepOf(manifest),
+    };
+  for (const name of [...suite.packages, ...COMPILER_HELPERS]) {
+    const cause = changes.packageCause(posix.join(project.root, 'package.json'), name);
+    if (cause) return { ...cause, message: `has a runner that ${cause.message}` };
+  }
+  return undefined;
+}
+
+/** A custom resolver may put a snapshot anywhere, so its name decides. One with no owner is any neighbour's. */
+function isSnapshotOf(snapshot: string, test: string, tests: ReadonlySet<string>): boolean {
+  const name = posix.basename(snapshot, '.snap');
+  const folder = posix.dirname(snapshot.replace(/__\w*snapshots__\/.*/, 'file'));
+  if (tests.has(name)) return name === posix.basename(test);
+  return posix.dirname(test) === folder && !/\.(spec|test)\./.test(name);
+}

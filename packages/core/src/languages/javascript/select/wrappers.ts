@@ -1,0 +1,60 @@
+import type { LoadCall, Target } from '../facts/model';
+import type { View } from './view';
+
+const table = (from: string, names: string): string[] => names.split(' ').map((name) => `${from}#${name}`);
+
+/** Library functions that store the functions and classes that they are given, and call them only later. */
+export const WRAPPERS: ReadonlySet<string> = new Set([
+  ...table('@angular/core', 'Component Directive Pipe Injectable NgModule InjectionToken forwardRef'),
+  ...table(
+    '@angular/core',
+    'Input Output HostBinding HostListener Inject Optional Self SkipSelf Host Attribute',
+  ),
+  ...table('@angular/core', 'ViewChild ViewChildren ContentChild ContentChildren'),
+  ...table(
+    '@nestjs/common',
+    'Injectable Inject Optional Module Global Controller Catch Body Param Query Req Res',
+  ),
+  ...table('@nestjs/common', 'Get Post Put Patch Delete HttpCode'),
+  ...table('react', 'memo forwardRef lazy createContext'),
+  ...table('preact', 'createContext'),
+  ...table('preact/compat', 'memo forwardRef lazy'),
+  ...table('solid-js', 'lazy createContext'),
+  ...table('vue', 'defineComponent defineAsyncComponent'),
+  ...table('node:util', 'promisify deprecate'),
+  ...table('util', 'promisify deprecate'),
+]);
+
+/** The library export that a name stands for, as `package#export`. */
+export function libraryExport(view: View, file: string, target: Target): string | undefined {
+  const [binding, other] = view.program.bind(file, target);
+  if (binding?.kind !== 'external' || other || !('name' in binding.resolution)) return undefined;
+  const { specifier, path } = binding;
+  return `${specifier}#${(path[0] === 'default' && path.length > 1 ? path.slice(1) : path).join('.')}`;
+}
+
+/** Whether a call at load time is known to leave an argument's functions uncalled, and only in its result. */
+export function defers(view: View, file: string, { callee, form }: LoadCall, index: number): boolean {
+  if (!callee || form === 'chained') return false;
+  const name = libraryExport(view, file, callee);
+  if (name) return WRAPPERS.has(name) || view.options.deferringWrappers.includes(name);
+  const [binding, other] = view.program.bind(file, callee);
+  if (binding?.kind !== 'unit' || other || binding.path.length > 0) return false;
+  const { unit } = binding;
+  if (view.options.deferringWrappers.includes(`${binding.file}#${unit.name}`)) return true;
+  return (form === 'direct' ? unit.keeps : unit.resultKeeps)?.includes(index) ?? false;
+}
+
+/** Whether a name is a library's, or a value that a library made. Without a name, it is a global. */
+export function isLibrary(view: View, file: string, target: Target | undefined, depth = 0): boolean {
+  if (!target || depth > 8) return true;
+  return view.program.bind(file, target).some((binding) => {
+    if (binding.kind === 'external') {
+      return !('name' in binding.resolution && view.runnerPackages.has(binding.resolution.name));
+    }
+    if (binding.kind !== 'unit') return binding.kind === 'opaque';
+    const { kind, loading } = binding.unit;
+    const maker = kind === 'variable' ? loading?.calls?.at(-1) : undefined;
+    return maker !== undefined && isLibrary(view, binding.file, maker.callee, depth + 1);
+  });
+}

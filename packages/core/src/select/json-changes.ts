@@ -1,0 +1,31 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { ParseError } from 'jsonc-parser';
+import type { Comparison, Snapshot } from '../model/snapshot';
+
+type Json = Readonly<Record<string, unknown>>;
+
+/** An empty object for a file or a key that is absent, and undefined for a file that is not valid. */
+function objectAt(snapshot: Snapshot, file: string, keys: readonly string[]): Json | undefined {
+  // Loaded here, as most changes touch no JSON.
+  const { parse } = require('jsonc-parser') as typeof import('jsonc-parser');
+  const errors: ParseError[] = [];
+  let value: unknown = parse(snapshot.read(file) ?? '{}', errors, { allowTrailingComma: true });
+  for (const key of keys) value = (value as Json | undefined)?.[key];
+  return errors.length > 0 ? undefined : typeof value === 'object' && value ? (value as Json) : {};
+}
+
+export function keysOf(snapshot: Snapshot, file: string, ...keys: string[]): string[] {
+  return Object.keys(objectAt(snapshot, file, keys) ?? {});
+}
+
+/** The keys that differ in the object at `keys` of a changed JSON file. Undefined if any may. */
+export function changedKeys(
+  { base, head }: Comparison,
+  file: string,
+  ...keys: string[]
+): string[] | undefined {
+  if (base === head) return undefined;
+  const [before, after] = [objectAt(base, file, keys), objectAt(head, file, keys)];
+  if (!before || !after) return undefined;
+  return Object.keys({ ...before, ...after }).filter((key) => !isDeepStrictEqual(before[key], after[key]));
+}

@@ -1,0 +1,66 @@
+import { type Project, projectFinder } from '../model/workspace';
+
+/** Which projects depend on which: Nx's edges, and those that the code shows. */
+export class ProjectGraph {
+  readonly projectOf: (path: string) => Project | undefined;
+  private readonly byName: ReadonlyMap<string, Project>;
+  private readonly dependents = new Map<Project, Set<Project>>();
+  private readonly dependencies = new Map<Project, Set<Project>>();
+
+  constructor(projects: readonly Project[]) {
+    const find = projectFinder(projects);
+    const owners = new Map<string, Project | undefined>();
+    this.projectOf = (path) => (owners.has(path) ? owners : owners.set(path, find(path))).get(path);
+    this.byName = new Map(projects.map((project) => [project.name, project]));
+    for (const project of projects) {
+      this.dependents.set(project, new Set());
+      this.dependencies.set(project, new Set());
+    }
+    for (const project of projects)
+      for (const other of this.named(project.dependencies)) this.add(project, other);
+  }
+
+  /** Records that one file imports another. */
+  connect(importer: string, imported: string): void {
+    const [from, to] = [this.projectOf(importer), this.projectOf(imported)];
+    if (from && to && from !== to) this.add(from, to);
+  }
+
+  /** For each project, one of the paths that is in it or in a project that it depends on. */
+  spread(paths: readonly string[]): (project: Project) => string | undefined {
+    const reached = new Map<Project, string>();
+    for (const path of paths) {
+      const owner = this.projectOf(path);
+      if (owner && !reached.has(owner)) reached.set(owner, path);
+    }
+    for (const [project, path] of reached) {
+      for (const dependent of this.dependents.get(project)!)
+        if (!reached.has(dependent)) reached.set(dependent, path);
+    }
+    return ({ name }) => reached.get(this.byName.get(name)!);
+  }
+
+  /** The implicit dependencies of a project, and of all that it depends on. */
+  implicitlyNeededBy({ name }: Project): Project[] {
+    const closure = new Set(this.named([name]));
+    for (const project of closure) for (const other of this.dependencies.get(project)!) closure.add(other);
+    return [...closure].flatMap((project) => this.named(project.implicitDependencies));
+  }
+
+  named(names: readonly string[]): Project[] {
+    return names.flatMap((name) => this.byName.get(name) ?? []);
+  }
+
+  /** The projects, with every dependency that is known. */
+  projects(): Project[] {
+    return [...this.dependencies].map(([project, others]) => ({
+      ...project,
+      dependencies: [...others].map(({ name }) => name),
+    }));
+  }
+
+  private add(from: Project, to: Project): void {
+    this.dependencies.get(from)!.add(to);
+    this.dependents.get(to)!.add(from);
+  }
+}

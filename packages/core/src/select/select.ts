@@ -1,0 +1,113 @@
+import { languageOf, languages } from '../languages/registry';
+import type { Reason, SelectedTest, Selection, TargetSelection } from '../model/selection';
+import type { Comparison, Snapshot } from '../model/snapshot';
+import type { Suite, TestTarget } from '../model/test-target';
+import type { Workspace } from '../model/workspace';
+import { Declarations, reasonFrom } from './declared';
+import { matcher } from './globs';
+import { ProjectGraph } from './project-graph';
+import { affectedWholeTargets } from './whole-targets';
+
+export interface SelectionRequest {
+  readonly comparison: Comparison;
+  readonly workspace: Workspace;
+  readonly targets: readonly TestTarget[];
+  /** What `workspace` and `targets` describe, if that is not the head. */
+  readonly workingTree?: Snapshot;
+}
+
+export async function selectTests({
+  comparison: all,
+  workspace: given,
+  targets,
+  workingTree,
+}: SelectionRequest): Promise<Selection> {
+  const ignores = matcher(given.options.ignore);
+  const comparison = { ...all, changes: all.changes.filter(({ path }) => !ignores(path)) };
+  const { head, changes } = comparison;
+  const projects = await currentProjects(given, workingTree ?? head);
+  const workspace = { ...given, projects: projects.projects() };
+  const declarations = new Declarations(comparison, workspace, projects);
+
+  const narrowable = targets.filter((target) => target.kind === 'narrowable');
+  const runs = narrowable.flatMap((target) => {
+    const project = workspace.projects.find(({ name }) => name === target.project)!;
+    const declared = declarations.ofTarget(project, target.target);
+    return target.suites.map((described) => {
+      const suite = { ...described, tests: described.tests.filter((test) => head.files.has(test)) };
+      return {
+        target,
+        project,
+        suite,
+        whole: declared ?? configReason(suite, declarations, head, workingTree),
+      };
+    });
+  });
+
+  const found = new Map<Suite, ReadonlyMap<string, Reason>>();
+  const changedSymbols = new Set<string>();
+  const warnings: string[] = [];
+  for (const language of changes.length > 0 ? languages : []) {
+    const suites = runs.filter(
+      ({ target, suite, whole }) => target.language === language.name && !whole && suite.tests.length > 0,
+    );
+    if (suites.length === 0) continue;
+    const result = await language.select!({ comparison, workspace, suites });
+    suites.forEach(({ suite }, index) => found.set(suite, result.selected[index]!));
+    for (const symbol of result.changedSymbols) changedSymbols.add(symbol);
+    warnings.push(...result.warnings);
+  }
+
+  const tests: SelectedTest[] = [];
+  const verdicts = narrowable.map((each): TargetSelection => {
+    const { project, target, runner, enforcesCoverage } = each;
+    const reasons = new Map<string, Reason | undefined>();
+    for (const { suite, whole } of runs.filter((run) => run.target === each)) {
+      for (const test of suite.tests) {
+        reasons.set(
+          test,
+          reasons.get(test) ?? whole ?? found.get(suite)?.get(test) ?? declarations.ofTest(test),
+        );
+      }
+    }
+    for (const [file, reason] of reasons) if (reason) tests.push({ file, project, target, reason });
+    const files = [...reasons.keys()].sort();
+    const [selected, skipped] = [
+      files.filter((file) => reasons.get(file)),
+      files.filter((file) => !reasons.get(file)),
+    ];
+    return { project, target, runner, enforcesCoverage, selected, skipped };
+  });
+  const order = ({ file, project, target }: SelectedTest): string => `${file}\0${project}\0${target}`;
+  const opaque = targets.filter((target) => target.kind === 'opaque');
+  return {
+    changedFiles: changes.map(({ path }) => path),
+    changedSymbols: [...changedSymbols].sort(),
+    tests: tests.sort((a, b) => (order(a) < order(b) ? -1 : 1)),
+    targets: verdicts,
+    wholeTargets: affectedWholeTargets(opaque, comparison, declarations, projects),
+    warnings,
+  };
+}
+
+function configReason(
+  suite: Suite,
+  { changed }: Declarations,
+  head: Snapshot,
+  workingTree = head,
+): Reason | undefined {
+  const differs = (file: string): boolean => head.files.get(file)?.blob !== workingTree.files.get(file)?.blob;
+  const file = suite.configFiles.find((each) => changed.has(each) || differs(each));
+  return file ? reasonFrom('runner-config', `runs under ${file}, which changed`, file) : undefined;
+}
+
+/** Nx's answer is cached, so the imports of the files edited since then are added to it. */
+async function currentProjects(workspace: Workspace, snapshot: Snapshot): Promise<ProjectGraph> {
+  const graph = new ProjectGraph(workspace.projects);
+  for (const language of languages) {
+    const paths = workspace.editedSinceComputed.filter((path) => languageOf(path) === language);
+    const imports = paths.length > 0 ? await language.importsOf?.(snapshot, workspace, paths) : undefined;
+    for (const [importer, imported] of imports ?? []) graph.connect(importer, imported);
+  }
+  return graph;
+}

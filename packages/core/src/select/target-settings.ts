@@ -1,0 +1,69 @@
+import { posix } from 'node:path';
+import type { Comparison } from '../model/snapshot';
+import type { Project } from '../model/workspace';
+import { changedKeys } from './json-changes';
+
+/** Keys of Nx's files that cannot change how a target runs. Its inputs decide only when it does. */
+const HARMLESS = new Set([
+  ...[
+    '$schema',
+    'tags',
+    'description',
+    'metadata',
+    'generators',
+    'release',
+    'prefix',
+    'projectType',
+    'namedInputs',
+  ],
+  ...[
+    'defaultBase',
+    'defaultProject',
+    'affected',
+    'cli',
+    'tui',
+    'sync',
+    'parallel',
+    'workspaceLayout',
+    'analytics',
+  ],
+  ...[
+    'nxCloudId',
+    'nxCloudAccessToken',
+    'nxCloudUrl',
+    'neverConnectToCloud',
+    'tasksRunnerOptions',
+    'cacheDirectory',
+  ],
+  ...['maxCacheSize', 'useDaemonProcess', 'conformance', 'owners'],
+]);
+
+/** The changed file, if any, that may define the target differently. Nx can describe only the working tree. */
+export function redefining(
+  comparison: Comparison,
+  changed: ReadonlySet<string>,
+  project: Project,
+  name: string,
+): string | undefined {
+  const target = project.targets[name];
+  // A target that runs first may produce what the tests use, so only those that are clearly unrelated are set aside.
+  const concerns = (key: string): boolean =>
+    key === name ||
+    key === target?.executor ||
+    key.includes('*') ||
+    /build|generate|codegen|^pre|^post/.test(key);
+  const differs = (file: string, table: string, ...at: string[]): boolean =>
+    changedKeys(comparison, file, ...at)?.some((key) =>
+      key === table ? changedKeys(comparison, file, ...at, table)!.some(concerns) : !HARMLESS.has(key),
+    ) ?? true;
+
+  const [config, manifest] = ['project.json', 'package.json'].map((file) =>
+    posix.join(project.root, file),
+  ) as [string, string];
+  if (changed.has('nx.json') && differs('nx.json', 'targetDefaults')) return 'nx.json';
+  if (changed.has(config) && differs(config, 'targets')) return config;
+  if (!changed.has(manifest)) return undefined;
+  const scripts = changedKeys(comparison, manifest, 'scripts');
+  const runs = (script: string): boolean => concerns(script) || Boolean(target?.script?.includes(script));
+  return (scripts?.some(runs) ?? true) || differs(manifest, 'targets', 'nx') ? manifest : undefined;
+}

@@ -1,0 +1,51 @@
+import { warmUp } from '@nx-impact/core/facts/load';
+import type { Selection } from '@nx-impact/core/model/selection';
+import type { ChangeRange, Comparison } from '@nx-impact/core/model/snapshot';
+import type { TestTarget } from '@nx-impact/core/model/test-target';
+import type { Workspace } from '@nx-impact/core/model/workspace';
+import { selectTests } from '@nx-impact/core/select/select';
+import { compareRevisions } from '@nx-impact/core/snapshot/compare';
+import { openSnapshot } from '@nx-impact/core/snapshot/open';
+import { loadTestTargets } from '@nx-impact/runners/targets';
+import { loadWorkspace } from '../workspace/load';
+import { findWorkspaceRoot } from '../workspace/root';
+
+export interface AnalysisRequest {
+  readonly cwd: string;
+  readonly range: ChangeRange;
+  /** The names of the targets. Without them, every test target. */
+  readonly targets?: readonly string[] | undefined;
+  /** Nx's view, where the caller has it already. */
+  readonly workspace?: Workspace | undefined;
+}
+
+export interface Analysis {
+  readonly workspace: Workspace;
+  readonly comparison: Comparison;
+  readonly targets: readonly TestTarget[];
+  readonly selection: Selection;
+}
+
+/** From a range of revisions to the tests that can observe it. */
+export async function analyse({
+  cwd,
+  range,
+  targets: names,
+  workspace: known,
+}: AnalysisRequest): Promise<Analysis> {
+  const root = findWorkspaceRoot(cwd);
+  const opening = openSnapshot(root);
+  const loading = known ?? opening.then(loadWorkspace);
+  // With a base given, git can read it while the working tree is listed.
+  const defaultBase = range.base ? range.base : (await loading).defaultBase;
+  const comparing = compareRevisions(root, range, defaultBase, opening);
+  warmUp();
+  const [workingTree, workspace, comparison] = await Promise.all([opening, loading, comparing]);
+  const targets = await loadTestTargets(workspace, workingTree, names);
+  return {
+    workspace,
+    comparison,
+    targets,
+    selection: await selectTests({ comparison, workspace, targets, workingTree }),
+  };
+}
