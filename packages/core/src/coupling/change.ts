@@ -1,6 +1,7 @@
-import type { Edge, SymbolGraph } from '../model/graph';
+import type { Edge, SymbolGraph, SymbolNode } from '../model/graph';
 import { projectFinder, type Project } from '../model/workspace';
 import { certainPart } from './certain';
+import { declarationOf } from './links';
 import { findRenames } from './renames';
 
 export interface Revision {
@@ -28,17 +29,24 @@ export interface Revisions {
 
 export function alignRevisions({ base, head, changedFiles, projects, entryPoints }: Revisions): Change {
   // What a file with a syntax error depended on is unknown, so its repair must not look like an increase.
-  const unparsed = new Set([...base.unparsed, ...head.unparsed].map(({ file }) => file));
-  const old = certainPart(base, unparsed);
-  const current = certainPart(head, unparsed);
+  const unparsed = [...base.unparsed, ...head.unparsed].map(({ file }) => file);
+  const old = certainPart(base, projects, unparsed);
+  const current = certainPart(head, projects, unparsed);
 
   const renames = findRenames(old, current);
   const formerIds = new Map([...renames].map(([from, to]) => [to, from]));
   const formerId = (id: string) => formerIds.get(id) ?? id;
   const now = (id: string) => renames.get(id) ?? id;
-  const renamed = (edge: Edge) => ({ ...edge, source: now(edge.source), target: now(edge.target) });
+  // A method that is gone leaves its edges to its class, which may have another id by now.
+  const endNow = (id: string) => now(current.nodes.has(now(id)) ? id : declarationOf(old, id));
+  const renamed = (edge: Edge) => ({ ...edge, source: endNow(edge.source), target: endNow(edge.target) });
   // A reference in an untouched file was already written, even if only the head can resolve it.
   const untouched = current.edges.filter(({ file }) => !changedFiles.has(file));
+
+  const movedTo = (id: string, node: SymbolNode) => ({
+    ...(current.nodes.get(id) ?? node),
+    fingerprint: node.fingerprint,
+  });
 
   const find = projectFinder(projects);
   // Only today's projects are known, so a file in a project that has since moved counts where it is now.
@@ -50,7 +58,7 @@ export function alignRevisions({ base, head, changedFiles, projects, entryPoints
     before: {
       graph: {
         ...old,
-        nodes: new Map([...old.nodes].map(([id, node]) => [now(id), node])),
+        nodes: new Map([...old.nodes].map(([id, node]) => [now(id), movedTo(now(id), node)])),
         edges: [...old.edges.map(renamed), ...untouched],
       },
       projectOf: (file) => formerProject(file)?.name,

@@ -1,6 +1,6 @@
 import type { Verdict } from '../model/gate';
 import type { Change } from './change';
-import { Links } from './links';
+import { declarationOf, Links } from './links';
 
 /** How many symbols differ, and how many others depend on them, directly or not. */
 export function impactOf({ before, after }: Change): Verdict['impact'] {
@@ -13,6 +13,9 @@ export function impactOf({ before, after }: Change): Verdict['impact'] {
 
   const links = new Links(after.graph.edges, (id) => (isSymbol(id) ? id : undefined));
   const reached = new Set(changed);
-  for (const id of reached) for (const dependent of links.to(id).keys()) reached.add(dependent);
+  for (const id of reached) {
+    reached.add(declarationOf(after.graph, id));
+    for (const dependent of links.to(id).keys()) reached.add(dependent);
+  }
   return { changedSymbols: changed.length, dependentSymbols: reached.size - changed.length };
 }

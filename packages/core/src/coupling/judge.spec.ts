@@ -13,7 +13,8 @@ function graph(links: readonly Link[], extra: Partial<SymbolGraph> = {}): Symbol
   const add = (id: string) => {
     const [file = '', symbol] = id.split('#');
     if (symbol) add(file);
-    const [name, kind] = symbol ? ([symbol, 'function'] as const) : ([basename(file), 'file'] as const);
+    const name = symbol ?? basename(file);
+    const kind = !symbol ? 'file' : symbol.includes('.') ? 'method' : 'function';
     const place = { file, line: 1, endLine: 1 };
     nodes.set(id, { id, name, kind, language: 'javascript', exported: true, fingerprint: name, ...place });
     return file;
@@ -133,6 +134,15 @@ describe('hotspot', () => {
     },
   );
 
+  test('counts what its methods use against a class, wherever it moves', () => {
+    const withMethods = (count: number, id = 'a/hub.ts#Hub', method = 'run') => [
+      ...hub(30, 0, id),
+      ...range(count).map((n) => `${id}.${method}${n} > a/parts.ts#part${n}`),
+    ];
+    expect(check(withMethods(12), withMethods(24)).findings).toMatchObject([{ symbol: 'a/hub.ts#Hub' }]);
+    expect(check(withMethods(24), withMethods(24, 'b/core.ts#Core', 'go')).findings).toEqual([]);
+  });
+
   test('does not appear because a syntax error was repaired', () => {
     const broken = graph([], { unparsed: [{ file: 'a/hub.ts', reason: 'syntax error' }] });
     expect(check(broken, hub(30, 24))).toMatchObject({
@@ -178,6 +188,15 @@ describe('new-cycle', () => {
 
   test('is not blamed on a change that only made old imports resolve', () => {
     expect(check([], ring('x', 'y'), { changed: ['tsconfig.json'] }).findings).toEqual([]);
+  });
+
+  test('is not closed by a test or by the config of a tool', () => {
+    const closedFrom = (file: string) => check([], ['a/x.ts > b/y.ts', `${file} > a/z.ts`]).passed;
+    expect(['b/y.spec.ts', 'b/lint.config.js', 'b/src/app.config.ts'].map(closedFrom)).toEqual([
+      true,
+      true,
+      false,
+    ]);
   });
 
   test('survives the move of its whole folder', () => {

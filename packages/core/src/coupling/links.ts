@@ -38,8 +38,16 @@ function keepFirst(table: Map<string, Map<string, Edge>>, from: string, to: stri
 }
 
 /** The uses of one symbol by another that survive compilation. */
-export function runTimeUses({ edges }: SymbolGraph): Edge[] {
-  return edges.filter(({ relation }) => ['calls', 'references', 'inherits'].includes(relation));
+export function symbolLinks(graph: SymbolGraph): Links {
+  const uses = graph.edges.filter(({ relation }) => ['calls', 'references', 'inherits'].includes(relation));
+  return new Links(uses, (id) => declarationOf(graph, id));
+}
+
+/** A method counts as part of its class, since the callers of the method itself are seldom certain. */
+export function declarationOf({ nodes }: SymbolGraph, id: string): string {
+  if (nodes.get(id)?.kind !== 'method') return id;
+  const owner = id.slice(0, id.indexOf('.', nodes.get(id)!.file.length));
+  return nodes.has(owner) ? owner : id;
 }
 
 /** The edges between files. */

@@ -2,17 +2,17 @@ import type { Coupling } from '../model/gate';
 import type { SymbolGraph } from '../model/graph';
 import { projectFinder, type Project } from '../model/workspace';
 import { certainPart } from './certain';
-import { imports, Links, runTimeUses } from './links';
+import { imports, Links, symbolLinks } from './links';
 
 /** Keyed by symbol id, path and project name. Whatever has no link is left out. */
 export type Metrics = Readonly<Record<'symbols' | 'files' | 'projects', ReadonlyMap<string, Coupling>>>;
 
 /** Measures a revision, on certain edges and without tests. */
 export function measureCoupling(wholeGraph: SymbolGraph, projects: readonly Project[]): Metrics {
-  const graph = certainPart(wholeGraph);
+  const graph = certainPart(wholeGraph, projects);
   const projectOf = projectFinder(projects);
   const measure = (links: Links) => new Map(links.ends().map((id) => [id, couplingOf(links, id)]));
-  const symbols = measure(new Links(runTimeUses(graph), (id) => id));
+  const symbols = measure(symbolLinks(graph));
   return {
     symbols: new Map([...symbols].filter(([id]) => graph.nodes.get(id)?.kind !== 'file')),
     files: measure(new Links(imports(graph), (file) => file)),

@@ -1,7 +1,7 @@
 import type { Coupling } from '../../model/gate';
 import type { Edge } from '../../model/graph';
 import type { Step } from '../../model/selection';
-import { Links, runTimeUses } from '../links';
+import { symbolLinks } from '../links';
 import { couplingOf } from '../metrics';
 import { hasGrown, type Rule, type Violation } from './rule';
 
@@ -12,8 +12,8 @@ export const hotspot: Rule<'hotspot'> = {
   remedy: 'Split it by what its callers need, or pass it its collaborators.',
 
   check(change, { minScore, minCallers, minCallees, minIncrease }) {
-    const old = new Links(runTimeUses(change.before.graph), (id) => id);
-    const current = new Links(runTimeUses(change.after.graph), (id) => id);
+    const old = symbolLinks(change.before.graph);
+    const current = symbolLinks(change.after.graph);
     const isHot = ({ score, callers, callees }: Coupling) =>
       score >= minScore && callers >= minCallers && callees >= minCallees;
 
