@@ -6,4 +6,6 @@ export const go = treeSitterLanguage({
   isTest: (path) => /_test\.go$|(^|\/)testdata\//.test(path),
   grammar: () => import('./grammar'),
   rules: () => import('./rules'),
+  behaviour: () => import('./select/behaviour'),
+  select: async (request) => (await import('./select/program')).select(request),
 });

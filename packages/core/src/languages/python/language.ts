@@ -6,4 +6,6 @@ export const python = treeSitterLanguage({
   isTest: (path) => /(^|\/)(tests?\/|test_[^/]*$|conftest\.py$)|_test\.py$/.test(path),
   grammar: () => import('./grammar'),
   rules: () => import('./rules'),
+  behaviour: () => import('./select/behaviour'),
+  select: async (request) => (await import('./select/program')).select(request),
 });

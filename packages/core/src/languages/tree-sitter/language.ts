@@ -1,9 +1,10 @@
-import type { Language } from '../../model/language';
+import type { Language, Unparsed } from '../../model/language';
 import type { Snapshot } from '../../model/snapshot';
 import type { Workspace } from '../../model/workspace';
 import type { SourceFacts } from './facts';
 import type { Grammar } from './grammar';
 import type { ImportRules } from './import-rules';
+import type { Syntax } from './syntax';
 
 export type RulesFactory = (
   files: ReadonlyMap<string, SourceFacts>,
@@ -14,10 +15,12 @@ export type RulesFactory = (
 interface Description extends Pick<Language, 'name' | 'extensions' | 'isTest' | 'select'> {
   grammar(): Promise<{ grammar: Grammar }>;
   rules(): Promise<{ createRules: RulesFactory }>;
+  /** What `select` needs to know of a file. It is kept with the facts, as `behaviour`. */
+  behaviour?(): Promise<{ behaviourOf(root: Syntax): object | Unparsed }>;
 }
 
 /** A language that the shared extractor and linker serve. */
-export function treeSitterLanguage({ grammar, rules, ...language }: Description): Language {
+export function treeSitterLanguage({ grammar, rules, behaviour, ...language }: Description): Language {
   const parsed = async (text: string) => {
     const loaded = (await grammar()).grammar;
     return [loaded, await (await import('./parse')).parse(loaded, text)] as const;
@@ -26,7 +29,10 @@ export function treeSitterLanguage({ grammar, rules, ...language }: Description)
     ...language,
     async extract(_extension, text) {
       const [loaded, tree] = await parsed(text);
-      return tree.error ?? (await import('./extract')).extractFacts(loaded, tree);
+      if (tree.error) return tree.error;
+      const found = (await behaviour?.())?.behaviourOf(tree.root);
+      if (found && 'unparsed' in found) return found;
+      return { ...(await import('./extract')).extractFacts(loaded, tree), behaviour: found };
     },
     async link(snapshot, workspace) {
       const { files, unparsed } = await (await import('./load')).loadSources(snapshot, language.extensions);

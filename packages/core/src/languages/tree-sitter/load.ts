@@ -4,16 +4,20 @@ import type { SymbolGraph } from '../../model/graph';
 import type { Snapshot } from '../../model/snapshot';
 import type { SourceFacts } from './facts';
 
-export interface Sources {
+export interface Sources<Behaviour> {
   /** Sorted by path. */
-  readonly files: ReadonlyMap<string, SourceFacts>;
+  readonly files: ReadonlyMap<string, SourceFacts & { readonly behaviour: Behaviour }>;
   readonly unparsed: SymbolGraph['unparsed'];
 }
 
-export async function loadSources(snapshot: Snapshot, extensions: readonly string[]): Promise<Sources> {
+export async function loadSources<Behaviour>(
+  snapshot: Snapshot,
+  extensions: readonly string[],
+): Promise<Sources<Behaviour>> {
+  type Facts = SourceFacts & { behaviour: Behaviour };
   const paths = [...snapshot.files.keys()].filter((path) => extensions.includes(extname(path))).sort();
-  const factsOf = await loadFacts<SourceFacts>(snapshot, paths);
-  const files = new Map<string, SourceFacts>();
+  const factsOf = await loadFacts<Facts>(snapshot, paths);
+  const files = new Map<string, Facts>();
   const unparsed: { file: string; reason: string }[] = [];
   for (const file of paths) {
     const facts = factsOf(file)!;

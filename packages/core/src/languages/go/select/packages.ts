@@ -1,0 +1,66 @@
+import { posix } from 'node:path';
+import type { Snapshot } from '../../../model/snapshot';
+import { loadSources } from '../../tree-sitter/load';
+import { memoise } from '../../tree-sitter/select/program';
+import { append } from '../../tree-sitter/symbol-table';
+import { conventionalName } from '../grammar';
+import { findModules } from '../modules';
+import type { Behaviour, Unit } from './behaviour';
+
+export interface Import {
+  readonly path: string;
+  /** `.` and `_` too. */
+  readonly names: readonly string[];
+  /** None for a package outside the workspace. */
+  readonly folders: readonly string[];
+}
+
+/** The Go files of one revision, by folder. Build constraints are not evaluated: every variant counts. */
+export interface Packages {
+  readonly folders: readonly string[];
+  /** Every file in a folder, Go or not. */
+  filesIn(folder: string): readonly string[];
+  /** Undefined for a file that is not Go, or could not be parsed. */
+  behaviourOf(file: string): Behaviour | undefined;
+  isCommand(file: string): boolean;
+  /** By name, with the file of each. */
+  unitsIn(folder: string): ReadonlyMap<string, readonly (Unit & { readonly file: string })[]>;
+  importsOf(file: string): readonly Import[];
+}
+
+export const isTestFile = (file: string): boolean => file.endsWith('_test.go');
+
+export async function loadPackages(snapshot: Snapshot): Promise<Packages> {
+  const { files } = await loadSources<Behaviour>(snapshot, ['.go']);
+  const modules = findModules(snapshot);
+  const byFolder = new Map<string, string[]>();
+  for (const file of [...snapshot.files.keys()].sort()) append(byFolder, posix.dirname(file), file);
+  const filesIn = (folder: string) => byFolder.get(folder) ?? [];
+  const behaviourOf = (file: string) => files.get(file)?.behaviour;
+  const namesOf = memoise((folder) => [
+    ...new Set(filesIn(folder).flatMap((file) => files.get(file)?.namespace ?? [])),
+  ]);
+  return {
+    folders: [...byFolder.keys()].filter((folder) => filesIn(folder).some((file) => file.endsWith('.go'))),
+    filesIn,
+    behaviourOf,
+    isCommand: (file) => files.get(file)?.namespace === 'main',
+    unitsIn: memoise((folder) => {
+      const units = new Map<string, (Unit & { file: string })[]>();
+      for (const file of filesIn(folder)) {
+        for (const unit of behaviourOf(file)?.units ?? []) append(units, unit.name, { ...unit, file });
+      }
+      return units;
+    }),
+    importsOf: memoise((file) =>
+      (behaviourOf(file)?.imports ?? []).map(({ path, alias }) => {
+        const folders = modules.foldersOf(posix.dirname(file), path);
+        return {
+          path,
+          folders,
+          names: alias ? [alias] : [conventionalName(path), ...folders.flatMap(namesOf)],
+        };
+      }),
+    ),
+  };
+}

@@ -1,0 +1,33 @@
+import type { SelectRequest, SelectResult } from '../../../model/language';
+import type { Snapshot } from '../../../model/snapshot';
+import { findManifests } from '../../tree-sitter/select/manifests';
+import { fieldsOf, keyOf, memoise, type Part, type Program } from '../../tree-sitter/select/program';
+import { selectTests } from '../../tree-sitter/select/select';
+import { loadPackages } from './packages';
+import { createParts } from './parts';
+
+const MANIFEST = /(^|\/)(go\.(mod|sum|work|work\.sum)|vendor\/.*)$/;
+
+export const select = (request: SelectRequest): Promise<SelectResult> =>
+  selectTests(request, '.go', (snapshot) => openProgram(snapshot, request.workspace.options.members));
+
+async function openProgram(snapshot: Snapshot, members: boolean): Promise<Program> {
+  const packages = await loadPackages(snapshot);
+  const parts: Record<string, (first: string, second: string) => Part> = {
+    ...createParts(snapshot, packages, members),
+    manifests: findManifests(snapshot, MANIFEST),
+  };
+  return {
+    rootOf: (test, { cwd }) => keyOf('test', test, cwd),
+    part: memoise((key) => {
+      const [kind, first, second] = fieldsOf(key);
+      return parts[kind!]!(first!, second!);
+    }),
+    // Nothing can import a command, but a library may build and run it.
+    explains: (path) =>
+      path.endsWith('.go') &&
+      !/(^|\/)testdata\//.test(path) &&
+      (path.endsWith('_test.go') || !packages.isCommand(path)),
+    tokensOf: (path) => packages.behaviourOf(path)?.tokens ?? snapshot.files.get(path)?.blob,
+  };
+}

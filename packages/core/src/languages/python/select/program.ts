@@ -1,0 +1,71 @@
+import { posix } from 'node:path';
+import type { SelectRequest, SelectResult } from '../../../model/language';
+import type { Snapshot } from '../../../model/snapshot';
+import type { Workspace } from '../../../model/workspace';
+import { loadSources } from '../../tree-sitter/load';
+import { findManifests } from '../../tree-sitter/select/manifests';
+import { fieldsOf, keyOf, memoise, type Part, type Program } from '../../tree-sitter/select/program';
+import { selectTests } from '../../tree-sitter/select/select';
+import { findSourceRoots } from '../source-roots';
+import type { Behaviour } from './behaviour';
+import { moduleParts } from './module-parts';
+import { createNames } from './names';
+import { findRegistration } from './registration';
+import { createSession } from './session';
+import { unitParts } from './unit-parts';
+
+const MANIFEST =
+  /(^|\/)(pyproject\.toml|setup\.(py|cfg)|(uv|poetry|pdm|pixi|Pipfile)\.lock|pylock[^/]*\.toml|Pipfile|uv\.toml|\.python-version|environment\.ya?ml|conda-lock\.yml|requirements\/[^/]+|[^/]*(requirements|constraints)[^/]*\.(txt|in))$/;
+
+export const select = (request: SelectRequest): Promise<SelectResult> =>
+  selectTests(request, '.py', (snapshot) => openProgram(snapshot, request.workspace));
+
+async function openProgram(snapshot: Snapshot, workspace: Workspace): Promise<Program> {
+  const { files } = await loadSources<Behaviour>(snapshot, ['.py']);
+  const behaviourOf = (file: string) => files.get(file)?.behaviour;
+  const roots = findSourceRoots(snapshot, workspace);
+  const names = createNames(behaviourOf, roots);
+  const registration = findRegistration(names, workspace.options.deferringWrappers);
+  const session = createSession(snapshot, [...files.keys()], names, registration);
+  const context = {
+    snapshot,
+    behaviourOf,
+    roots,
+    names,
+    registration,
+    session,
+    members: workspace.options.members,
+  };
+  const [modules, units] = [moduleParts(context), unitParts(context)];
+  const parts: Record<string, (first: string, second: string, ...rest: string[]) => Part> = {
+    ...modules,
+    ...units,
+    manifests: findManifests(snapshot, MANIFEST),
+    test: (file, cwd, ...plugins) => session.test(file, cwd, plugins),
+    shared: (file) => session.shared(file, false),
+    hooks: (file) => session.shared(file, true),
+  };
+
+  let imported: Set<string | undefined> | undefined;
+  const findImported = () =>
+    [...files].flatMap(([file, { imports }]) =>
+      imports.flatMap(({ specifier, path }) =>
+        roots
+          .find(file, specifier)
+          .paths.flatMap((module) => [module, posix.join(module, ...path)].map(roots.fileOf)),
+      ),
+    );
+  return {
+    rootOf: (test, { cwd, setupFiles }) => keyOf('test', test, cwd, ...setupFiles),
+    part: memoise((key) => {
+      const [kind, first, second, ...rest] = fieldsOf(key);
+      return parts[kind!]!(first!, second!, ...rest);
+    }),
+    // A module that nothing imports may still be found by a library, or run as a script.
+    explains: (path) =>
+      path.endsWith('.py') &&
+      (/(^|\/)(test_[^/]*|conftest|[^/]*_test)\.py$/.test(path) ||
+        (imported ??= new Set(findImported())).has(path)),
+    tokensOf: (path) => behaviourOf(path)?.tokens ?? snapshot.files.get(path)?.blob,
+  };
+}

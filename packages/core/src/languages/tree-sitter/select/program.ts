@@ -1,0 +1,62 @@
+import type { ReasonKind } from '../../../model/selection';
+import type { Suite } from '../../../model/test-target';
+
+/** Mentioned by code that may call any method of the values that it is given. */
+export const REFLECTION = '<reflection>';
+
+/** What code may depend on besides what it names. Each includes those before it. */
+export const reaches = ['nothing', 'files', 'sources', 'anything'] as const;
+export type Reach = (typeof reaches)[number];
+
+/** Something that a test can depend on: a declaration, a module's load-time code, a manifest. */
+export interface Part {
+  readonly kind: ReasonKind;
+  /** What depending on it is called in a chain of evidence, such as `uses add`. */
+  readonly note: string;
+  /** The files that its fingerprint covers. */
+  readonly files: readonly string[];
+  readonly line?: number | undefined;
+  readonly symbol?: string | undefined;
+  readonly fingerprint: string;
+  readonly uses: readonly Key[];
+  /** Parts that count only once the test's code mentions one of the names. */
+  readonly guarded?: readonly { readonly key: Key; readonly by: readonly string[] }[];
+  readonly mentions?: readonly string[];
+  readonly reach?: Reach;
+  /** The pieces of its strings, which may name files. */
+  readonly strings?: readonly string[];
+  /** Whether a fault in this file that only a compiler sees fails a test that depends on this part. */
+  readonly compiles?: (path: string, isRemoved: boolean) => boolean;
+}
+
+/** Names a part in every revision. */
+export type Key = string;
+
+export const keyOf = (...fields: readonly string[]): Key => fields.join('\0');
+export const fieldsOf = (key: Key): string[] => key.split('\0');
+
+/** One revision, as a language's tests see it. */
+export interface Program {
+  /** Where the walk for a test file starts. */
+  rootOf(test: string, suite: Suite): Key;
+  /** Any key has a part. One that names nothing in this revision has a fingerprint that says so. */
+  part(key: Key): Part;
+  /** Whether the parts account for all that the file can do. If not, it is data that tests may read or run. */
+  explains(path: string): boolean;
+  /** Of a source file's whole text, without comments and layout. */
+  tokensOf(path: string): string | undefined;
+}
+
+export const widest = (all: readonly (Reach | undefined)[]): Reach =>
+  reaches.findLast((reach) => all.includes(reach)) ?? 'nothing';
+
+/** The pieces of a string that could be a file's name, a folder's, or a pattern such as `*.json`. */
+export const piecesOf = (text: string): string[] => text.match(/[\p{L}\p{N}_.*@+-]+/gu) ?? [];
+
+export function memoise<Value>(compute: (key: string) => Value): (key: string) => Value {
+  const known = new Map<string, Value>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key)!;
+  };
+}

@@ -1,0 +1,125 @@
+import { extname } from 'node:path';
+import { loadFacts } from '../../../facts/load';
+import type { SelectRequest, SelectResult } from '../../../model/language';
+import type { Reason, Step } from '../../../model/selection';
+import type { Comparison, Snapshot } from '../../../model/snapshot';
+import type { SourceFacts } from '../facts';
+import { type Key, memoise, type Part, type Program } from './program';
+import { findReads } from './reads';
+import { type Walk, walk } from './walk';
+
+const signatureOf = ({ fingerprint, uses, guarded, reach }: Part) =>
+  JSON.stringify([fingerprint, uses, guarded, reach]);
+
+/**
+ * Walks the head revision from each test, and compares each part with the base's. A part's signature includes
+ * where it leads, so a test that meets no difference depends on the same things in both revisions.
+ */
+export async function selectTests(
+  request: SelectRequest,
+  extension: string,
+  open: (snapshot: Snapshot) => Promise<Program>,
+): Promise<SelectResult> {
+  const { comparison, suites } = request;
+  if (comparison.changes.length === 0)
+    return { selected: suites.map(() => new Map()), changedSymbols: [], warnings: [] };
+  const [base, head] = [await open(comparison.base), await open(comparison.head)];
+  const kinds = new Map(comparison.changes.map(({ path, kind }) => [path, kind]));
+  const isDeclared = (path: string) => kinds.get(path) === 'declared';
+  const isSource = (path: string) => extname(path) === extension;
+  const isRewritten = (path: string) =>
+    !isSource(path) || isDeclared(path) || base.tokensOf(path) !== head.tokensOf(path);
+  const isData = (path: string) => !(kinds.get(path) === 'removed' ? base : head).explains(path);
+  const isIgnored = (path: string) =>
+    !kinds.has(path) && comparison.base.files.get(path)?.blob !== comparison.head.files.get(path)?.blob;
+
+  /** The file to blame, if the part differs. */
+  const changeIn = memoise((key): string | undefined => {
+    const [before, after] = [base.part(key), head.part(key)];
+    const declared = after.files.find(isDeclared);
+    if (declared || signatureOf(before) === signatureOf(after)) return declared;
+    const files = [...after.files, ...before.files];
+    return files.find((file) => kinds.has(file)) ?? (files.some(isIgnored) ? undefined : (files[0] ?? '.'));
+  });
+  const readBy = findReads(request, head, isData, (path) => isSource(path) && isRewritten(path));
+
+  /** From a part back to the test. */
+  const chainOf = (reached: Walk, key: Key): Step[] => {
+    const from = reached.get(key);
+    if (from === undefined) return [];
+    const { files, line, symbol } = head.part(from);
+    const step = { file: files[0] ?? '.', ...(symbol && { line, symbol }), note: head.part(key).note };
+    return [step, ...chainOf(reached, from)];
+  };
+  const because = (reached: Walk, key: Key, kind: Reason['kind'], message: string, change: Step): Reason => ({
+    kind,
+    message,
+    chain: [change, ...chainOf(reached, key)],
+  });
+
+  const selected = suites.map(({ project, suite }) => {
+    const reasons = new Map<string, Reason>();
+    /** For each rewritten file that no selected test compiles yet, a test that would. */
+    const uncompiled = new Map<string, [string, Reason] | undefined>(
+      [...kinds.keys()].filter(isRewritten).map((path) => [path, undefined]),
+    );
+    for (const test of suite.tests) {
+      const reached = walk(head, head.rootOf(test, suite));
+      const keys = [...reached.keys()];
+      const changed = keys.find(changeIn);
+      const read = changed ? undefined : readBy(reached, project);
+      if (changed) {
+        const { kind, note, line, symbol } = head.part(changed);
+        const file = changeIn(changed)!;
+        const step = { file, ...(symbol && { line, symbol }), note: 'changed' };
+        const isOwn = file === test && kinds.has(test);
+        const message = isOwn ? 'The test file changed.' : `It ${note}, which changed.`;
+        reasons.set(test, because(reached, changed, isOwn ? 'test-changed' : kind, message, step));
+      } else if (read) {
+        const kind = head.part(read.key).kind === 'widened' ? 'widened' : 'reads';
+        const message = `It ${head.part(read.key).note}, which may read or run ${read.path}.`;
+        reasons.set(test, because(reached, read.key, kind, message, { file: read.path, note: 'changed' }));
+      }
+      for (const [path, candidate] of uncompiled) {
+        if (candidate && !reasons.has(test)) continue;
+        const compiles = (part: Part) => part.compiles?.(path, kinds.get(path) === 'removed');
+        const key = keys.find((each) => compiles(head.part(each)) || compiles(base.part(each)));
+        if (!key) continue;
+        const message = `One test has to compile ${path}, and no other selected test does.`;
+        if (reasons.has(test)) uncompiled.delete(path);
+        else
+          uncompiled.set(path, [
+            test,
+            because(reached, key, 'types', message, { file: path, note: 'changed' }),
+          ]);
+      }
+    }
+    for (const candidate of uncompiled.values()) if (candidate) reasons.set(...candidate);
+    return reasons;
+  });
+  return { selected, ...(await describeChanges(comparison, [...kinds.keys()].filter(isSource))) };
+}
+
+async function describeChanges({ base, head, changes }: Comparison, paths: readonly string[]) {
+  const [before, after] = [
+    await loadFacts<SourceFacts>(base, paths),
+    await loadFacts<SourceFacts>(head, paths),
+  ];
+  const declared = new Set(changes.filter(({ kind }) => kind === 'declared').map(({ path }) => path));
+  const changedSymbols = new Set<string>();
+  const warnings: string[] = [];
+  for (const path of paths) {
+    const [old, now] = [before(path), after(path)].map((facts) => {
+      const definitions = facts && 'definitions' in facts ? facts.definitions : [];
+      return new Map(definitions.map(({ name, fingerprint }) => [`${path}#${name}`, fingerprint]));
+    });
+    for (const id of [...old!.keys(), ...now!.keys()]) {
+      if (declared.has(path) || old!.get(id) !== now!.get(id)) changedSymbols.add(id);
+    }
+    const facts = after(path);
+    if (facts && 'unparsed' in facts) {
+      warnings.push(`${path} could not be analysed (${facts.unparsed}), so every test that loads it runs.`);
+    }
+  }
+  return { changedSymbols: [...changedSymbols].sort(), warnings };
+}
