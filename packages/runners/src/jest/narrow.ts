@@ -4,6 +4,7 @@ import { setImmediate } from 'node:timers/promises';
 import { announce } from '../narrowing/announce';
 import { claimTask, type Claim } from '../narrowing/claim';
 import { recordShadow } from '../narrowing/shadow-record';
+import { mapConfig } from '../wiring/map-config';
 import { dropThresholds, observeResults } from './narrow-internals';
 
 const offered = new Set<string>();
@@ -34,4 +35,11 @@ function decide(claim: Claim): ReadonlySet<string> {
   return skipped;
 }
 
+/** Sets the filter in a config whose options are out of reach, such as one that a factory returns. */
+function withNxImpact<Config>(config: Config): Config {
+  return mapConfig(config, (own: object) => ({ filter: 'nx-impact/jest', ...own }));
+}
+
 export = filter;
+// Node finds the named exports of a CommonJS module by this form.
+module.exports.withNxImpact = withNxImpact;

@@ -1,6 +1,7 @@
 // The entry `nx-impact/vitest`.
 import { relative, resolve, sep } from 'node:path';
 import { claimTask } from '../narrowing/claim';
+import { mapConfig } from '../wiring/map-config';
 import { begin, type ProjectConfig, type Vitest } from './narrow-run';
 import { narrowThroughSequencer, type ViteConfig } from './narrow-sequencer';
 
@@ -28,6 +29,14 @@ export function nxImpact(): Plugin {
       config.typecheck = { ...config.typecheck, exclude: [...config.typecheck.exclude, ...patterns] };
     },
   };
+}
+
+/** Adds `nxImpact()` to a config whose `plugins` are out of reach, such as one that a factory returns. */
+export function withNxImpact<Config>(config: Config): Config {
+  return mapConfig(config, (own: { plugins?: unknown[] }) => ({
+    ...own,
+    plugins: [...(own.plugins ?? []), nxImpact()],
+  }));
 }
 
 function literalGlob(path: string): string {

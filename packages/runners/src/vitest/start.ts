@@ -13,7 +13,7 @@ export interface Started {
 }
 
 /** The order in which Nx's executor looks for a config. */
-const EXECUTOR_CONFIGS = ['js', 'mjs', 'ts', 'cjs', 'mts', 'cts'].flatMap((extension) => [
+export const EXECUTOR_CONFIGS = ['js', 'mjs', 'ts', 'cjs', 'mts', 'cts'].flatMap((extension) => [
   `vite.config.${extension}`,
   `vitest.config.${extension}`,
 ]);

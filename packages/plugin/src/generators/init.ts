@@ -1,0 +1,59 @@
+import type { NxJsonConfiguration, Tree } from '@nx/devkit';
+import { addElement, addProperty } from '@nx-impact/core/editing/json';
+import { SELECTION_INPUT, SHARED_SELECTION_INPUT } from '../wiring';
+import { toWorkspace } from '../workspace/convert';
+import { PLUGIN_NAME } from '../workspace/options';
+import { editAt, readAt } from './json-file';
+import { keepFormatting } from './keep-formatting';
+import { isOwnEntry } from './plugin-entry';
+import { reportManualSteps } from './report';
+import { editRunnerConfigs } from './runner-configs';
+import { addTaskInputs } from './task-inputs';
+
+/** Wires the plugin into `nx.json`, the test targets and their runners. A second run adds only what is new. */
+export default async function init(tree: Tree): Promise<() => void> {
+  // Unlike @nx/devkit, which re-exports it, this is in every workspace, in the right version.
+  const nx = await import('nx/src/devkit-exports');
+  const graph = await nx.createProjectGraphAsync();
+  const nxJson = nx.readNxJson(tree) ?? {};
+  const { projects } = toWorkspace(graph, nxJson, tree.root);
+
+  const { targets, manual } = editRunnerConfigs(tree, { kind: 'wire', projects });
+  register(tree, nxJson);
+  const context = {
+    tree,
+    nxJson,
+    projects: Object.fromEntries(Object.values(graph.nodes).map(({ name, data }) => [name, data])),
+    hasSpread: parseInt(require('nx/package.json').version) >= 23,
+  };
+  const steps = [...manual, ...addTaskInputs(context, targets)];
+  await keepFormatting(tree);
+
+  return () => {
+    reportManualSteps(steps, 'Add this by hand:');
+    const names = [...new Set(targets.map(({ target }) => target))].sort().join(', ');
+    console.log(
+      targets.length === 0
+        ? '\nnx-impact found no test target that it can hook into. Run "nx g nx-impact:init" once there is one.'
+        : `\nnx-impact is wired into ${targets.length} test ${targets.length === 1 ? 'target' : 'targets'} (${names}).\n` +
+            'Commit these changes: until they are in the base, "nx affected" runs every test.\n' +
+            'Then "nx-impact doctor" shows which targets are narrowed.',
+    );
+  };
+}
+
+/** A key that `nx.json` inherits through `extends` is replaced, not merged, so it is restated. */
+function register(tree: Tree, nxJson: NxJsonConfiguration): void {
+  const { plugins = [], namedInputs = {} } = nxJson;
+  const add = (key: string, whole: unknown, part: Parameters<typeof editAt>[2]) => {
+    const place = { file: 'nx.json', path: [key] };
+    editAt(tree, place, readAt(tree, place) ? part : (text, path) => addProperty(text, path, whole));
+  };
+  if (!plugins.some(isOwnEntry))
+    add('plugins', [...plugins, PLUGIN_NAME], (text, path) => addElement(text, path, PLUGIN_NAME));
+  if (!namedInputs[SELECTION_INPUT]) {
+    add('namedInputs', { ...namedInputs, [SELECTION_INPUT]: SHARED_SELECTION_INPUT }, (text, path) =>
+      addProperty(text, [...path, SELECTION_INPUT], SHARED_SELECTION_INPUT),
+    );
+  }
+}

@@ -1,0 +1,25 @@
+import type { Tree } from '@nx/devkit';
+import { valueAt, type JsonPath } from '@nx-impact/core/editing/json';
+
+/** A value in one of the tree's JSON files. */
+export interface Place {
+  readonly file: string;
+  readonly path: JsonPath;
+}
+
+export function readAt<Value>(tree: Tree, { file, path }: Place): Value | undefined {
+  return valueAt(tree.read(file, 'utf8') ?? '', path) as Value | undefined;
+}
+
+/** Nx's own `updateJson` would drop comments, line endings and layout. */
+export function editAt(
+  tree: Tree,
+  { file, path }: Place,
+  edit: (text: string, path: JsonPath) => string,
+): void {
+  tree.write(file, edit(tree.read(file, 'utf8')!, path));
+}
+
+export function inside({ file, path }: Place, ...keys: JsonPath): Place {
+  return { file, path: [...path, ...keys] };
+}

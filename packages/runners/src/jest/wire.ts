@@ -1,0 +1,100 @@
+import { posix } from 'node:path';
+import { addProperty, removeEmpty, removeValue, valueAt } from '@nx-impact/core/editing/json';
+import { prependItem, removeItem } from '@nx-impact/core/editing/list';
+import type { Snapshot } from '@nx-impact/core/model/snapshot';
+import {
+  exportedValue,
+  listOf,
+  literalOf,
+  nodesOf,
+  parseConfig,
+  propertiesNamed,
+  propertyOf,
+  stringOf,
+} from '../wiring/config-module';
+import { mentions, quoted, removeImport, unwrapExport, wrapExport } from '../wiring/imports';
+import { findUp, pathOption, startsOf, type Start } from '../wiring/starts';
+import { UnsafeEdit, type Wired, type Wiring } from '../wiring/wiring';
+import { jestRunner } from './runner';
+
+const ENTRY = 'nx-impact/jest';
+const OWN_FILTER =
+  'it has a filter of its own, and Jest takes only one: testPathIgnorePatterns can replace yours';
+const CONFIGS = ['js', 'ts', 'mjs', 'mts', 'cjs', 'cts', 'json'].map(
+  (extension) => `jest.config.${extension}`,
+);
+
+export const jestWiring: Wiring = {
+  configsOf: (target, files) =>
+    startsOf(jestRunner, target, files).flatMap((start) => configOf(start, files) ?? []),
+  wire: (path, text = '', files) => (path.endsWith('.json') ? wireJson : wireModule)(path, text, files),
+  unwire: (path, text) => (path.endsWith('.json') ? unwireJson : unwireModule)(path, text),
+  linesToAdd: [`filter: '${ENTRY}',`],
+};
+
+function configOf(start: Start, files: Snapshot): string | undefined {
+  const given = pathOption(start, 'config', 'c', 'jestConfig') ?? start.cwd;
+  if (files.files.has(given)) return given;
+  // Anything else with a dot or a brace is a missing file or inline JSON, and no folder.
+  return given !== start.cwd && /[.{][^/]*$/.test(given)
+    ? undefined
+    : findUp(given, [...CONFIGS, 'package.json'], files);
+}
+
+function wireModule(path: string, text: string, files: Snapshot): Wired {
+  const module = parseConfig(path, text);
+  if (mentions(module, ENTRY)) return { text };
+  if (propertiesNamed(module, 'filter').length > 0) throw new UnsafeEdit(OWN_FILTER);
+
+  const config = literalOf(module, exportedValue(module), (callee) => callee === 'defineConfig');
+  const object = config?.type === 'ObjectExpression' ? config : undefined;
+  // A factory such as `nextJest()` is handed the object that names the preset.
+  const presets = object ? [propertyOf(object, 'preset')] : propertiesNamed(module, 'preset');
+  const movesRoot = propertiesNamed(module, 'rootDir').length > 0;
+  const preset = presets.length === 1 && !movesRoot && presetFile(path, stringOf(presets[0]?.value), files);
+  if (preset) return { text, next: [preset] };
+  if (!object) return { text: wrapExport(path, module, ENTRY) };
+  // Standing first, it gives way to a filter that a spread brings in.
+  return { text: prependItem(text, listOf(object), `filter: ${quoted(module, ENTRY)}`) };
+}
+
+function wireJson(path: string, text: string, files: Snapshot): Wired {
+  if (valueAt(text, []) === undefined) throw new UnsafeEdit('it is not valid JSON');
+  const config = valueAt(text, placeIn(path)) ?? {};
+  if (typeof config === 'string') return { text, next: [posix.join(posix.dirname(path), config)] };
+  const { filter, preset, rootDir } = config as Record<string, string | undefined>;
+  if (filter === ENTRY) return { text };
+  if (filter) throw new UnsafeEdit(OWN_FILTER);
+  const shared = rootDir === undefined && presetFile(path, preset, files);
+  return shared ? { text, next: [shared] } : { text: addProperty(text, [...placeIn(path), 'filter'], ENTRY) };
+}
+
+function unwireModule(path: string, text: string): string {
+  const module = parseConfig(path, text);
+  if (!mentions(module, ENTRY)) return text;
+  for (const object of nodesOf(module, 'ObjectExpression')) {
+    const filter = propertyOf(object, 'filter');
+    if (filter && stringOf(filter.value) === ENTRY) return removeItem(text, listOf(object), filter);
+  }
+  return removeImport(parseConfig(path, unwrapExport(module)), ENTRY);
+}
+
+function unwireJson(path: string, text: string): string {
+  const filter = [...placeIn(path), 'filter'];
+  return valueAt(text, filter) === ENTRY ? removeEmpty(removeValue(text, filter), placeIn(path)) : text;
+}
+
+function placeIn(path: string): string[] {
+  return posix.basename(path) === 'package.json' ? ['jest'] : [];
+}
+
+/** Jest merges a preset under each config, so one edit there serves them all, and future ones too. */
+function presetFile(path: string, preset: string | undefined, files: Snapshot): string | undefined {
+  const file = preset && /^(\.|<rootDir>)/.test(preset) && fromRoot(path, preset);
+  // Jest does not apply the preset of a preset.
+  return file && files.files.has(file) && !/\bpreset["']?\s*:/.test(files.read(file)!) ? file : undefined;
+}
+
+function fromRoot(config: string, path: string): string {
+  return posix.join(posix.dirname(config), path.replace('<rootDir>', '.'));
+}

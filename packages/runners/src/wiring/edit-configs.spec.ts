@@ -1,0 +1,175 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Snapshot } from '@nx-impact/core/model/snapshot';
+import type { Target } from '@nx-impact/core/model/workspace';
+import { scratchFolder } from '@nx-impact/testing/repository';
+import { unwireConfigs, wireConfigs } from './edit-configs';
+
+type Texts = Record<string, string>;
+
+const command = (line: string) => ({ executor: 'nx:run-commands', options: { command: line, cwd: 'lib' } });
+
+/** These files on disk, without the git processes that a real snapshot would start for each of the many shapes. */
+function snapshotOf(contents: Record<string, string | Buffer>): Snapshot {
+  const root = scratchFolder();
+  for (const [path, content] of Object.entries(contents)) {
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    writeFileSync(join(root, path), content);
+  }
+  const files = new Map(Object.keys(contents).map((path) => [path, { blob: '', mode: 'file' }]));
+  return { root, files, read: (path) => contents[path]?.toString() } as Snapshot;
+}
+
+function wire(target: Partial<Target>, files: Snapshot) {
+  const targets = { test: { options: {}, configurations: {}, workspaceInputs: [], ...target } as Target };
+  return wireConfigs(
+    [{ name: 'lib', root: 'lib', tags: [], dependencies: [], implicitDependencies: [], targets }],
+    files,
+  );
+}
+
+/** Checks the edits, that a second run adds nothing, and that unwiring restores every byte. */
+function check(target: Partial<Target>, files: Texts, edited: Texts) {
+  expect(wire(target, snapshotOf(files))).toEqual({
+    targets: [{ project: 'lib', target: 'test' }],
+    edits: edited,
+    manual: [],
+  });
+  const wired = snapshotOf({ ...files, ...edited });
+  expect(wire(target, wired)).toMatchObject({ edits: {}, manual: [] });
+  const { edits, manual } = unwireConfigs(wired);
+  expect(edits).toEqual(Object.fromEntries(Object.keys(edited).map((path) => [path, files[path] ?? null])));
+  expect(manual).toEqual([]);
+}
+
+/** `«…»` marks what is added. Each shape is also tried as Windows saves it. */
+function checkShape(runner: string, name: string, marked: string) {
+  for (const text of [`${marked}\n`, `\uFEFF${marked}\n`.replaceAll('\n', '\r\n')]) {
+    const [before, after] = [text.replace(/«[^»]*»/g, ''), text.replace(/[«»]/g, '')];
+    check(command(runner), { [`lib/${name}`]: before }, { [`lib/${name}`]: after });
+  }
+}
+
+const PLUGIN = `import { nxImpact } from 'nx-impact/vitest';\n`;
+const WRAPPER = `import { withNxImpact } from 'nx-impact/vitest';\n`;
+
+test.each([
+  ['a plain object', `«${PLUGIN}»export default { «plugins: [nxImpact()], »test: {} };`],
+  ['an empty list', `«${PLUGIN}»export default { root: '.', plugins: [«nxImpact()»] };`],
+  [
+    'a function, among sorted imports',
+    `/// <reference types='vitest' />\nimport a from '@a/a'; // é😀\n«${PLUGIN}»import { defineConfig } from 'vite';\n` +
+      `export default defineConfig(() => ({\n  plugins: [\n    a(), // first\n«    nxImpact(),\n»  ],\n}));`,
+  ],
+  [
+    'an async function with a body',
+    `«${PLUGIN}»export default defineConfig(async () => {\n  await ready();\n  return {\n«    plugins: [nxImpact()],\n»    // why\n    test: {},\n  };\n});`,
+  ],
+  [
+    'mergeConfig',
+    `«${PLUGIN}»export default mergeConfig(base, defineConfig({ «plugins: [nxImpact()], »test: {} }));`,
+  ],
+  [
+    'a typed variable',
+    `«${PLUGIN}»/** @type {Config} */\nconst config = { plugins: [a«, nxImpact()»] } satisfies Config;\nexport { config as default };`,
+  ],
+  [
+    'CommonJS with double quotes and no semicolons',
+    `"use strict"\n«const { nxImpact } = require("nx-impact/vitest")\n»module.exports = { «plugins: [nxImpact()], »test: {} }`,
+  ],
+  [
+    'a factory',
+    `«${WRAPPER}»import { unit } from '../x.js';\n\nexport default «withNxImpact(»unit('lib', {})«)»;`,
+  ],
+  ['a spread', `«${WRAPPER}»export default «withNxImpact(»{ ...base, test: {} }«)»;`],
+  ['plugins from elsewhere', `«${WRAPPER}»export default «withNxImpact(»defineConfig({ plugins })«)»;`],
+  ['two returns', `«${WRAPPER}»export default «withNxImpact(»() => { if (a) return {}; return {}; }«)»;`],
+  [
+    'a variable that is changed',
+    `«${WRAPPER}»const c = {};\nc.plugins = [];\nexport default «withNxImpact(»c«)»;`,
+  ],
+  [
+    'inline projects',
+    `«${PLUGIN}»export default { «plugins: [nxImpact()], »test: { projects: [{ extends: true }, { «plugins: [nxImpact()], »test: {} }] } };`,
+  ],
+])('a Vitest config is wired and unwired: %s', (_, marked) =>
+  checkShape('vitest run', 'vite.config.ts', marked),
+);
+
+test.each([
+  ['jest.config.js', `module.exports = {\n«  filter: 'nx-impact/jest',\n»  // why\n  ...base,\n};`],
+  [
+    'jest.config.ts',
+    `const config: Config = { «filter: "nx-impact/jest", »preset: "ts-jest" };\nexport default config;`,
+  ],
+  ['jest.config.cts', `export = async () => ({ «filter: 'nx-impact/jest', »projects: await all() });`],
+  [
+    'jest.config.mjs',
+    `«import { withNxImpact } from 'nx-impact/jest';\n»export default «withNxImpact(»create({ bail: 1 })«)»;`,
+  ],
+  ['jest.config.json', `{\n  "bail": 1«,\n  "filter": "nx-impact/jest"»\n}`],
+  ['package.json', `{\n  "jest": { "bail": 1«, "filter": "nx-impact/jest"» }\n}`],
+  ['package.json', `{\n  "name": "lib"«,\n  "jest": { "filter": "nx-impact/jest" }»\n}`],
+])('a Jest config is wired and unwired: %s', (name, marked) => checkShape('jest', name, marked));
+
+test.each([
+  `export default { preset: '../jest.preset.js' };`,
+  `const config = { preset: '<rootDir>/../jest.preset.js' };\nmodule.exports = nextJest()(config);`,
+])('a preset in the workspace is edited instead of the config: %s', (config) =>
+  check(
+    { executor: '@nx/jest:jest', options: { jestConfig: 'lib/jest.unit.ts' } },
+    { 'lib/jest.unit.ts': config, 'jest.preset.js': `module.exports = { ...nxPreset };` },
+    { 'jest.preset.js': `module.exports = { filter: 'nx-impact/jest', ...nxPreset };` },
+  ),
+);
+
+const BARE = `export default { test: {} };`;
+const WIRED = `${PLUGIN}export default { plugins: [nxImpact()], test: {} };`;
+
+test('only the configs that a target names are edited, in each of its configurations', () =>
+  check(
+    { ...command('npx vitest run -c unit.ts'), configurations: { ci: { command: 'vitest --config=ci.ts' } } },
+    { 'lib/unit.ts': BARE, 'lib/ci.ts': BARE, 'lib/vitest.config.ts': BARE },
+    { 'lib/unit.ts': WIRED, 'lib/ci.ts': WIRED },
+  ));
+
+test("the configs of a workspace file's projects are edited", () =>
+  check(
+    command('vitest'),
+    {
+      'lib/vitest.config.ts': BARE,
+      'lib/vitest.workspace.ts': `export default ['parts/*', '!parts/b'];`,
+      'lib/parts/a/vite.config.ts': BARE,
+      'lib/parts/b/vite.config.ts': BARE,
+    },
+    { 'lib/vitest.config.ts': WIRED, 'lib/parts/a/vite.config.ts': WIRED },
+  ));
+
+test('Vitest without a config gets one, which unwiring deletes', () =>
+  check(
+    command('vitest'),
+    {},
+    { 'lib/vitest.config.mjs': `${PLUGIN}\nexport default { plugins: [nxImpact()] };\n` },
+  ));
+
+test.each([
+  ['jest', `module.exports = { filter: './mine.js' };`, 'a filter of its own'],
+  ['jest', `module.exports = {`, 'a syntax error'],
+  ['jest', `if (a) module.exports = {}; else module.exports = {};`, 'one plain statement'],
+  ['vitest', `export { default } from './base';`, 'one plain statement'],
+  ['vitest', `const config = make();\nexport { config as default };`, 'cannot be wrapped'],
+  ['vitest', Buffer.from(`// caf\xe9\nexport default {};`, 'latin1'), 'UTF-8'],
+])('a config that is not safe to edit is left to the user: %s, %s', (runner, content, reason) => {
+  const path = `lib/${runner}.config.js`;
+  const lines = expect.arrayContaining([expect.stringContaining(`nx-impact/${runner}`)]);
+  const { edits, manual } = wire(command(runner), snapshotOf({ [path]: content }));
+  expect(edits).toEqual({});
+  expect(manual).toEqual([{ path, reason: expect.stringContaining(reason), lines }]);
+});
+
+test('an import that the user still needs is not removed', () => {
+  const wired = snapshotOf({ 'vite.config.ts': `${PLUGIN}export default { plugins: [ci && nxImpact()] };` });
+  const { edits, manual } = unwireConfigs(wired);
+  expect(edits).toEqual({});
+  expect(manual).toMatchObject([{ path: 'vite.config.ts' }]);
+});

@@ -1,0 +1,23 @@
+import type { Snapshot } from '@nx-impact/core/model/snapshot';
+import type { RunnerTarget } from '../runner';
+
+/** How to connect a runner to the plan by editing its configs. It uses the native parser. */
+export interface Wiring {
+  /** The configs that a target starts with, or the path to create one at. None for another runner's target. */
+  configsOf(target: RunnerTarget, files: Snapshot): string[];
+  /** `text` is undefined for a file to create. Throws `UnsafeEdit`. */
+  wire(path: string, text: string | undefined, files: Snapshot): Wired;
+  /** Any file may be offered. Undefined deletes one that `wire` created. Throws `UnsafeEdit`. */
+  unwire(path: string, text: string): string | undefined;
+  /** What the user adds where `wire` cannot. */
+  readonly linesToAdd: readonly string[];
+}
+
+export interface Wired {
+  readonly text: string;
+  /** Further configs to wire, such as a preset or those of nested projects. */
+  readonly next?: readonly string[];
+}
+
+/** A config has to be edited by hand. The message says why. */
+export class UnsafeEdit extends Error {}
