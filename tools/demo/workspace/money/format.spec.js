@@ -1,0 +1,3 @@
+import { formatCents } from './index.js';
+
+test('cents are shown as dollars', () => expect(formatCents(1250)).toBe('$12.50'));
