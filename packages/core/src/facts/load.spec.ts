@@ -55,12 +55,23 @@ test('a file that crashes the parser, is too large or is a link is unparsed, and
     'deep.ts': `export default ${'['.repeat(50_000)}${']'.repeat(50_000)}`,
     'huge.ts': 'a;'.repeat(25e6),
   });
+  write({ 'bundle.js': 'a;'.repeat(300_000) });
   symlinkSync('loop.ts', join(root, 'loop.ts'));
-  const facts = await loadFacts(await openSnapshot(root), ['a.ts', 'deep.ts', 'huge.ts', 'loop.ts', 'z.ts']);
+  const facts = await loadFacts(await openSnapshot(root), [
+    'a.ts',
+    'bundle.js',
+    'deep.ts',
+    'huge.ts',
+    'loop.ts',
+    'z.ts',
+  ]);
   expect(facts('deep.ts')).toEqual({ unparsed: expect.any(String) });
   expect(facts('huge.ts')).toEqual({ unparsed: 'it is over 5 MB' });
+  expect(facts('bundle.js')).toEqual({ unparsed: 'it is minified, and over 500 KB' });
   expect(facts('loop.ts')).toEqual({ unparsed: 'it is a symlink' });
   expect(JSON.stringify([facts('a.ts'), facts('z.ts')])).toMatch(/alpha.*omega/);
+  // The next command does not go through the crash again.
+  expect(packsOf(root).map(linesOf)).toEqual([5]);
 });
 
 test('a file saved after the snapshot was taken does not poison the cache', async () => {

@@ -6,12 +6,13 @@ import { bundlePath } from '../model/installation';
 import type { FactsTable, Unparsed } from '../model/language';
 import type { Snapshot } from '../model/snapshot';
 import { hashNameOf, objectId } from '../snapshot/entries';
+import { isToBlame, refusalOf } from './limits';
 import { createLine, type Line } from './pack';
 import { Pool } from './pool';
 import { startProgress } from './progress';
+import type { Answer } from './protocol';
 import { factsOf, FactsStore, type Entry } from './store';
 
-const sizeLimit = 5_000_000;
 /** Bounds the text in memory, and what an interrupted command has to parse again. */
 const filesPerRound = 2000;
 
@@ -93,17 +94,23 @@ async function parse(
   const texts = snapshot.readAll(files.map(({ path }) => path));
   const sources = files.map(({ key, path }) => {
     const text = texts.get(path)!;
-    return { key, text, extension: extname(path), authentic: isAuthentic(snapshot, path, text) };
+    return {
+      key,
+      text,
+      extension: extname(path),
+      authentic: isAuthentic(snapshot, path, text),
+      refused: refusalOf(text),
+    };
   });
-  const fitting = sources.filter(({ text }) => text.length <= sizeLimit);
+  const fitting = sources.filter(({ refused }) => !refused);
   const answers = await workers().run(fitting, onAnswers);
-  const answerOf = new Map(fitting.map(({ key }, i) => [key, answers[i]!]));
   const lasting: Line[] = [];
-  const entries = sources.map(({ key, authentic }) => {
-    const answer = answerOf.get(key);
-    // A crash or a hang may be the machine's fault, so the next command tries again.
-    if (answer && 'failure' in answer) return store.remember(refusal(key, answer.failure));
-    const line = answer ? createLine(key, answer.json) : refusal(key, `it is over ${sizeLimit / 1e6} MB`);
+  let next = 0;
+  const entries = sources.map(({ key, text, authentic, refused }) => {
+    const answer: Answer = refused ? { failure: refused } : answers[next++]!;
+    const line = 'json' in answer ? createLine(key, answer.json) : refusal(key, answer.failure);
+    // Any other failure may be the machine's fault, so the next command tries again.
+    if ('failure' in answer && !refused && !(answer.fatal && isToBlame(text))) return store.remember(line);
     if (!authentic) return { line };
     lasting.push(line);
     return store.remember(line);

@@ -23,9 +23,9 @@ const jobs = (...texts: string[]) => texts.map((text) => ({ extension: '.x', tex
 test('a crash, a hang and an error each cost only their own file', async () => {
   expect(await new Pool(script, 2).run(jobs('a', 'crash', 'b', 'hang', 'throw', 'c'))).toEqual([
     { json: '"a"' },
-    { failure: 'the parser crashed (SIGKILL)' },
+    { failure: 'the parser crashed (SIGKILL)', fatal: true },
     { json: '"b"' },
-    { failure: 'the parser took over 2 s' },
+    { failure: 'the parser took over 2 s', fatal: true },
     { failure: 'unexpected token' },
     { json: '"c"' },
   ]);

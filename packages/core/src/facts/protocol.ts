@@ -6,7 +6,8 @@ export interface Job {
   readonly text: string;
 }
 
-export type Answer = { readonly json: string } | { readonly failure: string };
+/** A `fatal` failure ended the worker. */
+export type Answer = { readonly json: string } | { readonly failure: string; readonly fatal?: true };
 
 /** The worker's side. It ends when its parent does. `warm` is an extension whose parser to load at once. */
 export function serve(extract: Language['extract'], warm?: string): void {

@@ -58,7 +58,7 @@ export class WorkerProcess {
       };
       this.onEnd = () => {
         finish();
-        if (this.started) resolve([...answers, { failure: `the parser ${this.ending}` }]);
+        if (this.started) resolve([...answers, { failure: `the parser ${this.ending}`, fatal: true }]);
         else reject(new UserError(`The worker ${this.script} ${this.ending}: reinstall nx-impact.`));
       };
       this.hold(true);
