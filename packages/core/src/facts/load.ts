@@ -17,6 +17,7 @@ import { factsOf, FactsStore, type Entry } from './store';
 const filesPerRound = 2000;
 
 const stores = new Map<string, FactsStore>();
+const pruned = new WeakSet<Snapshot>();
 let pool: Pool | undefined;
 const workers = () => (pool ??= new Pool(bundlePath('facts-worker')));
 let previous: Promise<unknown> = Promise.resolve();
@@ -79,9 +80,12 @@ async function loadEntries(snapshot: Snapshot, paths: readonly string[]) {
   } finally {
     progress.finish();
   }
-  const current = new Set<string>();
-  snapshot.files.forEach(({ blob }, path) => current.add(blob + extname(path)));
-  store.tidy((key) => current.has(key));
+  // Callers load in many rounds, and pruning looks at every file.
+  if (!pruned.has(snapshot)) {
+    store.prune(() => new Set(Array.from(snapshot.files, ([path, { blob }]) => blob + extname(path))));
+    pruned.add(snapshot);
+  }
+  store.tidy();
   return entries;
 }
 

@@ -38,7 +38,7 @@ test('edits add small packs, which are merged while the large one stays', () => 
   for (const key of keys('edit', 6)) {
     const store = open();
     store.save([lineOf(key)]);
-    store.tidy(() => true);
+    store.tidy();
     expect(files().length).toBeLessThanOrEqual(limits.smallPacks + 1);
   }
   expect(files()).toContain(large);
@@ -50,7 +50,7 @@ test('pruning keeps all that is current, and the newest of the rest', () => {
   const { open, files } = workspace();
   const store = open();
   store.save([...keys('current', 100), ...keys('stale', 100)].map(lineOf));
-  store.tidy((key) => key.startsWith('current'));
+  store.prune(() => new Set(keys('current', 100)));
   const after = open();
   expect(keys('current', 100).filter((key) => !after.get(key))).toEqual([]);
   expect(keys('stale', 100).filter((key) => after.get(key))).toEqual([
@@ -69,7 +69,7 @@ test('a long-lived process keeps its objects when another one merges the packs',
   const facts = factsOf(daemon.get('a')!);
   const command = open();
   for (const key of keys('edit', 4)) command.save([lineOf(key)]);
-  command.tidy(() => true);
+  command.tidy();
   daemon.refresh();
   expect(factsOf(daemon.get('a')!)).toBe(facts);
   expect(daemon.get('edit3')).toBeDefined();
@@ -87,7 +87,7 @@ test('packs that are cut short, from another version or left half-written are ig
   open('2').save([lineOf('foreign')]);
   const store = open();
   expect([store.get('cut'), store.get('foreign')]).toEqual([undefined, undefined]);
-  store.tidy(() => true);
+  store.tidy();
   expect(readdirSync(folder)).toEqual(['being-written.pack.456']);
 });
 
@@ -103,5 +103,5 @@ test('a cache that cannot be written is no error', () => {
   writeFileSync(join(root, '.nx/impact'), 'not a folder');
   const store = open();
   expect(store.save([lineOf('a')])).toBe(false);
-  store.tidy(() => true);
+  store.tidy();
 });

@@ -79,23 +79,27 @@ export class FactsStore {
     return saved;
   }
 
-  /** Brings the folder within its limits. */
-  tidy(isCurrent: (key: string) => boolean): void {
+  /** Drops the oldest facts of files that are not current, once there are too many. */
+  prune(currentKeys: () => ReadonlySet<string>): void {
     const all = [...this.packs.values()].flat();
+    if (sizeOf(all) <= this.limits.staleBytes) return;
+    const keys = currentKeys();
     const unique = all.filter((line) => this.entries.get(line.key)?.line === line);
-    const current = unique.filter(({ key }) => isCurrent(key));
+    const current = unique.filter(({ key }) => keys.has(key));
+    if (sizeOf(all) - sizeOf(current) <= this.limits.staleBytes) return;
+    let room = this.limits.staleBytes / 2;
+    const stale = unique.filter(({ key }) => !keys.has(key));
+    const newest = stale.reverse().filter((line) => (room -= sizeOf([line])) >= 0);
+    this.replace([...this.packs.keys()], [...newest.reverse(), ...current]);
+  }
+
+  /** Merges small packs, and removes what no command will read. */
+  tidy(): void {
     const small = [...this.packs].filter(([, lines]) => sizeOf(lines) < this.limits.packBytes / 8);
-    if (sizeOf(all) - sizeOf(current) > this.limits.staleBytes) {
-      let room = this.limits.staleBytes / 2;
-      const stale = unique.filter(({ key }) => !isCurrent(key));
-      const newest = stale.reverse().filter((line) => (room -= sizeOf([line])) >= 0);
-      this.replace([...this.packs.keys()], [...newest.reverse(), ...current]);
-    } else if (small.length > this.limits.smallPacks) {
+    if (small.length > this.limits.smallPacks) {
       const lines = new Map(small.flatMap(([, lines]) => lines.map((line) => [line.key, line])));
-      this.replace(
-        small.map(([name]) => name),
-        [...lines.values()],
-      );
+      const names = small.map(([name]) => name);
+      this.replace(names, [...lines.values()]);
     }
     for (const name of this.list()) if (this.isLitter(name)) attempt(() => rmSync(this.path(name)));
   }
