@@ -4,7 +4,9 @@ import { symbolNodes } from './graph-view/plain-graph';
 import { projectRoots } from './project-roots';
 import { projectSelectionInput, SELECTION_INPUT } from './wiring';
 
+export { createDependencies } from './dependencies/create';
 export { createMetadata } from './graph-view/project-details';
+export { postTasksExecution, preTasksExecution } from './tasks/hooks';
 
 export const name = 'nx-impact';
 

@@ -1,0 +1,67 @@
+import type { NxJsonConfiguration, ProjectGraph, TaskGraph } from '@nx/devkit';
+import type { TargetId } from '@nx-impact/core/model/test-target';
+import { hasSelectionInput, SELECTION_INPUT } from '../wiring';
+import type { NxArguments } from './arguments';
+import { requireInstalled } from './installed-nx';
+
+/** The tasks that the command would schedule if every project were affected. */
+export function scheduleOf(graph: ProjectGraph, args: NxArguments, root: string): TaskGraph {
+  // Only Nx can say what `dependsOn` means, and @nx/devkit does not offer this.
+  const { createTaskGraph } = requireInstalled(root)('nx/src/tasks-runner/create-task-graph');
+  const projects = Object.values(graph.nodes).filter(({ data }) =>
+    args.targets.some((name) => data.targets?.[name]),
+  );
+  const names = projects.map(({ name }) => name);
+  return createTaskGraph(graph, {}, names, args.targets, args.configuration, { __overrides_unparsed__: [] });
+}
+
+/** Finds the scheduled tasks that could read what a test task writes: all that wait for it, bar tests and no-ops. */
+export function consumerFinder(
+  schedule: TaskGraph,
+  graph: ProjectGraph,
+  tests: readonly TargetId[],
+): (test: TargetId) => TargetId[] {
+  const keyOf = ({ project, target }: TargetId) => `${project}:${target}`;
+  const configurationOf = ({ project, target }: TargetId) => graph.nodes[project]?.data.targets?.[target];
+  const testKeys = new Set(tests.map(keyOf));
+  const waiting = new Map<string, TargetId[]>();
+  for (const [id, dependencies] of Object.entries(schedule.dependencies)) {
+    for (const dependency of dependencies) {
+      const key = keyOf(schedule.tasks[dependency]!.target);
+      if (!waiting.has(key)) waiting.set(key, []);
+      waiting.get(key)!.push(schedule.tasks[id]!.target);
+    }
+  }
+
+  return (test) => {
+    if (!configurationOf(test)?.outputs?.length) return [];
+    const reached = new Map([[keyOf(test), test]]);
+    for (const key of reached.keys())
+      for (const next of waiting.get(key) ?? []) reached.set(keyOf(next), next);
+    return [...reached.values()].filter(
+      (task) => !testKeys.has(keyOf(task)) && configurationOf(task)?.executor !== 'nx:noop',
+    );
+  };
+}
+
+/** Undefined if what `consumer` makes of a narrowed `test` cannot be replayed later. Otherwise, the input it lacks. */
+export function missingInput(
+  consumer: TargetId,
+  test: TargetId,
+  graph: ProjectGraph,
+  nxJson: NxJsonConfiguration,
+): string | undefined {
+  const project = graph.nodes[consumer.project]!.data;
+  const { inputs = [], cache } = project.targets![consumer.target]!;
+  if (consumer.project === test.project || !cache) {
+    if (hasSelectionInput(nxJson, project, consumer.target)) return undefined;
+    if (consumer.project === test.project) return `"${SELECTION_INPUT}"`;
+  }
+  const covers = (input: (typeof inputs)[number]) =>
+    typeof input === 'object' &&
+    'projects' in input &&
+    input.input === SELECTION_INPUT &&
+    [input.projects].flat().some((name) => name === '*' || name === test.project) &&
+    ![input.projects].flat().some((name) => name.startsWith('!'));
+  return inputs.some(covers) ? undefined : `{ "input": "${SELECTION_INPUT}", "projects": "*" }`;
+}

@@ -1,0 +1,76 @@
+import { realpathSync } from 'node:fs';
+import type { NxJsonConfiguration } from '@nx/devkit';
+import type { Workspace } from '@nx-impact/core/model/workspace';
+import type { Plan } from '@nx-impact/runners/narrowing/plan';
+import { toWorkspace } from '../workspace/convert';
+import { parseNxArguments, type NxArguments } from './arguments';
+import { consumerFinder, scheduleOf } from './consumers';
+import { handoverId, readHandover } from './handover';
+import { overlookedWarnings } from './overlooked';
+import { planTasks } from './plan-tasks';
+import { doubtAbout, usesBase } from './real-run';
+import { mayRunTests, readComputedGraph } from './runs-tests';
+import { includes, selectForRun, unwiredWarnings } from './select-for-run';
+
+export interface PlanRequest {
+  readonly id: string;
+  readonly root: string;
+  readonly nxJson: NxJsonConfiguration;
+  /** Nx's command line, from the command on. */
+  readonly args: readonly string[];
+  readonly onDaemon: boolean;
+}
+
+/** Runs in a child process, with the environment that the hook saw. */
+export async function makePlan({ id, root, nxJson, args: line, onDaemon }: PlanRequest): Promise<Plan> {
+  const args = parseNxArguments(line);
+  const graph = readComputedGraph(root);
+  const workspace = toWorkspace(graph, nxJson, realpathSync.native(root));
+  const { shadow, allowPartialCoverage } = workspace.options;
+  const handed = handoverId(line);
+  const handover = handed === undefined ? undefined : readHandover(handed);
+  const isAffected = line[0] !== 'run-many';
+  const mode = shadow ? 'shadow' : handover || isAffected ? 'narrow' : 'none';
+  const refusal = doubtAbout(args);
+  if (refusal) return { root: workspace.root, mode, refusal, assumes: {}, warnings: [], tasks: [] };
+
+  const names = args.targets.filter((name) => mayRunTests(name, graph, nxJson));
+  const { targets, opaque, warnings } = handover
+    ? { targets: handover.targets, opaque: [], warnings: [] }
+    : await select(workspace, args, names, isAffected);
+  // The daemon may hold an NX_BASE that the shell has since changed or dropped, or lack one that it has set.
+  const seenBase = process.env['NX_BASE'] ?? '';
+  const isBaseUnsure = onDaemon && !handover && usesBase(args.range) && !args.range.base;
+  const tasks = planTasks(targets, {
+    graph,
+    nxJson,
+    configuration: args.configuration,
+    allowPartialCoverage,
+    consumersOf: consumerFinder(scheduleOf(graph, args, root), graph, targets),
+    // Runtime inputs inherit the daemon's variables, so they can show that the shell has a base, but not that it has none.
+    nonce: isBaseUnsure ? { value: id, always: seenBase !== '' } : undefined,
+  });
+  for (const { project, target, reason } of opaque)
+    tasks.push({ project, target, selected: [], skipped: [], refusal: reason });
+  return { root: workspace.root, mode, assumes: isBaseUnsure ? { NX_BASE: seenBase } : {}, warnings, tasks };
+}
+
+async function select(
+  workspace: Workspace,
+  args: NxArguments,
+  names: readonly string[],
+  isAffected: boolean,
+) {
+  const { selection, opaque, unwired } = await selectForRun(workspace, args.range, names, args);
+  const unknown = () => [
+    'Could not check that Nx starts every selected test. "nx-impact run" does start them all.',
+  ];
+  const overlooked = isAffected
+    ? await overlookedWarnings(selection, workspace, args.range).catch(unknown)
+    : [];
+  return {
+    targets: selection.targets.filter((target) => !includes(unwired, target)),
+    opaque,
+    warnings: [...selection.warnings, ...unwiredWarnings(unwired), ...overlooked],
+  };
+}

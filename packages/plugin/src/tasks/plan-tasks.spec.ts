@@ -1,0 +1,122 @@
+import type { ProjectGraph, TargetConfiguration } from '@nx/devkit';
+import type { TargetSelection } from '@nx-impact/core/model/selection';
+import { projectRoot } from '@nx-impact/testing/repository';
+import { projectSelectionInput, SHARED_SELECTION_INPUT } from '../wiring';
+import { parseNxArguments } from './arguments';
+import { consumerFinder, scheduleOf } from './consumers';
+import { planTasks, type Circumstances } from './plan-tasks';
+
+type Targets = Record<string, TargetConfiguration>;
+const wired = { cache: true, inputs: ['default', 'impactSelection'], outputs: ['{projectRoot}/coverage'] };
+const selectionOf = (project: string, more: Partial<TargetSelection> = {}): TargetSelection => ({
+  project,
+  target: 'test',
+  runner: 'any',
+  enforcesCoverage: false,
+  selected: ['a'],
+  skipped: ['b'],
+  ...more,
+});
+
+/** Plans `nx affected` with every target. Projects named `bare…` have no variable of their own. */
+function plan(
+  projects: Record<string, Targets>,
+  selections = [selectionOf('lib')],
+  more: Partial<Circumstances> = {},
+) {
+  const nodes = Object.entries(projects).map(([name, given]) => {
+    const entries = Object.entries(given).map(([key, target]) => [key, { executor: 'any:thing', ...target }]);
+    const targets = Object.fromEntries(entries);
+    const namedInputs = name.startsWith('bare') ? {} : { impactSelection: projectSelectionInput(name) };
+    return [name, { name, type: 'lib', data: { root: name, targets, namedInputs } }];
+  });
+  const dependencies = Object.fromEntries(Object.keys(projects).map((name) => [name, []]));
+  const graph: ProjectGraph = { nodes: Object.fromEntries(nodes), dependencies };
+  const args = parseNxArguments(['affected', '-t', ...Object.values(projects).flatMap(Object.keys)]);
+  return planTasks(selections, {
+    graph,
+    nxJson: { namedInputs: { impactSelection: SHARED_SELECTION_INPUT } },
+    configuration: undefined,
+    allowPartialCoverage: false,
+    consumersOf: consumerFinder(scheduleOf(graph, args, projectRoot), graph, selections),
+    ...more,
+  });
+}
+
+test("a project's digest follows what it skips, and no other project's selection", () => {
+  const digests = (skipped: string[]) =>
+    plan({ lib: { test: wired }, app: { test: wired } }, [
+      selectionOf('lib'),
+      selectionOf('app', { skipped }),
+    ]).map(({ input }) => input?.value);
+  const [before, after] = [digests(['b']), digests(['c'])];
+  expect(after[0]).toBe(before[0]);
+  expect(after[1]).not.toBe(before[1]);
+  expect(digests([])).toEqual([before[0], undefined]);
+});
+
+test('projects that share a variable share one digest', () => {
+  const [one, two] = plan({ bare1: { test: wired }, bare2: { test: wired } }, [
+    selectionOf('bare1'),
+    selectionOf('bare2'),
+  ]);
+  expect(one!.input).toEqual({ name: 'NX_IMPACT_SELECTION', value: two!.input!.value });
+});
+
+test('a cached target without the input is not narrowed, and an uncached one is', () => {
+  expect(plan({ lib: { test: { cache: true } } })[0]!.refusal).toContain('add "impactSelection"');
+  expect(plan({ lib: { test: {} } })[0]!.refusal).toBeUndefined();
+});
+
+test('an unsure base keeps cache hits only where the real base is hashed', () => {
+  const digest = (project: string, value: string, always: boolean) =>
+    plan({ [project]: { test: wired } }, [selectionOf(project)], { nonce: { value, always } })[0]!.input!
+      .value;
+  expect(digest('lib', '1', false)).toBe(digest('lib', '2', false));
+  expect(digest('lib', '1', true)).not.toBe(digest('lib', '2', true));
+  expect(digest('bare', '1', false)).not.toBe(digest('bare', '2', false));
+});
+
+test('a target that lacks the configuration keeps its default one', () => {
+  const test = { ...wired, configurations: { ci: {}, local: {} }, defaultConfiguration: 'local' };
+  const under = (configuration: string) =>
+    plan({ lib: { test } }, undefined, { configuration })[0]!.configuration;
+  expect([under('ci'), under('production')]).toEqual(['ci', 'local']);
+});
+
+describe('coverage', () => {
+  const optIn = { allowPartialCoverage: true };
+
+  test('thresholds need the opt-in, which drops them', () => {
+    const enforced = [selectionOf('lib', { enforcesCoverage: true })];
+    expect(plan({ lib: { test: wired } }, enforced)[0]!.refusal).toContain('coverage thresholds');
+    expect(plan({ lib: { test: wired } }, enforced, optIn)[0]).toMatchObject({
+      dropsThresholds: true,
+      input: {},
+    });
+  });
+
+  test('a no-op that waits for the tests consumes nothing, but a task behind it may', () => {
+    const all = { executor: 'nx:noop', dependsOn: ['test'] };
+    expect(plan({ lib: { test: wired, all } })[0]!.refusal).toBeUndefined();
+    expect(plan({ lib: { test: wired, all, report: { dependsOn: ['all'] } } })[0]!.refusal).toContain(
+      'lib:report',
+    );
+  });
+
+  test('after the opt-in, a cached consumer must hash the selection', () => {
+    const refusal = (project: string, report: TargetConfiguration) => {
+      const consumer = { report: { dependsOn: [{ projects: ['lib'], target: 'test' }], ...report } };
+      const projects =
+        project === 'lib' ? { lib: { test: wired, ...consumer } } : { lib: { test: wired }, app: consumer };
+      return plan(projects, undefined, optIn)[0]!.refusal;
+    };
+    expect(refusal('lib', { cache: true })).toContain('add "impactSelection"');
+    expect(refusal('lib', wired)).toBeUndefined();
+    expect(refusal('app', {})).toBeUndefined();
+    expect(refusal('app', wired)).toContain('"projects": "*"');
+    expect(
+      refusal('app', { cache: true, inputs: [{ input: 'impactSelection', projects: '*' }] }),
+    ).toBeUndefined();
+  });
+});

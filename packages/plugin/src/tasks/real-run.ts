@@ -1,0 +1,44 @@
+// What a run that really happens asks of the analysis, beyond what `select` does.
+import type { ChangeRange } from '@nx-impact/core/model/snapshot';
+import type { Target, Workspace } from '@nx-impact/core/model/workspace';
+import { mergeBase } from '@nx-impact/core/snapshot/revisions';
+import { judgeForwarded } from '@nx-impact/runners/narrowing/forwarded-flags';
+import type { NxArguments } from './arguments';
+
+export function usesBase({ files, uncommitted, untracked }: ChangeRange): boolean {
+  return !files && !uncommitted && !untracked;
+}
+
+export function headOf(range: ChangeRange): string | undefined {
+  return (usesBase(range) && (range.head ?? process.env['NX_HEAD'])) || undefined;
+}
+
+/** Tests run on the working tree, whatever the head is. So the head decides only where the change starts. */
+export async function rangeOfRun(range: ChangeRange, { root, defaultBase }: Workspace): Promise<ChangeRange> {
+  const head = headOf(range);
+  if (!head) return range;
+  return { base: await mergeBase(root, range.base || process.env['NX_BASE'] || defaultBase, head), head: '' };
+}
+
+/** Why the selection says nothing about a run with these arguments. */
+export function doubtAbout(args: NxArguments): string | undefined {
+  if (args.stdin) return 'a plugin cannot read the files given with --stdin; pass them with --files';
+  const { doubtful } = judgeForwarded(args.forwarded);
+  return doubtful && `the argument ${doubtful} may change what the tests do; move it into a configuration`;
+}
+
+/** Like Nx, a target that lacks the configuration keeps its default one. */
+export function withConfiguration(workspace: Workspace, configuration: string | undefined): Workspace {
+  if (!configuration) return workspace;
+  const configure = (target: Target): Target =>
+    target.configurations[configuration] ? { ...target, defaultConfiguration: configuration } : target;
+  return {
+    ...workspace,
+    projects: workspace.projects.map((project) => ({
+      ...project,
+      targets: Object.fromEntries(
+        Object.entries(project.targets).map(([name, target]) => [name, configure(target)]),
+      ),
+    })),
+  };
+}

@@ -1,0 +1,26 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { NxJsonConfiguration, ProjectConfiguration, ProjectGraph } from '@nx/devkit';
+import { mentionsTests } from '@nx-impact/runners/narrowing/test-words';
+import { hashedVariable, isCached, ownInputs } from '../wiring';
+import { requireInstalled } from './installed-nx';
+
+/** The graph that Nx has just computed. @nx/devkit reads the same file, but takes a third of a command's time to load. */
+export function readComputedGraph(root: string): ProjectGraph {
+  const { workspaceDataDirectory } = requireInstalled(root)('nx/src/utils/cache-directory');
+  return JSON.parse(readFileSync(join(workspaceDataDirectory, 'project-graph.json'), 'utf8'));
+}
+
+/** Whether a target of this name may be worth an analysis. */
+export function mayRunTests(name: string, graph: ProjectGraph, nxJson: NxJsonConfiguration): boolean {
+  const isCandidate = (project: ProjectConfiguration) => {
+    const target = project.targets?.[name];
+    if (!target) return false;
+    if (isCached(nxJson, project, name))
+      return hashedVariable(ownInputs(nxJson, project, name)) !== undefined;
+    return mentionsTests(
+      JSON.stringify([target.executor, target.options, target.metadata?.['scriptContent']]),
+    );
+  };
+  return mentionsTests(name) || Object.values(graph.nodes).some(({ data }) => isCandidate(data));
+}

@@ -1,0 +1,58 @@
+import type { Selection, WholeTarget } from '@nx-impact/core/model/selection';
+import type { ChangeRange } from '@nx-impact/core/model/snapshot';
+import type { TargetId } from '@nx-impact/core/model/test-target';
+import type { Workspace } from '@nx-impact/core/model/workspace';
+import { judgeForwarded } from '@nx-impact/runners/narrowing/forwarded-flags';
+import { analyse } from '../analysis/analyse';
+import type { NxArguments } from './arguments';
+import { rangeOfRun, withConfiguration } from './real-run';
+
+export interface RunSelection {
+  readonly selection: Selection;
+  /** The targets that cannot be narrowed, affected or not. */
+  readonly opaque: readonly WholeTarget[];
+  /** The targets whose runner would not read the plan, and what to add to its config. */
+  readonly unwired: readonly WholeTarget[];
+}
+
+/** The selection for the tests as they will run under Nx's arguments. */
+export async function selectForRun(
+  workspace: Workspace,
+  range: ChangeRange,
+  names: readonly string[] | undefined,
+  { configuration, forwarded }: NxArguments,
+): Promise<RunSelection> {
+  const { selection, targets } = await analyse({
+    cwd: workspace.root,
+    range: await rangeOfRun(range, workspace),
+    targets: names,
+    workspace: withConfiguration(workspace, configuration),
+  });
+  const narrowable = targets.filter((target) => target.kind === 'narrowable');
+  const judged = judgeForwarded(forwarded).coverage ? narrowable.filter((t) => t.hasCoverageThresholds) : [];
+  const because = ({ project, target }: TargetId, reason: string | undefined) =>
+    reason ? [{ project, target, reason }] : [];
+  return {
+    selection: {
+      ...selection,
+      targets: selection.targets.map((target) =>
+        includes(judged, target) ? { ...target, enforcesCoverage: true } : target,
+      ),
+    },
+    opaque: targets.flatMap((target) =>
+      because(target, target.kind === 'opaque' ? target.reason : undefined),
+    ),
+    unwired: narrowable.flatMap((target) => because(target, target.missingWiring)),
+  };
+}
+
+export function includes(list: readonly TargetId[], { project, target }: TargetId): boolean {
+  return list.some((other) => other.project === project && other.target === target);
+}
+
+export function unwiredWarnings(unwired: readonly WholeTarget[]): string[] {
+  const [first, ...others] = unwired;
+  if (!first) return [];
+  const more = others.length > 0 ? ` "nx-impact doctor" lists ${others.length} more.` : '';
+  return [`${first.project}:${first.target} runs whole. ${first.reason}${more}`];
+}
