@@ -1,0 +1,97 @@
+import type { ProjectConfiguration, TargetConfiguration } from '@nx/devkit';
+import { FsTree } from 'nx/src/generators/tree';
+import { createRepository } from '@nx-impact/testing/repository';
+import remove from './remove';
+import { addTaskInputs } from './task-inputs';
+
+const INFERRED = ['default', '^production', { externalDependencies: ['jest'] }];
+const COPIED = '"default", "^production", { "externalDependencies": ["jest"] }';
+const repository = createRepository({}, { borrowModules: false });
+
+interface Case {
+  /** `«…»` marks what is added. */
+  readonly files: Record<string, string>;
+  /** As the project graph has them, by `project:target`. Those named `build` are no test targets. */
+  readonly targets: Record<string, TargetConfiguration>;
+  readonly hasSpread?: boolean;
+}
+
+/** Checks the edits, and that `remove` restores every byte. */
+async function check({ files, targets, hasSpread = false }: Case) {
+  const texts = (marks: RegExp) =>
+    Object.fromEntries(Object.entries(files).map(([path, text]) => [path, text.replace(marks, '')]));
+  const [before, after] = [texts(/«[^»]*»/g), texts(/[«»]/g)];
+  repository.git('clean', '-dfq');
+  repository.write(before);
+  const tree = new FsTree(repository.root, false);
+  const read = () => Object.fromEntries(Object.keys(files).map((path) => [path, tree.read(path, 'utf8')]));
+
+  const projects: Record<string, ProjectConfiguration> = {};
+  const ids = Object.entries(targets).map(([id, configuration]) => {
+    const [project, target] = id.split(':') as [string, string];
+    (projects[project] ??= { root: project, targets: {} }).targets![target] = { cache: true, ...configuration };
+    return { project, target };
+  });
+  const context = { tree, nxJson: JSON.parse(before['nx.json']!), projects, hasSpread };
+  const manual = addTaskInputs(context, ids.filter(({ target }) => target !== 'build'));
+  expect(read()).toEqual(after);
+  await remove(tree);
+  expect(read()).toEqual(before);
+  return manual;
+}
+
+beforeAll(() => void jest.spyOn(console, 'log').mockImplementation());
+
+test('the input joins the list that is in effect, in the project or under the key that Nx applies', () =>
+  check({
+    files: {
+      'nx.json': `{ "targetDefaults": {
+        "test": { "inputs": ["default"«, "impactSelection"»] },
+        "unit*": { "inputs": ["default"«, "impactSelection"»] },
+        "x:jest": { "inputs": ["default"«, "impactSelection"»] } } }`,
+      'c/project.json': `{ "targets": { "test": { "inputs": ["own"«, "impactSelection"»] } } }`,
+      'd/package.json': `{ "nx": { "targets": { "test": { "inputs": ["own"«, "impactSelection"»] } } } }`,
+    },
+    targets: { 'a:test': {}, 'a:unit-dom': {}, 'b:test': { executor: 'x:jest' }, 'c:test': {}, 'd:test': {} },
+  }));
+
+test('on Nx 22, inferred inputs that agree are repeated once', () =>
+  check({
+    files: { 'nx.json': `{ "a": 1«, "targetDefaults": { "test": { "inputs": ["impactSelection", ${COPIED}] } }» }` },
+    targets: { 'a:test': { inputs: INFERRED }, 'b:test': { inputs: INFERRED } },
+  }));
+
+test('from Nx 23 they are spread, with the sources kept for a later target that infers none', () =>
+  check({
+    files: {
+      'nx.json': `{ "targetDefaults": { "test": [
+        { "cache": true«, "inputs": ["impactSelection", "...", "default", "^production"]» },
+        { "filter": { "projects": ["c"] }, "inputs": ["own"«, "impactSelection"»] }] } }`,
+    },
+    targets: { 'a:test': { inputs: INFERRED }, 'b:test': { inputs: [...INFERRED, { env: 'CI' }] } },
+    hasSpread: true,
+  }));
+
+test('targets whose inputs differ each keep their own', () =>
+  check({
+    files: {
+      'nx.json': '{}',
+      'a/project.json': `{ "name": "a"«, "targets": { "test": { "inputs": ["impactSelection", ${COPIED}] } }» }`,
+      'b/package.json': `{ "name": "b"«, "nx": { "targets": { "test": { "inputs": ["impactSelection", "default", "^default"] } } }» }`,
+    },
+    targets: { 'a:test': { inputs: INFERRED }, 'b:test': {} },
+  }));
+
+test('defaults that builds share are left alone, and an empty target that they fill in survives removal', () =>
+  check({
+    files: {
+      'nx.json': `{ "targetDefaults": { "*": { "command": "x", "inputs": ["default"] } } }`,
+      'a/project.json': `{ "targets": { "test": {« "inputs": ["impactSelection", "default"] »} } }`,
+    },
+    targets: { 'a:test': { inputs: ['default'] }, 'a:build': { inputs: ['default'] } },
+  }));
+
+test('an uncached target needs nothing, and a project with no file of its own is left to the user', async () => {
+  const targets = { 'a:test': { cache: false }, 'b:test': { inputs: INFERRED } };
+  expect(await check({ files: { 'nx.json': '{}' }, targets })).toMatchObject([{ path: 'b' }]);
+});
