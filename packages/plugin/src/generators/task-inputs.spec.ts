@@ -29,11 +29,17 @@ async function check({ files, targets, hasSpread = false }: Case) {
   const projects: Record<string, ProjectConfiguration> = {};
   const ids = Object.entries(targets).map(([id, configuration]) => {
     const [project, target] = id.split(':') as [string, string];
-    (projects[project] ??= { root: project, targets: {} }).targets![target] = { cache: true, ...configuration };
+    (projects[project] ??= { root: project, targets: {} }).targets![target] = {
+      cache: true,
+      ...configuration,
+    };
     return { project, target };
   });
   const context = { tree, nxJson: JSON.parse(before['nx.json']!), projects, hasSpread };
-  const manual = addTaskInputs(context, ids.filter(({ target }) => target !== 'build'));
+  const manual = addTaskInputs(
+    context,
+    ids.filter(({ target }) => target !== 'build'),
+  );
   expect(read()).toEqual(after);
   await remove(tree);
   expect(read()).toEqual(before);
@@ -57,7 +63,9 @@ test('the input joins the list that is in effect, in the project or under the ke
 
 test('on Nx 22, inferred inputs that agree are repeated once', () =>
   check({
-    files: { 'nx.json': `{ "a": 1«, "targetDefaults": { "test": { "inputs": ["impactSelection", ${COPIED}] } }» }` },
+    files: {
+      'nx.json': `{ "a": 1«, "targetDefaults": { "test": { "inputs": ["impactSelection", ${COPIED}] } }» }`,
+    },
     targets: { 'a:test': { inputs: INFERRED }, 'b:test': { inputs: INFERRED } },
   }));
 

@@ -1,0 +1,37 @@
+// The entry `nx-impact/api`. Its declarations are written by hand, so that the model can change without them.
+import { openSnapshot } from '@nx-impact/core/snapshot/open';
+import { analyse } from '@nx-impact/plugin/analysis/analyse';
+import { findWorkspaceRoot } from '@nx-impact/plugin/workspace/root';
+import type * as Api from '../../../types/api';
+import { loadGraph } from './queries/load-graph';
+import { gateChange } from './review/gate';
+
+export const index: typeof Api.index = async ({ cwd = process.cwd() } = {}) => {
+  const { graph } = await loadGraph(await openSnapshot(findWorkspaceRoot(cwd)));
+  return {
+    symbols: Array.from(graph.nodes.values(), ({ id, name, kind, language, file, line }) => ({
+      id,
+      name,
+      kind,
+      language,
+      file,
+      line,
+    })),
+    edges: graph.edges.map(({ source, target, relation, file, line }) => ({
+      source,
+      target,
+      relation,
+      file,
+      line,
+    })),
+    unparsed: graph.unparsed,
+  };
+};
+
+export const select: typeof Api.select = async ({ cwd = process.cwd(), base, head, files, targets } = {}) =>
+  (await analyse({ cwd, range: { base, head, files }, targets })).selection;
+
+export const gate: typeof Api.gate = async ({ cwd = process.cwd(), base, head } = {}) => {
+  const { passed, findings } = (await gateChange(cwd, { base, head })).verdict;
+  return { passed, findings };
+};
