@@ -2,8 +2,10 @@ import type { Command } from 'commander';
 import { registerExport } from './export';
 import { registerGate } from './gate';
 import { registerGraph } from './graph';
+import { registerHook } from './hook';
 import { registerIndex } from './index-workspace';
 import { registerQueries } from './queries';
+import { registerReview } from './review';
 import { registerRun } from './run';
 import { registerSelect } from './select';
 
@@ -13,6 +15,8 @@ export const commands: readonly ((program: Command) => void)[] = [
   registerRun,
   registerIndex,
   registerGate,
+  registerReview,
+  registerHook,
   registerGraph,
   registerQueries,
   registerExport,

@@ -3,6 +3,7 @@ import type { PostTasksExecutionContext, PreTasksExecutionContext } from '@nx/de
 import { say } from '@nx-impact/runners/narrowing/announce';
 import { MODE_VARIABLE, PLAN_VARIABLE, type Plan } from '@nx-impact/runners/narrowing/plan';
 import { mentionsTests } from '@nx-impact/runners/narrowing/test-words';
+import { revisionVariables } from '../executors/typed-revisions';
 import { SELECTION_VARIABLE, UNSEEN_VARIABLE } from '../wiring';
 import { handoverId } from './handover';
 import { runFolder, writeRunFile } from './run-folder';
@@ -25,7 +26,7 @@ export async function preTasksExecution(
 
   const inherited = Object.keys(env).filter((name) => name.startsWith(SELECTION_VARIABLE));
   for (const name of [PLAN_VARIABLE, UNSEEN_VARIABLE, ...inherited]) env[name] = '';
-  Object.assign(env, variables);
+  Object.assign(env, variables, revisionVariables(args));
 }
 
 export async function postTasksExecution(
