@@ -72,7 +72,7 @@ function mismatch(
 ): string | undefined {
   if ((env['NX_TASK_TARGET_CONFIGURATION'] ?? '') !== (configuration ?? ''))
     return 'the task runs in another configuration than the one that was analysed';
-  return input && env[input.name] !== input.value
+  return mode === 'narrow' && input && env[input.name] !== input.value
     ? `${input.name} was changed on its way to the task`
     : undefined;
 }

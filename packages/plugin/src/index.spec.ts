@@ -1,0 +1,133 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { createInstalledRepository, logsRun } from '@nx-impact/testing/installed';
+import { bin, cleanEnv } from '@nx-impact/testing/repository';
+import { nxScript } from './tasks/installed-nx';
+import { SHARED_SELECTION_INPUT } from './wiring';
+
+const nxJson = (options: object = {}) =>
+  JSON.stringify({
+    neverConnectToCloud: true,
+    plugins: [{ plugin: 'nx-impact', options }],
+    namedInputs: { impactSelection: SHARED_SELECTION_INPUT },
+    targetDefaults: { test: { cache: true, inputs: ['default', '^default', 'impactSelection'] } },
+  });
+
+const spec = (name: string, from = './math') =>
+  `const { ${name} } = require('${from}');\ntest('${name}', () => { ${logsRun(name)} expect(${name}(2, 2)).toBe(4); });`;
+const jestConfig = `module.exports = { filter: 'nx-impact/jest', transform: {} };`;
+
+/** `math` uses Nx's executor, and `app` a script. Nx reads no imports here, so it misses that `app` needs `math`. */
+function createWorkspace() {
+  const repository = createInstalledRepository({
+    'package.json': '{ "name": "root", "workspaces": ["app"] }',
+    'nx.json': nxJson(),
+    'math/project.json': JSON.stringify({
+      name: 'math',
+      targets: { test: { executor: '@nx/jest:jest', options: { jestConfig: 'math/jest.config.js' } } },
+    }),
+    'math/jest.config.js': jestConfig,
+    'math/math.js': [
+      'add = (a, b) => a + b',
+      'mul = (a, b) => a * b',
+      'pow = (a, b) => a ** b',
+      'sum = (a, b) => b + a',
+    ]
+      .map((line) => `exports.${line};\n`)
+      .join(''),
+    'math/add.test.js': spec('add'),
+    'math/mul.test.js': spec('mul'),
+    'math/pow.test.js': spec('pow'),
+    'app/package.json': '{ "name": "app", "scripts": { "test": "jest" } }',
+    'app/jest.config.js': jestConfig,
+    'app/sum.test.js': spec('sum', '../math/math'),
+  });
+  const start =
+    (script: string) =>
+    (line: string, env: Record<string, string> = {}) => {
+      const { status, stdout, stderr } = spawnSync(process.execPath, [script, ...line.split(' ')], {
+        cwd: repository.root,
+        encoding: 'utf8',
+        env: cleanEnv(env),
+      });
+      return { status, output: stripVTControlCharacters(stdout + stderr), ran: repository.takeRuns() };
+    };
+  return { ...repository, nx: start(nxScript(repository.root)), impact: start(bin) };
+}
+
+test('nx affected runs only what can observe the change, and its pass is not replayed as a full one', () => {
+  const { nx, write } = createWorkspace();
+  write({ 'math/math.js': ['a + b', 'a + b + 0'] });
+  const narrowed = nx('affected -t test --output-style=static');
+  expect(narrowed).toMatchObject({ status: 0, ran: ['add'] });
+  expect(narrowed.output).toContain('nx-impact: running 1 of 3 test files');
+  expect(nx('test math')).toMatchObject({ status: 0, ran: ['add', 'mul', 'pow'] });
+
+  // Full runs share their results, whichever command started them.
+  const full = nx('affected -t test --files=math/jest.config.js --output-style=static');
+  expect(full).toMatchObject({ status: 0, ran: [], output: expect.stringContaining('3 passed') });
+});
+
+test('under the daemon, each command is narrowed for its own base', () => {
+  const { nx, commit, write } = createWorkspace();
+  commit({ 'math/math.js': ['a * b', 'b * a'] });
+  write({ 'math/math.js': ['a + b', 'a + b + 0'] });
+  const daemon = { NX_DAEMON: 'true' };
+  try {
+    expect(nx('affected -t test', daemon).ran).toEqual(['add']);
+    expect(nx('affected -t test', { ...daemon, NX_BASE: 'HEAD~1' }).ran).toEqual(['add', 'mul']);
+    // The daemon keeps that NX_BASE, and the task notices that it is not the shell's.
+    expect(nx('affected -t test', daemon).ran).toEqual(['add', 'mul', 'pow']);
+  } finally {
+    nx('daemon --stop', daemon);
+  }
+});
+
+test('a failing test that Nx overlooks is named, and run by nx-impact run', () => {
+  const { nx, impact, write } = createWorkspace();
+  write({ 'math/math.js': ['b + a', 'b - a'] });
+  const affected = nx('affected -t test --output-style=static');
+  expect(affected).toMatchObject({ status: 0, ran: [] });
+  expect(affected.output).toContain('running 0 of 3 test files');
+  expect(affected.output).toMatch(/Nx will not run these tests.*: app\/sum.test.js\./);
+
+  write({ 'math/math.js': ['a ** b', 'b ** a'] });
+  expect(impact('run')).toMatchObject({ status: 1, ran: ['pow', 'sum'] });
+  expect(impact('run --shard 2/2 --dry-run -- --parallel=1').output).toContain(
+    'nx run-many --targets=test --projects=math --parallel=1\n',
+  );
+});
+
+test('addMissingDependencies adds the edge that Nx lacks', () => {
+  const { nx, write } = createWorkspace();
+  write({ 'nx.json': nxJson({ addMissingDependencies: true }) });
+  expect(JSON.parse(nx('show projects --affected --files=math/math.js --json').output).sort()).toEqual([
+    'app',
+    'math',
+  ]);
+});
+
+test('when the analysis fails, everything runs, with a warning', () => {
+  const { nx, commit } = createWorkspace();
+  commit({ 'nx.json': nxJson({ shadwo: true }) });
+  const { status, ran, output } = nx('affected -t test --files=math/add.test.js');
+  expect([status, ran]).toEqual([0, ['add', 'mul', 'pow']]);
+  expect(output).toMatch(/warning: Every test runs, because the analysis failed.*did you mean "shadow"/);
+});
+
+test('a full run in shadow mode reports the failure that a selection would have missed', () => {
+  const { nx, commit, write, root } = createWorkspace();
+  commit({ 'math/math.js': ['a * b', 'a / b'] });
+  write({ 'math/math.js': ['a + b', 'a + b + 0'] });
+  const { status, ran, output } = nx('run-many -t test -p math', { NX_IMPACT: 'shadow' });
+  expect([status, ran]).toEqual([1, ['add', 'mul', 'pow']]);
+  expect(output).toContain('shadow report over 1 task');
+  expect(JSON.parse(readFileSync(join(root, '.nx/impact/shadow.json'), 'utf8'))).toMatchObject({
+    schemaVersion: 1,
+    files: 3,
+    skippable: ['math/mul.test.js', 'math/pow.test.js'],
+    missed: ['math/mul.test.js'],
+  });
+});
