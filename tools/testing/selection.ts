@@ -18,7 +18,7 @@ export interface Scenario {
   declared?: string[];
 }
 
-const JEST_LIKE: ModuleSettings = {
+export const JEST_LIKE: ModuleSettings = {
   resolution: {
     conditions: ['node'],
     importsAreRequires: true,

@@ -23,6 +23,8 @@ export interface Runner {
   recognises(target: Target, commands: readonly Command[]): boolean;
   /** Whether the target keeps running. Such a target is listed only when it is named. */
   watches?(target: Target, commands: readonly Command[]): boolean;
+  /** The arguments that turn coverage off, so that a few files can pass despite its thresholds. */
+  readonly withoutCoverage?: readonly string[];
   /** One answer for each target, in order. `head` is the working tree. */
   describe(targets: readonly RunnerTarget[], workspace: Workspace, head: Snapshot): Promise<TestTarget[]>;
   /**

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { registerAudit } from './audit';
 import { registerExport } from './export';
 import { registerGate } from './gate';
 import { registerGraph } from './graph';
@@ -14,6 +15,7 @@ export const commands: readonly ((program: Command) => void)[] = [
   registerSelect,
   registerRun,
   registerIndex,
+  registerAudit,
   registerGate,
   registerReview,
   registerHook,

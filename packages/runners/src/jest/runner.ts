@@ -2,6 +2,7 @@ import { probedRunner } from '../probe/describe';
 
 export const jestRunner = probedRunner({
   name: 'jest',
+  withoutCoverage: ['--coverage=false'],
   executors: ['@nx/jest:jest', '@nrwl/jest:jest'],
   watchWord: /^--watch(All|-all)?(=true)?$/,
   moduleCalls: {

@@ -13,15 +13,17 @@ import { envFilesOf } from './task-env';
 export interface ProbedRunner {
   readonly name: string;
   readonly executors: readonly string[];
+  readonly withoutCoverage: readonly string[];
   /** The argument or option that makes it keep running. */
   readonly watchWord: RegExp;
   readonly moduleCalls: ModuleSettings['moduleCalls'];
 }
 
 export function probedRunner(runner: ProbedRunner): Runner {
-  const { name, executors, watchWord } = runner;
+  const { name, executors, watchWord, withoutCoverage } = runner;
   return {
     name,
+    withoutCoverage,
     recognises: (target, commands) =>
       executors.includes(target.executor ?? '') || commands.some(({ program }) => program === name),
     watches: (target, commands) => wordsOf(target, commands).some((word) => watchWord.test(word)),

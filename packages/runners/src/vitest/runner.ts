@@ -4,6 +4,7 @@ const MEANINGS = { mock: 'mock', doMock: 'mock', importActual: 'actual', importM
 
 export const vitestRunner = probedRunner({
   name: 'vitest',
+  withoutCoverage: ['--coverage.enabled=false'],
   executors: ['@nx/vitest:test', '@nx/vite:test', '@nrwl/vite:test'],
   watchWord: /^(watch|dev|-w|--(watch|ui)(=true)?)$/,
   moduleCalls: Object.fromEntries(

@@ -1,0 +1,61 @@
+import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { createRepository, projectRoot, scratchFolder } from '@nx-impact/testing/repository';
+
+const json = JSON.stringify;
+const spec = (name: string) => `test('works', () => expect(require('./${name}').${name}()).toBe('${name}'));`;
+
+function workspace(options: object) {
+  const repository = createRepository(
+    {
+      'package.json': json({ name: 'workspace', private: true }),
+      'nx.json': json({ plugins: [{ plugin: 'nx-impact', options }] }),
+      'lib/project.json': json({
+        name: 'lib',
+        targets: { test: { command: 'jest', options: { cwd: 'lib' } } },
+      }),
+      'lib/jest.config.json': json({
+        transform: {},
+        collectCoverage: true,
+        collectCoverageFrom: ['*.js'],
+        coverageThreshold: { global: { functions: 100 } },
+      }),
+      'lib/one.js': `exports.one = () => 'one';`,
+      'lib/two.js': `exports.two = () => 'two';`,
+      'lib/one.spec.js': spec('one'),
+      'lib/two.spec.js': spec('two'),
+    },
+    { borrowModules: false },
+  );
+  const modules = join(repository.root, 'node_modules');
+  mkdirSync(modules);
+  for (const name of ['.bin', 'jest', 'nx'])
+    symlinkSync(join(projectRoot, 'node_modules', name), join(modules, name));
+  symlinkSync(projectRoot, join(modules, 'nx-impact'));
+  return repository;
+}
+
+test('a selection that ignores too much is caught, a failing test is set aside, and nothing is left behind', () => {
+  const { cli, git, write } = workspace({ ignore: ['lib/two.js'] });
+  write({ 'lib/red.spec.js': `test('is red', () => expect(1).toBe(2));` });
+  const TMPDIR = scratchFolder();
+  const { status, stdout, stderr } = cli(['audit', '--json'], { TMPDIR });
+
+  expect({ status, stderr }).toMatchObject({ status: 1 });
+  expect(JSON.parse(stdout)).toMatchObject({
+    schemaVersion: 1,
+    testFiles: 3,
+    misses: [
+      { file: 'lib/two.spec.js', function: 'lib/two.js#two', output: expect.stringContaining('broken by') },
+    ],
+    setAside: [{ file: 'lib/red.spec.js', reason: 'already-failing' }],
+    control: { file: 'lib/one.spec.js' },
+  });
+  expect(git('status', '--porcelain')).toBe('?? lib/red.spec.js');
+  expect(readdirSync(TMPDIR).filter((name) => name.startsWith('nx-impact'))).toEqual([]);
+});
+
+test('a count that is no positive number is refused', () => {
+  const { status, stderr } = workspace({}).cli(['audit', '--count', '0']);
+  expect([status, stderr]).toEqual([2, expect.stringContaining('Give a whole number from 1 to 1000.')]);
+});

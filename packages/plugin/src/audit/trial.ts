@@ -1,0 +1,63 @@
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { brokenTexts } from '@nx-impact/core/audit/sample';
+import type { Trial } from '@nx-impact/core/audit/search';
+import type { NarrowableTarget } from '@nx-impact/core/model/test-target';
+import { MODE_VARIABLE } from '@nx-impact/runners/narrowing/plan';
+import { runners } from '@nx-impact/runners/registry';
+import { execa } from 'execa';
+import type { Scratch } from './scratch';
+
+const TIMEOUT_MINUTES = 30;
+const OUTPUT_LINES = 60;
+
+/**
+ * Runs a target through Nx with its other test files removed from the copy. That works for every runner and executor,
+ * and owes nothing to the narrowing that is on trial.
+ */
+export function createTrial(scratch: Scratch, targets: readonly NarrowableTarget[]): Trial {
+  const require = createRequire(join(scratch.root, 'nx.json'));
+  const manifest = require.resolve('nx/package.json');
+  const nx = join(dirname(manifest), (require(manifest) as { bin: { nx: string } }).bin.nx);
+
+  return (tests, broken) => {
+    const { project, target, suites, runner, hasCoverageThresholds } = targets.find(
+      (candidate) => candidate.project === tests[0]?.project && candidate.target === tests[0].target,
+    )!;
+    const extra =
+      (hasCoverageThresholds && runners.find(({ name }) => name === runner)?.withoutCoverage) || [];
+    const kept = new Set(tests.map(({ file }) => file));
+    const removed = suites.flatMap((suite) => suite.tests).filter((file) => !kept.has(file));
+    const edits = new Map([...removed.map((file) => [file, null] as const), ...brokenTexts(broken)]);
+    return scratch.withEdits(edits, async () => {
+      const args = [
+        'run-many',
+        `--projects=${project}`,
+        `--targets=${target}`,
+        '--skip-nx-cache',
+        '--output-style=static',
+      ];
+      const { failed, all } = await execa(process.execPath, [nx, ...args, ...extra], {
+        cwd: scratch.root,
+        env: {
+          CI: 'true',
+          NX_DAEMON: 'false',
+          NX_NO_CLOUD: 'true',
+          NX_WORKSPACE_ROOT_PATH: scratch.root,
+          NX_CACHE_DIRECTORY: join(scratch.root, '.nx', 'cache'),
+          NX_WORKSPACE_DATA_DIRECTORY: join(scratch.root, '.nx', 'workspace-data'),
+          [MODE_VARIABLE]: 'off',
+        },
+        stdin: 'ignore',
+        all: true,
+        reject: false,
+        timeout: TIMEOUT_MINUTES * 60_000,
+      });
+      const lines = stripVTControlCharacters(all)
+        .split(/\r?\n/)
+        .filter((line) => line.trim());
+      return { passed: !failed, output: lines.slice(-OUTPUT_LINES).join('\n') };
+    });
+  };
+}

@@ -1,0 +1,111 @@
+import type { Snapshot } from '@nx-impact/core/model/snapshot';
+import type { TestTarget } from '@nx-impact/core/model/test-target';
+import { selectTests } from '@nx-impact/core/select/select';
+import { changesBetween } from '@nx-impact/core/snapshot/compare';
+import { objectId } from '@nx-impact/core/snapshot/entries';
+import { parseOptions } from '@nx-impact/plugin/workspace/options';
+import { scratchFolder } from '../repository';
+import { JEST_LIKE } from '../selection';
+import { execute } from './execute';
+import { generateProgram, type Program } from './generate';
+
+export interface Miss {
+  readonly before: Program;
+  readonly after: Program;
+  readonly test: string;
+}
+
+const root = scratchFolder();
+const project = { name: 'all', root: '.', tags: [], dependencies: [], implicitDependencies: [], targets: {} };
+const workspace = {
+  root,
+  defaultBase: 'main',
+  options: parseOptions({}),
+  projects: [project],
+  editedSinceComputed: [],
+};
+
+/** Tries each edit of a seed's program, and its undoing. Counts pairs of an edit and a test that ran before it. */
+export async function searchProgram(seed: number) {
+  const found = { misses: [] as Miss[], affected: 0, unaffected: 0, skipped: 0 };
+  const original = generateProgram(seed);
+  const originalResults = await execute(original);
+  for (let edit = 0; edit < original.sites; edit++) {
+    const edited = generateProgram(seed, edit);
+    const editedResults = await execute(edited);
+    // An edit that no test observes cannot be missed, so a few of those are enough to measure what is skipped.
+    if (edit % 4 > 0 && originalResults.every((result, index) => result === editedResults[index])) continue;
+    for (const [before, after, results] of [
+      [original, edited, originalResults],
+      [edited, original, editedResults],
+    ] as const) {
+      const selected = await select(before, after);
+      before.tests.forEach((test, index) => {
+        if (results[index] === undefined) return;
+        const isAffected = originalResults[index] !== editedResults[index];
+        found[isAffected ? 'affected' : 'unaffected']++;
+        if (selected.has(test)) return;
+        if (isAffected) found.misses.push({ before, after, test });
+        else found.skipped++;
+      });
+    }
+  }
+  return found;
+}
+
+async function select(before: Program, after: Program) {
+  const [base, head] = [snapshotOf(before, 'base'), snapshotOf(after, undefined)];
+  const modules = { ...JEST_LIKE, nativeModules: after.native, keepsUnusedImports: after.native };
+  const suite = {
+    tests: after.tests,
+    cwd: '.',
+    configFiles: [],
+    toolModules: [],
+    setupFiles: [],
+    packages: [],
+    modules,
+  };
+  const target: TestTarget = {
+    project: 'all',
+    target: 'test',
+    kind: 'narrowable',
+    runner: 'jest',
+    language: 'javascript',
+    enforcesCoverage: false,
+    suites: [suite],
+  };
+  const comparison = { base, head, changes: changesBetween(base, head) };
+  const { tests } = await selectTests({ comparison, workspace, targets: [target] });
+  return new Set(tests.map(({ file }) => file));
+}
+
+/** In memory, because thousands of git repositories would take minutes. */
+function snapshotOf({ files }: Program, commit: string | undefined): Snapshot {
+  const entries = Object.entries(files).map(
+    ([path, text]) => [path, { blob: objectId('sha1', text), mode: 'file' }] as const,
+  );
+  return {
+    root,
+    commit,
+    files: new Map(entries),
+    read: (path) => files[path],
+    readAll: (paths) => new Map(paths.filter((path) => path in files).map((path) => [path, files[path]])),
+  };
+}
+
+/** The files that the test may load, with the edited lines marked. */
+export function describeMiss({ before, after, test }: Miss): string {
+  const loaded = new Set([test]);
+  for (const file of loaded) {
+    for (const [name] of (before.files[file] + after.files[file]).matchAll(/(?<=['/])(m|barrel)\d+(?=')/g))
+      loaded.add(`${name}.js`);
+  }
+  const listings = [...loaded].map((file) => {
+    const [old, now] = [before.files[file].split('\n'), after.files[file].split('\n')];
+    const lines = old.map((line, index) => (line === now[index] || now.includes(line) ? '  ' : '- ') + line);
+    const added = now.flatMap((line, index) => (old.includes(line) ? [] : `+ ${line} // line ${index + 1}`));
+    const isReordered = old.join() !== now.join() && old.length === now.length && added.length === 0;
+    return [`// ${file}`, ...lines, ...(isReordered ? now.map((line) => `+ ${line}`) : added)].join('\n');
+  });
+  return [`${test} was skipped${after.native ? ', under native modules' : ''}`, ...listings].join('\n');
+}
