@@ -39,7 +39,7 @@ export async function searchProgram(seed: number) {
       [original, edited, originalResults],
       [edited, original, editedResults],
     ] as const) {
-      const selected = await select(before, after);
+      const selected = await selectBetween(before, after);
       before.tests.forEach((test, index) => {
         if (results[index] === undefined) return;
         const isAffected = originalResults[index] !== editedResults[index];
@@ -53,7 +53,7 @@ export async function searchProgram(seed: number) {
   return found;
 }
 
-async function select(before: Program, after: Program) {
+export async function selectBetween(before: Program, after: Program) {
   const [base, head] = [snapshotOf(before, 'base'), snapshotOf(after, undefined)];
   const modules = { ...JEST_LIKE, nativeModules: after.native, keepsUnusedImports: after.native };
   const suite = {

@@ -154,7 +154,8 @@ export class Program {
       for (const request of module?.facts.stars ?? []) {
         const resolution = this.resolve(file, request);
         const other = resolution.kind === 'file' ? this.module(resolution.path) : undefined;
-        if (!other || other.exports.has(WHOLE_EXPORT)) open.push([file, request]);
+        // CommonJS can add exports in ways that its facts do not list.
+        if (!other || other.facts.commonJs) open.push([file, request]);
       }
     }
     this.stars.set(start, { offers, open });

@@ -47,7 +47,7 @@ function linkBinding(
     case 'opaque':
       return void from.links.push({ to: { kind: 'content', file }, line });
     case 'missing':
-      from.print += ` missing ${binding.name}`;
+      from.print += ` missing ${file}#${binding.name}`;
       return;
     case 'external': {
       const { specifier, resolution, path } = binding;
