@@ -52,6 +52,10 @@ export function generateProgram(seed: number, edit?: number): Program {
       ...choices,
       name: name('v'),
       read: () => read(false),
+      peek() {
+        const from = pick(offered.filter(({ writes, kind }) => writes && !kind));
+        return from ? pick(from.reads)(refer(from)) : literal();
+      },
       readAsync: () => read(true),
       write() {
         const to = pick(offered.filter(({ writes }) => writes));
@@ -74,7 +78,7 @@ export function generateProgram(seed: number, edit?: number): Program {
     const roll = step === 0 ? 0 : below(12);
     if (roll < 7) {
       const context = contextIn(module);
-      const { code, ...behaviour } = pick(roll < 1 ? stateShapes : roll < 5 ? valueShapes : classShapes)(
+      const { code, ...behaviour } = pick(roll < 2 ? stateShapes : roll < 5 ? valueShapes : classShapes)(
         context,
       );
       const local = context.name;
@@ -95,11 +99,15 @@ export function generateProgram(seed: number, edit?: number): Program {
     }
   }
 
+  const entry = addModule('m');
+  const loads = [0, 1, 2].map(() => load(entry, pick(written)));
+  entry.head.push(site(loads.join('\n'), loads.reverse().join('\n')));
+
   const sources = [...modules];
   const tests = Array.from({ length: TESTS }, () => {
     const module = addModule('t');
     const { readAsync, write } = contextIn(module, true);
-    if (below(2) === 0) module.head.push(load(module, pick(sources)));
+    if (below(2) === 0) module.head.push(load(module, pick([entry, pick(sources)])));
     const listing = `Object.keys(await import('./${pick(sources).name}'))`;
     module.body.push(
       `test(async () => { ${below(6) === 0 ? `${write()};` : ''} return ${below(12) === 0 ? listing : readAsync()}; });`,

@@ -19,7 +19,9 @@ export interface Context extends Pick<Choices, 'site' | 'literal' | 'pick'> {
   readonly name: string;
   /** An expression that reads something declared earlier, in this module or another, and holds an edit site. */
   read(): string;
-  /** The same, for the body of an async function. */
+  /** A plain read, without the concatenation that could make it an effect. */
+  peek(): string;
+  /** The same as `read`, for the body of an async function. */
   readAsync(): string;
   /** An expression that changes the state of something declared earlier. */
   write(): string;
@@ -49,6 +51,7 @@ const memberReads = (of: (self: string) => string): Behaviour['reads'] => [
   (self) => `((it, key) => it[key]())(${of(self)}, 'A'.toLowerCase())`,
   (self) => `((it) => { const { a } = it; return a.call(it); })(${of(self)})`,
   (self) => `((it) => Reflect.get(it, 'B'.toLowerCase()).call(it))(${of(self)})`,
+  (self) => `((it, key) => { const f = it[key]; return f.call(it); })(${of(self)}, 'A'.toLowerCase())`,
   (self) => `('extra' in ${of(self)})`,
 ];
 

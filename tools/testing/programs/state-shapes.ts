@@ -1,10 +1,12 @@
-import { callable, type Context, type Shape } from './shape';
+import { callable, type Context, type Shape, text } from './shape';
 
 /** State that modules share. */
 export const stateShapes: Shape[] = [
+  ({ name, peek }) => ({ ...text, code: `const ${name} = ${peek()};` }),
+  ({ name, peek }) => ({ code: `class ${name} { static x = ${peek()}; }`, reads: [(it) => `${it}.x`] }),
   ({ name, literal }) => ({
     code: `const ${name} = [${literal()}];`,
-    reads: [(list) => `${list}.join()`],
+    reads: [(list) => `${list}.join()`, (list) => `[...${list}]`],
     writes: [
       (list, value) => `${list}.push(${value})`,
       (list, value) => `((it) => it.unshift(${value}))(${list})`,

@@ -24,6 +24,9 @@ export class Bindings {
     else if (name === 'exports' || (name === 'module' && (path[0] ?? 'exports') === 'exports')) {
       file.commonJs = true;
       found.refer(OWN_EXPORTS, name === 'module' ? path.slice(1) : path, use, node, sealed);
+    } else if (name === 'Proxy') {
+      // A handler's methods have the names of `Reflect`'s.
+      for (const trap of Object.getOwnPropertyNames(Reflect)) found.names.add(trap);
     } else if (name === 'eval') {
       found.names.add(ANY);
       for (const each of [...file.declarations.keys(), ...file.imports.keys()])

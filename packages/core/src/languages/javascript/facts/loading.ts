@@ -12,6 +12,7 @@ const CALLED_BY_CONVERSION = /^(toString|valueOf|toJSON|then)$/;
 export function describeLoading(file: File, declaration: Declaration): Loading | undefined {
   let runs = undefined as Loading['runs'];
   let accessors = false as boolean;
+  let readsEnvironment = false as boolean;
   let closures = 0;
   const reads: Target[] = [];
   const checks: Check[] = [];
@@ -28,10 +29,15 @@ export function describeLoading(file: File, declaration: Declaration): Loading |
       evaluate(root.object);
       return evaluate(root.property);
     }
+    readsEnvironment ||= root.name === 'process';
     if (!file.has(root.name))
       return SAFE_GLOBAL.test(dottedName(node)) && need !== 'iterate' ? undefined : effect();
-    const [declared] = file.declarations.get(root.name)?.nodes ?? [];
-    if (declared && declared.type !== 'FunctionDeclaration' && declared.end > node.start) effect();
+    // It is read before it is declared, or before it is declared again or given a property.
+    const declared = file.declarations.get(root.name)?.nodes ?? [];
+    if (
+      declared.some((each) => each.type !== 'FunctionDeclaration' && !isErased(each) && each.end > node.start)
+    )
+      effect();
     reads.push(target(root.name, path));
     if (need || path.length > 0)
       checks.push({ ...target(root.name, [...path, ...extra]), need: need ?? 'read' });
@@ -187,6 +193,7 @@ export function describeLoading(file: File, declaration: Declaration): Loading |
     print,
     runs,
     ...(accessors && { accessors }),
+    ...(readsEnvironment && { readsEnvironment }),
     ...(reads.length > 0 && { reads: unique(reads) }),
     ...(checks.length > 0 && { checks: unique(checks) }),
     ...(calls.length > 0 && { calls: calls.map(compact) }),

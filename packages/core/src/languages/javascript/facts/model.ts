@@ -144,6 +144,7 @@ export interface Loading {
   readonly runs?: 'effect' | 'whole';
   /** Reading or converting the value may run its code. */
   readonly accessors?: true;
+  readonly readsEnvironment?: true;
   /** Everything that is evaluated. */
   readonly reads?: readonly Target[];
   /** The evaluation is an effect unless each of these is shown to be harmless. */

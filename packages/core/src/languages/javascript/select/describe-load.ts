@@ -14,6 +14,9 @@ const DATA =
 /** What compiled JSX imports, without the source saying so. */
 const JSX_RUNTIMES = ['react', 'preact', 'solid-js', 'vue', '@emotion/react'];
 
+/** Exports that a loader reads by itself: one decides what `default` is, and `await import()` calls the other. */
+const LOADER_EXPORTS = ['__esModule', 'then'];
+
 export function isStylesheet(path: string): boolean {
   return STYLESHEET.test(path);
 }
@@ -26,6 +29,10 @@ export function describeLoad(view: View, file: string): Description {
   facts.requests.forEach((request, index) => {
     if (loadsEagerly(view, request)) linkRequest(view, description, file, index, 'load');
   });
+  for (const name of LOADER_EXPORTS) {
+    const target = module.exports.get(name);
+    if (target) linkTarget(view, description, file, target, 'unit');
+  }
   for (const name of facts.jsx ? JSX_RUNTIMES : []) {
     description.links.push({ to: { kind: 'package', file, name }, loose: true });
   }

@@ -5,10 +5,14 @@ import { selectBetween } from '@nx-impact/testing/programs/search';
 type Case = [name: string, files: Record<string, string>, edit: [file: string, from: string, to: string]];
 
 const observe = (expression: string) => `import * as lib from './lib'; test(async () => ${expression});`;
-const swapped: Case[2] = ['lib.js', `import './copy'; import './write';`, `import './write'; import './copy';`];
+const swapped: Case[2] = [
+  'lib.js',
+  `import './copy'; import './write';`,
+  `import './write'; import './copy';`,
+];
 const copied = (state: string, write: string, copy: string) => ({
   'state.js': state,
-  'write.js': `import * as state from './state'; ${write};`,
+  'write.js': `import './state'; import * as state from './state'; ${write};`,
   'copy.js': `import { it } from './state'; ${copy}`,
   'lib.js': `import './copy'; import './write'; export { copy } from './copy';`,
   'test.js': observe('JSON.stringify(lib.copy.x ?? lib.copy)'),
@@ -20,6 +24,15 @@ const dispatched = (call: string) => ({
 
 const cases: Case[] = [
   [
+    'a barrel passes on a function in place of its namespace',
+    {
+      'f.js': 'export default () => 1;',
+      'lib.js': `export * as f from './f';`,
+      'test.js': observe('lib.f.default()'),
+    },
+    ['lib.js', '* as f', '{ default as f }'],
+  ],
+  [
     'a barrel stops passing on what a CommonJS module adds dynamically',
     {
       'old.js': 'Object.assign(module.exports, { f: 1 });',
@@ -28,35 +41,79 @@ const cases: Case[] = [
     },
     ['lib.js', `export * from './old';`, ''],
   ],
-  ['a list is copied after a write', copied('export const it = [];', 'state.it.push(1)', 'export const copy = [...it];'), swapped],
-  ['a property is read after a write', copied('export const it = { x: 0 };', 'state.it.x = 1', 'export const copy = it.x;'), swapped],
+  [
+    'a list is copied after a write',
+    copied('export const it = [];', 'state.it.push(1)', 'export const copy = [...it];'),
+    swapped,
+  ],
+  [
+    'a property is read after a write',
+    copied('export const it = { x: 0 };', 'state.it.x = 1', 'export const copy = it.x;'),
+    swapped,
+  ],
   [
     'a variable is read after a write',
-    copied('export let it = 0; export const set = () => { it = 1; };', 'state.set()', 'export const copy = it;'),
+    copied(
+      'export let it = 0; export const set = () => { it = 1; };',
+      'state.set()',
+      'export const copy = it;',
+    ),
     swapped,
   ],
   [
     'the environment is read after a write',
-    copied('export const it = (globalThis.process = { env: { A: 0 } });', 'process.env.A = 1', 'export const copy = [process.env.A, !it];'),
+    copied(
+      'export const it = (globalThis.process = { env: { A: 0 } });',
+      'process.env.A = 1',
+      'export const copy = [process.env.A, !it];',
+    ),
     swapped,
   ],
   [
     'a property is read before a write that is part of the function',
-    { 'lib.js': 'function f() {}\nf.prototype.x = 1;\nexport const copy = f.prototype;\nf.displayName = 1;\nexport const shown = f.displayName;', 'test.js': observe('lib.shown') },
-    ['lib.js', 'f.displayName = 1;\nexport const shown = f.displayName;', 'export const shown = f.displayName;\nf.displayName = 1;'],
+    {
+      'lib.js':
+        'function f() {}\nf.prototype.x = 1;\nexport const copy = f.prototype;\nf.displayName = 1;\nexport const shown = f.displayName;',
+      'test.js': observe('lib.shown'),
+    },
+    [
+      'lib.js',
+      'f.displayName = 1;\nexport const shown = f.displayName;',
+      'export const shown = f.displayName;\nf.displayName = 1;',
+    ],
   ],
   [
     'a default import stops being the whole of a CommonJS module',
     { 'lib.js': 'exports.x = 1;', 'test.js': `import lib from './lib'; test(async () => lib.x);` },
     ['lib.js', 'exports.x', 'exports.__esModule = true; exports.x'],
   ],
-  ['a method is fetched by a computed name', dispatched('const f = it[key]; return f.call(it);'), ['lib.js', '1', '2']],
-  ['a method is taken by a computed pattern', dispatched('const { [key]: f } = it; return f();'), ['lib.js', '1', '2']],
+  [
+    'a proxy calls a handler that it was given',
+    {
+      'lib.js':
+        'export class A { has() { return true; } }\nexport const wrap = (handler) => new Proxy({}, handler);',
+      'test.js': observe(`'x' in lib.wrap(new lib.A())`),
+    },
+    ['lib.js', 'true', 'false'],
+  ],
+  [
+    'a method is fetched by a computed name',
+    dispatched('const f = it[key]; return f.call(it);'),
+    ['lib.js', '1', '2'],
+  ],
+  [
+    'a method is taken by a computed pattern',
+    dispatched('const { [key]: f } = it; return f();'),
+    ['lib.js', '1', '2'],
+  ],
   ['a method is bound by a computed name', dispatched('return it[key].bind(it)();'), ['lib.js', '1', '2']],
   ['a method is passed on by a computed name', dispatched('return [0].map(it[key]);'), ['lib.js', '1', '2']],
   [
     'an export is renamed to shadow a global that a function reads',
-    { 'lib.js': `const other = () => 1;\nexport const f = () => escape(' ');`, 'test.js': observe('lib.f()') },
+    {
+      'lib.js': `const other = () => 1;\nexport const f = () => escape(' ');`,
+      'test.js': observe('lib.f()'),
+    },
     ['lib.js', 'other', 'escape'],
   ],
   [
@@ -81,7 +138,10 @@ const cases: Case[] = [
   ],
   [
     'a method of an object reaches its sibling through a function that it is given to',
-    { 'lib.js': 'const o = { a: () => 1, b: () => 2 };\nexport const { ...rest } = o;', 'test.js': observe('lib.rest.b()') },
+    {
+      'lib.js': 'const o = { a: () => 1, b: () => 2 };\nexport const { ...rest } = o;',
+      'test.js': observe('lib.rest.b()'),
+    },
     ['lib.js', '2', '3'],
   ],
 ];

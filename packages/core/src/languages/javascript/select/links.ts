@@ -34,6 +34,8 @@ function linkBinding(
       const { unit, path } = binding;
       const { name } = unit;
       from.links.push({ to: { kind: depth, file, name }, line });
+      // A re-export decides how much of a written path is left to read from the declaration.
+      if (path.length > 0) from.print += ` .${path.length}`;
       if (depth !== 'unit' || unit.kind === 'class' || !unit.members) return;
       const member = unit.members.find((each) => each.name === path[0]);
       // Any other function that is called on the object gets it as `this`.

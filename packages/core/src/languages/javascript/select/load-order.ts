@@ -1,3 +1,4 @@
+import type { Target } from '../facts/model';
 import { describeLoad, isEffect } from './describe-load';
 import { Graph } from './graph';
 import { describe } from './describe';
@@ -20,6 +21,8 @@ export interface Reading {
 export interface Trace {
   readonly effects: readonly string[];
   readonly loaded: ReadonlySet<string>;
+  /** The modules without effects that copy state which others may change, each with how many effects precede it. */
+  readonly observers: ReadonlyMap<string, number>;
   /** Whether something that the roots load imports one of them back. */
   readonly cyclic: boolean;
 }
@@ -28,6 +31,7 @@ export interface Trace {
 export class LoadOrder {
   private readonly imports = new Map<string, Import[]>();
   private readonly effectful = new Map<string, boolean>();
+  private readonly copying = new Map<string, boolean>();
   private readonly needs = new Map<string, string[]>();
   private readonly graph: Graph;
 
@@ -66,6 +70,7 @@ export class LoadOrder {
     const effects = new Set<string>();
     const numbers = new Map<string, number>();
     const loaded = new Set<string>();
+    const observers = new Map<string, number>();
     const unclosed: string[] = [];
     const stack: { file: string; next: number; low: number }[] = [];
     let cyclic = false;
@@ -90,6 +95,7 @@ export class LoadOrder {
         const { file, low } = stack.pop()!;
         loaded.add(file);
         if (this.hasEffects(file)) effects.add(file);
+        else if (this.copiesState(file)) observers.set(file, effects.size);
         if (low < numbers.get(file)!) {
           for (const needed of this.neededBy(file))
             if (!loaded.has(needed)) effects.add(`${file} before ${needed}`);
@@ -98,7 +104,7 @@ export class LoadOrder {
           for (const closed of unclosed.splice(unclosed.lastIndexOf(file))) numbers.set(closed, Infinity);
       }
     }
-    return { effects: [...effects], loaded, cyclic };
+    return { effects: [...effects], loaded, observers, cyclic };
   }
 
   private importsOf(file: string): Import[] {
@@ -129,6 +135,30 @@ export class LoadOrder {
       this.effectful.set(file, opaque || Boolean(units?.some((unit) => isEffect(this.view, file, unit))));
     }
     return this.effectful.get(file)!;
+  }
+
+  /** Whether a file reads, as it loads, the environment or another module's variable or properties. */
+  private copiesState(file: string): boolean {
+    if (!this.copying.has(file)) {
+      const { program } = this.view;
+      const isChangeable = (target: Target, isLookedInto: boolean): boolean =>
+        program.bind(file, target).some((binding) => {
+          if (binding.kind !== 'unit' || binding.file === file) return false;
+          const { kind, value } = binding.unit;
+          if (value === 'primitive' || value === 'enum') return false;
+          return isLookedInto || (kind === 'variable' && value === undefined);
+        });
+      const copies = program
+        .module(file)
+        ?.facts.units.some(
+          ({ loading }) =>
+            loading?.readsEnvironment ||
+            loading?.reads?.some((target) => isChangeable(target, false)) ||
+            loading?.checks?.some((check) => check.need !== 'extend' && isChangeable(check, true)),
+        );
+      this.copying.set(file, Boolean(copies));
+    }
+    return this.copying.get(file)!;
   }
 
   /** The modules whose declarations a file may touch as it loads. In a cycle, they may not have loaded yet. */

@@ -20,7 +20,11 @@ export class OrderChanges {
       if (kind !== 'load' || !mayDiffer(file) || !base.files.snapshot.files.has(file)) return false;
       if (this.base.digest(file) === this.head.digest(file)) return false;
       return this.traces([file], NO_MOCKS).some(
-        ([before, after]) => before.cyclic || after.cyclic || differenceOf(before, after),
+        ([before, after]) =>
+          before.cyclic ||
+          after.cyclic ||
+          differenceOf(before, after) ||
+          `${[...before.observers]}` !== `${[...after.observers]}`,
       );
     });
     this.suspects = walkBack(altered, (link) => link.to.kind === 'load');
@@ -51,7 +55,12 @@ export class OrderChanges {
   }
 }
 
-function differenceOf({ effects: before }: Trace, { effects: after }: Trace): string | undefined {
+function differenceOf(before: Trace, after: Trace): string | undefined {
+  const moved = [...after.observers].find(([file, place]) => (before.observers.get(file) ?? place) !== place);
+  return effectDifference(before, after) ?? (moved && `${moved[0]} reads shared state at another time`);
+}
+
+function effectDifference({ effects: before }: Trace, { effects: after }: Trace): string | undefined {
   if (before.length === after.length && before.every((effect, index) => effect === after[index]))
     return undefined;
   const [was, is] = [new Set(before), new Set(after)];
