@@ -4,6 +4,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { writeOptionsSchema } from './options-schema.mjs';
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -37,3 +38,4 @@ await build({
     'process.env.NX_IMPACT_WORKSPACE_DIGEST': JSON.stringify(digestOf('packages/plugin/src')),
   },
 });
+await writeOptionsSchema(root);

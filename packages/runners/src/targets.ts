@@ -1,5 +1,5 @@
 import type { Snapshot } from '@nx-impact/core/model/snapshot';
-import type { TestTarget } from '@nx-impact/core/model/test-target';
+import type { OpaqueTarget, TestTarget } from '@nx-impact/core/model/test-target';
 import type { Workspace } from '@nx-impact/core/model/workspace';
 import { commandsOf } from './command/commands';
 import { endToEndSign, isNamedLikeTests, otherRunner } from './other-tests';
@@ -19,8 +19,8 @@ export async function loadTestTargets(
       if (names?.length && !names.includes(name)) continue;
       const candidate = { id: { project: project.name, target: name }, project, target };
       const verdict = classify(candidate, Boolean(names?.length), workspace, workingTree);
-      if (typeof verdict === 'string')
-        found.push({ ...candidate.id, kind: 'opaque', reason: verdict, configFiles: [] });
+      if (verdict && 'reason' in verdict)
+        found.push({ ...candidate.id, ...verdict, kind: 'opaque', configFiles: [] });
       else if (verdict) recognised.get(verdict)!.push(candidate);
     }
   }
@@ -38,26 +38,29 @@ function classify(
   named: boolean,
   workspace: Workspace,
   head: Snapshot,
-): Runner | string | undefined {
+): Runner | Pick<OpaqueTarget, 'reason' | 'fixable'> | undefined {
   if (target.nonAtomizedTarget) {
     const reason = `It is an atomized form of "${target.nonAtomizedTarget}": name that target instead.`;
-    return named ? reason : undefined;
+    return named ? { reason } : undefined;
   }
   const commands = commandsOf(project, target, head);
   const runner = runners.find((candidate) => candidate.recognises(target, commands));
   if (target.continuous || runner?.watches?.(target, commands)) {
-    return named ? 'It keeps running and watches files: name a target that runs once.' : undefined;
+    return named
+      ? { reason: 'It keeps running and watches files: name a target that runs once.' }
+      : undefined;
   }
   const other = runner ? undefined : otherRunner(target, commands);
   const isIdle = target.executor === 'nx:noop' || commands.some(({ program }) => program === 'nx');
   if (!runner && !other && !named && (isIdle || !isNamedLikeTests(id.target))) return undefined;
 
   const sign = endToEndSign(id.target, project, workspace);
-  if (sign) return `End-to-end tests do not import their subject, and ${sign}.`;
+  if (sign) return { reason: `End-to-end tests do not import their subject, and ${sign}.` };
   if (runner) return runner;
   if (other && !runners.some(({ name }) => name === other))
-    return `It runs ${other}, which cannot be narrowed.`;
+    return { reason: `It runs ${other}, which cannot be narrowed.` };
   const started = commands.map(({ program }) => program).join(', ') || target.executor;
   const supported = other ?? `one of ${runners.map(({ name }) => name).join(', ')}`;
-  return `It starts ${started}, which is not understood. To narrow it, have the target start ${supported} directly.`;
+  const reason = `It starts ${started}, which is not understood. To narrow it, have the target start ${supported} directly.`;
+  return { reason, fixable: other !== undefined };
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { registerAudit } from './audit';
+import { registerDoctor } from './doctor';
 import { registerExport } from './export';
 import { registerGate } from './gate';
 import { registerGraph } from './graph';
@@ -14,6 +15,7 @@ import { registerSelect } from './select';
 export const commands: readonly ((program: Command) => void)[] = [
   registerSelect,
   registerRun,
+  registerDoctor,
   registerIndex,
   registerAudit,
   registerGate,

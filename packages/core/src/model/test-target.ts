@@ -13,6 +13,8 @@ export interface OpaqueTarget extends TargetId {
   readonly kind: 'opaque';
   /** Why, and how to fix it where that is possible. */
   readonly reason: string;
+  /** Whether a change to the workspace's configuration would make it narrowable. */
+  readonly fixable?: boolean;
   /** The files read before the runner turned out to be opaque. A change to one affects the target. */
   readonly configFiles: readonly string[];
 }
@@ -43,6 +45,8 @@ export interface Suite {
    * they loaded, and compiler settings. A `package.json` is here only if the config's own code imports or reads it.
    */
   readonly configFiles: readonly string[];
+  /** For a `package.json` among `configFiles`: the only top-level fields that matter, where that is known. */
+  readonly configFields?: Readonly<Record<string, readonly string[]>>;
   /** Workspace modules that the runner loads and calls outside the tests: global setup, environments, transformers. */
   readonly toolModules: readonly string[];
   /** Workspace modules that load with every test file: setup files and serializers. */

@@ -5,7 +5,11 @@ import type { NxArguments } from './arguments';
 import { requireInstalled } from './installed-nx';
 
 /** The tasks that the command would schedule if every project were affected. */
-export function scheduleOf(graph: ProjectGraph, args: NxArguments, root: string): TaskGraph {
+export function scheduleOf(
+  graph: ProjectGraph,
+  args: Pick<NxArguments, 'targets' | 'configuration'>,
+  root: string,
+): TaskGraph {
   // Only Nx can say what `dependsOn` means, and @nx/devkit does not offer this.
   const { createTaskGraph } = requireInstalled(root)('nx/src/tasks-runner/create-task-graph');
   const projects = Object.values(graph.nodes).filter(({ data }) =>

@@ -35,13 +35,14 @@ async function ask(): Promise<NxAnswer> {
   return {
     workspace: toWorkspace(graph, nxJson, root),
     pluginPaths: localPluginPaths(nxJson, graph, aliases),
+    ...(process.argv.includes('with-source') && { source: { graph, nxJson } }),
   };
 }
 
 function explain(error: unknown): string {
   if (error instanceof UserError) return error.message;
   const [cause = error] = (error as { getErrors?: () => unknown[] }).getErrors?.() ?? [];
-  const lines = (cause instanceof Error ? cause.message : String(cause)).split('\n');
+  const lines = String((cause as Partial<Error> | null)?.message ?? cause).split('\n');
   const summary = lines.filter((line) => line.trim() && !/^\s*at /.test(line)).slice(0, 3);
   const text = summary.map((line) => line.trim()).join(' ');
   return `Nx cannot compute the project graph (${text}): run "nx show projects --verbose" and fix what it reports.`;

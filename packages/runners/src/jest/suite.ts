@@ -1,15 +1,18 @@
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Config } from '@jest/types';
 import type { InstalledPackage } from '../probe/child/installed';
 import { fromRoot, ownPaths, packageOf, packagesOf, root } from '../probe/child/paths';
 import { recording } from '../probe/child/recording';
-import { Unsupported } from '../probe/child/unsupported';
+import { readJsonc } from '../probe/child/tsconfig';
+import { Inherent, Unsupported } from '../probe/child/unsupported';
 import type { SuiteSettings } from '../probe/protocol';
 import { resolutionOf } from './resolution';
 import { testPatternsOf } from './test-patterns';
 import { compilerOf } from './transforms';
 
 const CONFIG_EXTENSIONS = ['js', 'ts', 'mjs', 'mts', 'cjs', 'cts', 'json'];
+const MANIFEST_FIELDS = ['babel', 'jest'];
 const FILE_RUNNERS = ['jest-runner', 'jest-runner-groups', 'jest-serial-runner'];
 
 export function toSuite(
@@ -45,16 +48,22 @@ export function toSuite(
   ];
   // A new config file beside the old one takes its place, or makes Jest fail.
   const rivals = CONFIG_EXTENSIONS.map((extension) => join(config.rootDir, `jest.config.${extension}`));
-  recording.consulted.add(fromRoot(join(config.rootDir, 'package.json')));
+  const manifests = [config.rootDir, process.cwd()].map((folder) => join(folder, 'package.json'));
+  for (const manifest of manifests) recording.consulted.add(fromRoot(manifest));
+  const withSettings = manifests.filter(
+    (file) => existsSync(file) && MANIFEST_FIELDS.some((field) => readJsonc(file)?.[field]),
+  );
 
   return {
     tests: [testPatternsOf(config, argv)],
     typeTests: [],
     configFiles: ownPaths([
       ...rivals,
+      ...withSettings,
       ...configFiles,
       ...compilers.flatMap((compiler) => compiler.configFiles),
     ]),
+    configFields: Object.fromEntries(ownPaths(withSettings).map((file) => [file, MANIFEST_FIELDS])),
     perProjectConfigs: compilers.flatMap((compiler) => compiler.perProjectConfigs),
     toolModules: ownPaths(tools),
     setupFiles: ownPaths(setupFiles),
@@ -85,7 +94,7 @@ function refuseUnsupported({ automock, runner, snapshotResolver, testEnvironment
     );
   }
   if (/puppeteer|playwright|detox|selenium|webdriver/.test(packageOf(testEnvironment) ?? '')) {
-    throw new Unsupported(
+    throw new Inherent(
       `End-to-end tests do not import their subject, and it uses ${nameOf(testEnvironment)}.`,
     );
   }

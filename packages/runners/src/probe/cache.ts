@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { documentCache } from '@nx-impact/core/cache/documents';
 import type { Snapshot } from '@nx-impact/core/model/snapshot';
@@ -74,8 +74,10 @@ export async function cachedAnswers(
   );
   const added = missing.map((at, position): Entry => {
     const answer = (answers[at] = probed[position]!);
+    // Of the many files that could apply and do not exist, only those that the config looked for are checked on disk.
     const untracked = inputsOf(answer).filter(
-      (file) => !head.files.has(file) && isFile(resolve(head.root, file)),
+      (file) =>
+        !head.files.has(file) && (answer.reads.files.includes(file) || existsSync(resolve(head.root, file))),
     );
     const lifetime = LIFETIME_MS[answer.outcome.kind];
     const stamp = stampOf(requests[at]!, answer, untracked);
@@ -88,8 +90,7 @@ export async function cachedAnswers(
 function stamper(head: Snapshot, index: FileIndex) {
   const contents = new Map<string, string>();
   const contentOf = (file: string) => {
-    const path = resolve(head.root, file);
-    if (!contents.has(file)) contents.set(file, isFile(path) ? digest([readFileSync(path, 'latin1')]) : '');
+    if (!contents.has(file)) contents.set(file, stateOf(resolve(head.root, file)));
     return contents.get(file);
   };
   const namesIn = (folder: string) => {
@@ -124,5 +125,9 @@ function newest(entries: readonly Entry[], limit: number): Entry[] {
   return kept.slice(0, limit);
 }
 
-const isFile = (path: string) => statSync(path, { throwIfNoEntry: false })?.isFile() === true;
+function stateOf(path: string): string {
+  if (!existsSync(path)) return 'absent';
+  return statSync(path).isFile() ? digest([readFileSync(path, 'latin1')]) : 'folder';
+}
+
 const digest = (parts: readonly unknown[]) => createHash('sha1').update(parts.join('\n')).digest('hex');

@@ -1,13 +1,13 @@
 import type { Snapshot } from '@nx-impact/core/model/snapshot';
-import type { ModuleSettings, TargetId, TestTarget } from '@nx-impact/core/model/test-target';
-import type { Project, Target } from '@nx-impact/core/model/workspace';
+import type { ModuleSettings } from '@nx-impact/core/model/test-target';
+import { projectFinder, type Project, type Target } from '@nx-impact/core/model/workspace';
 import { commandsOf, type Command } from '../command/commands';
 import { effectiveOptions } from '../command/options';
 import type { Runner, RunnerTarget } from '../runner';
 import { cachedAnswers } from './cache';
-import { indexFiles, type FileIndex } from './match';
-import type { ProbeAnswer, ProbeRequest } from './protocol';
-import { envFilesOf } from './task-env';
+import { indexFiles } from './match';
+import type { ProbeRequest } from './protocol';
+import { toTestTarget } from './test-target';
 
 /** A JavaScript runner whose settings come from the bundle `<name>-probe`. Its name is that of its command. */
 export interface ProbedRunner {
@@ -32,11 +32,12 @@ export function probedRunner(runner: ProbedRunner): Runner {
       const planned = targets.map((target) => toRequest(name, target, projects, head));
       const requests = planned.filter((request) => typeof request !== 'string');
       const index = indexFiles(head);
+      const projectOf = projectFinder(workspace.projects);
       const answers = (await cachedAnswers(name, requests, head, index)).values();
       return planned.map((request, at) =>
         typeof request === 'string'
-          ? { ...targets[at]!.id, kind: 'opaque', reason: request, configFiles: [] }
-          : toTestTarget(runner, request, answers.next().value!, index),
+          ? { ...targets[at]!.id, kind: 'opaque', reason: request, fixable: true, configFiles: [] }
+          : toTestTarget(runner, request, answers.next().value!, { head, index, projectOf }),
       );
     },
   };
@@ -75,36 +76,3 @@ function toRequest(
     start: command ? { args: command.args } : { options },
   };
 }
-
-function toTestTarget(
-  { name, moduleCalls }: ProbedRunner,
-  request: ProbeRequest,
-  { outcome, reads }: ProbeAnswer,
-  index: FileIndex,
-): TestTarget {
-  const id: TargetId = { project: request.project, target: request.target };
-  const read = [...reads.files, ...envFilesOf(request)];
-  if (outcome.kind !== 'settings')
-    return { ...id, kind: 'opaque', reason: outcome.reason, configFiles: sorted(read) };
-
-  const suites = outcome.settings.suites.map(({ tests, typeTests, perProjectConfigs, ...suite }) => {
-    const typeTestFiles = index.matching(typeTests);
-    const compilerFiles = request.sourceRoots.flatMap((root) =>
-      perProjectConfigs.map((file) => (root === '.' ? file : `${root}/${file}`)),
-    );
-    // A runner starts the type checker only for its type tests.
-    const isChecked = typeTests.length === 0 || typeTestFiles.length > 0;
-    const typeChecks = isChecked ? suite.modules.typeChecks : 'none';
-    return {
-      ...suite,
-      cwd: request.cwd,
-      tests: sorted([...index.matching(tests), ...typeTestFiles]),
-      configFiles: sorted([...read, ...suite.configFiles, ...compilerFiles]),
-      packages: sorted([...reads.packages, ...suite.packages]),
-      modules: { ...suite.modules, typeTests: typeTestFiles, typeChecks, moduleCalls },
-    };
-  });
-  return { ...id, ...outcome.settings, kind: 'narrowable', runner: name, language: 'javascript', suites };
-}
-
-const sorted = (items: readonly string[]) => [...new Set(items)].sort();

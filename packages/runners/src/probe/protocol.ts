@@ -57,14 +57,19 @@ export interface Reads {
   readonly packages: readonly string[];
 }
 
-/** `unsupported` follows from the config. `failed` may not: something could be unbuilt, or the machine slow. */
+/**
+ * `unsupported` follows from a setting, and `inherent` from the kind of test. `failed` and `timeout` may follow from
+ * neither: something could be unbuilt, or the machine slow.
+ */
 export type Outcome =
   | { readonly kind: 'settings'; readonly settings: RunnerSettings }
-  | { readonly kind: 'unsupported' | 'failed' | 'timeout'; readonly reason: string };
+  | { readonly kind: 'unsupported' | 'inherent' | 'failed' | 'timeout'; readonly reason: string };
 
 export interface ProbeAnswer {
   readonly outcome: Outcome;
   readonly reads: Reads;
+  /** For an imported `package.json`, the only fields that the config uses. */
+  readonly manifestFields?: Readonly<Record<string, readonly string[]>>;
 }
 
 export type ProbeMessage =

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { root } from '../probe/child/paths';
 import { recording } from '../probe/child/recording';
-import { Unsupported } from '../probe/child/unsupported';
+import { Inherent } from '../probe/child/unsupported';
 import type { ProbeRequest } from '../probe/protocol';
 import type { CliOptions, Vitest, VitestNode } from './api';
 
@@ -24,7 +24,7 @@ export async function startVitest(node: VitestNode, { start, projectRoot }: Prob
   if ('args' in start) {
     const [verb, ...rest] = start.args;
     if (['bench', 'related', 'list', 'init', 'typecheck'].includes(verb ?? '')) {
-      throw new Unsupported(`It starts "vitest ${verb}", and only "vitest run" can be narrowed.`);
+      throw new Inherent(`It starts "vitest ${verb}", and only "vitest run" can be narrowed.`);
     }
     const args = verb === 'run' ? rest : start.args;
     const { filter, options } =
@@ -40,18 +40,12 @@ export async function startVitest(node: VitestNode, { start, projectRoot }: Prob
   for (const file of candidates) recording.consulted.add(file);
   if (!config) throw new Error(`there is no ${configFile ?? `Vite config in ${projectRoot}`}`);
 
-  // The executor uses the project's root unless the config names one, and Vitest would override that.
-  const given = resolve(root, projectRoot);
-  let named = given;
-  const readRoot = {
-    name: 'root',
-    config: { order: 'pre', handler: (own: { root?: string }) => void (named = resolve(own.root ?? given)) },
-  };
-  let vitest = await create(node, { ...options, config, root: given }, [readRoot]);
-  if (named !== given) {
-    await vitest.close();
-    vitest = await create(node, { ...options, config, root: named }, []);
-  }
+  // The executor uses the project's root unless the config names one. As an option, it would override the config's.
+  const handler = (own: { root?: string }) =>
+    void (own.root = resolve(own.root ?? resolve(root, projectRoot)));
+  const vitest = await create(node, { ...options, config }, [
+    { name: 'root', config: { order: 'pre', handler } },
+  ]);
   return { vitest, filters: testFiles as string[] };
 }
 

@@ -1,7 +1,7 @@
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { fromRoot, ownPaths, packagesOf } from '../probe/child/paths';
 import { recording } from '../probe/child/recording';
-import { Unsupported } from '../probe/child/unsupported';
+import { Inherent, Unsupported } from '../probe/child/unsupported';
 import type { ProbeRequest, SuiteSettings } from '../probe/protocol';
 import { viteConfigOf, type TestConfig, type ViteConfig, type Vitest, type VitestProject } from './api';
 import { compilerOf } from './compiler';
@@ -87,7 +87,7 @@ function environmentModule(name: string): string | undefined {
 
 function refuseUnsupported(config: TestConfig, shared: TestConfig) {
   if (config.browser?.enabled)
-    throw new Unsupported('Vitest runs these tests in a browser, which cannot be narrowed.');
+    throw new Inherent('Vitest runs these tests in a browser, which cannot be narrowed.');
   if (!ISOLATING_POOLS.includes(config.pool)) {
     throw new Unsupported('Its custom Vitest pool may not isolate test files: use threads or forks.');
   }

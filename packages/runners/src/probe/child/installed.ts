@@ -13,7 +13,7 @@ export interface InstalledPackage {
 export function installed(name: string, from: string | InstalledPackage): InstalledPackage {
   const load = typeof from === 'string' ? createRequire(join(from, 'index.js')) : from.require;
   const manifest = load.resolve(`${name}/package.json`);
-  recording.consulted.add(fromRoot(manifest));
+  recording.consulted.add(fromRoot(manifest).startsWith('../') ? manifest : fromRoot(manifest));
   const [major = 0, minor = 0] = String(load(manifest).version).split('.').map(Number);
   return { version: [major, minor], require: createRequire(manifest) };
 }

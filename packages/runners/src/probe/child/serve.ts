@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { Outcome, ProbeMessage, ProbeRequest, RunnerSettings } from '../protocol';
+import { usedManifestFields } from './manifest-fields';
 import { root } from './paths';
 import { takeReads } from './recording';
-import { Unsupported } from './unsupported';
+import { Inherent, Unsupported } from './unsupported';
 import { useEnv } from './watch-env';
 import { watchFiles } from './watch-files';
 import { watchModules } from './watch-modules';
@@ -25,7 +26,13 @@ export function serveProbe(ask: Ask): void {
     takeReads();
     const outcome = await outcomeOf(ask, request);
     const { tainted } = endTurn();
-    send({ probe: 'answer', answer: { outcome, reads: takeReads() }, tainted });
+    const reads = takeReads();
+    const suites = outcome.kind === 'settings' ? outcome.settings.suites : [];
+    const manifestFields = usedManifestFields([
+      ...reads.files,
+      ...suites.flatMap(({ configFiles }) => configFiles),
+    ]);
+    send({ probe: 'answer', answer: { outcome, reads, manifestFields }, tainted });
   });
 }
 
@@ -34,6 +41,7 @@ async function outcomeOf(ask: Ask, request: ProbeRequest): Promise<Outcome> {
     process.chdir(resolve(root, request.cwd));
     return { kind: 'settings', settings: await ask(request) };
   } catch (error) {
+    if (error instanceof Inherent) return { kind: 'inherent', reason: error.message };
     if (error instanceof Unsupported) return { kind: 'unsupported', reason: error.message };
     const text = stripVTControlCharacters(String((error as Error | null)?.message ?? error));
     const summary = text

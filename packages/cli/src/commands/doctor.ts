@@ -1,0 +1,14 @@
+import type { Command } from 'commander';
+import { withExample, withTargets } from './flags';
+
+export interface DoctorFlags {
+  readonly target?: string[];
+  readonly json?: boolean;
+}
+
+export function registerDoctor(program: Command): void {
+  withExample(withTargets(program.command('doctor')), 'doctor --target test')
+    .description('say for each test target whether it is narrowed, and if not, how to fix that')
+    .option('--json', 'print JSON')
+    .action(async (flags: DoctorFlags) => (await import('../doctor/doctor')).doctor(flags));
+}

@@ -1,0 +1,86 @@
+import { mkdirSync, readdirSync, realpathSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { createRepository, projectRoot } from '@nx-impact/testing/repository';
+
+const json = JSON.stringify;
+const wired = { filter: 'nx-impact/jest' };
+
+function project(name: string, config: object, test: object = {}, others: object = {}) {
+  const own = { command: 'jest', options: { cwd: name }, cache: true, inputs: ['impactSelection'], ...test };
+  return {
+    [`${name}/project.json`]: json({ name, targets: { test: own, ...others } }),
+    [`${name}/jest.config.js`]: `module.exports = ${json(config)};`,
+    [`${name}/a.spec.js`]: '',
+  };
+}
+
+const { root, cli, write } = createRepository(
+  {
+    'package.json': '{}',
+    'nx.json': json({ plugins: ['nx-impact'] }),
+    ...project(
+      'good',
+      wired,
+      { outputs: ['{projectRoot}/coverage'] },
+      {
+        report: { command: 'echo', dependsOn: ['test'] },
+        e2e: { command: 'playwright test' },
+        unit: { command: 'vitest', options: { cwd: 'good' } },
+      },
+    ),
+    'good/vitest.config.mjs': `import { nxImpact } from 'nx-impact/vitest'; export default { plugins: [nxImpact()] };`,
+    ...project('unwired', {}),
+    ...project('unhashed', wired, { inputs: ['default'] }),
+    ...project('covered', { ...wired, collectCoverage: true, coverageThreshold: { global: { lines: 90 } } }),
+    ...project('broken', { preset: './missing.js' }),
+  },
+  { borrowModules: false },
+);
+
+beforeAll(() => {
+  const installed = realpathSync(join(projectRoot, 'node_modules'));
+  mkdirSync(join(root, 'node_modules'));
+  for (const name of readdirSync(installed).filter((each) => !/^(\.|nx-impact$)/.test(each))) {
+    symlinkSync(join(installed, name), join(root, 'node_modules', name), 'junction');
+  }
+  symlinkSync(projectRoot, join(root, 'node_modules/nx-impact'), 'junction');
+});
+
+test('each target is active, or says what keeps it from being narrowed', () => {
+  const { status, stdout } = cli(['doctor', '--json']);
+  const only = (text: string) => [expect.stringContaining(text)];
+  expect(JSON.parse(stdout)).toMatchObject({
+    schemaVersion: 1,
+    targets: [
+      { project: 'broken', status: 'off', problems: only('does not load') },
+      { project: 'covered', status: 'off', problems: only('allowPartialCoverage') },
+      { project: 'good', target: 'e2e', status: 'whole', problems: only('End-to-end') },
+      {
+        target: 'test',
+        status: 'active',
+        runner: 'jest',
+        testFiles: 1,
+        problems: [],
+        notes: only('good:report'),
+      },
+      { target: 'unit', status: 'active', runner: 'vitest', problems: [], notes: [] },
+      { project: 'unhashed', status: 'off', problems: only('add "impactSelection"') },
+      { project: 'unwired', status: 'off', problems: only("filter: 'nx-impact/jest'") },
+    ],
+  });
+  expect(status).toBe(1);
+});
+
+test('a target that can never be narrowed does not fail the check', () => {
+  const { status, stdout } = cli(['doctor', '--target', 'unit,e2e'], { NX_IMPACT: 'off' });
+  expect(stdout).toContain('1 of 2 test targets narrowed, 0 to fix.');
+  expect(stdout).toContain('NX_IMPACT=off is set');
+  expect(status).toBe(0);
+});
+
+test('nothing is narrowed without the plugin', () => {
+  write({ 'nx.json': json({ namedInputs: { impactSelection: [] } }) });
+  const { status, stdout } = cli(['doctor', '--target', 'unit']);
+  expect(stdout).toContain('The plugin is not registered');
+  expect(status).toBe(1);
+});

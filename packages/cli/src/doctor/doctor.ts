@@ -1,0 +1,49 @@
+import colours from 'picocolors';
+import { diagnose, type Diagnosis } from '@nx-impact/plugin/doctor/diagnose';
+import type { TargetHealth } from '@nx-impact/plugin/doctor/targets';
+import type { DoctorFlags } from '../commands/doctor';
+import { counted } from '../selection/select';
+
+const FAILED_CHECK = 1;
+const HEADINGS: Record<TargetHealth['status'], string> = {
+  active: colours.green('Narrowed'),
+  whole: 'Always run whole',
+  off: colours.red('Not narrowed until fixed'),
+};
+
+export async function doctor({ target, json }: DoctorFlags): Promise<void> {
+  const diagnosis = await diagnose(process.cwd(), target);
+  console.log(json ? JSON.stringify({ schemaVersion: 1, ...diagnosis }, null, 2) : reportOf(diagnosis));
+  if (diagnosis.targets.some(({ status }) => status === 'off')) process.exitCode = FAILED_CHECK;
+}
+
+function reportOf({ targets, notes }: Diagnosis): string {
+  const sections = Object.entries(HEADINGS).flatMap(([status, heading]) => {
+    const members = targets.filter((target) => target.status === status);
+    return members.length > 0 ? [[colours.bold(heading), ...groupsOf(members)].join('\n')] : [];
+  });
+  const count = (status: TargetHealth['status']) =>
+    targets.filter((target) => target.status === status).length;
+  const summary = [
+    ...notes,
+    `${count('active')} of ${counted(targets.length, 'test target')} narrowed, ${count('off')} to fix.`,
+    ...(count('off') > 0
+      ? ['"nx g nx-impact:init" adds the plugin, the inputs and the lines in runner configs.']
+      : []),
+  ];
+  return [...sections, summary.join('\n')].join('\n\n');
+}
+
+/** Targets with the same advice share it. */
+function groupsOf(targets: readonly TargetHealth[]): string[] {
+  const groups = new Map<string, string[]>();
+  for (const { project, target, runner, testFiles, problems, notes } of targets) {
+    const advice = [...problems, ...notes].map((line) => `\n    - ${line}`).join('');
+    const detail = runner ? `  ${colours.dim(`${runner}, ${counted(testFiles ?? 0, 'test file')}`)}` : '';
+    groups.set(advice, [...(groups.get(advice) ?? []), `  ${project}:${target}${detail}`]);
+  }
+  // Those without advice come last, or the next group's would seem to be theirs.
+  return [...groups]
+    .sort(([a], [b]) => Number(!a) - Number(!b))
+    .map(([advice, lines]) => lines.join('\n') + advice);
+}

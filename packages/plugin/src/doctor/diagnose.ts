@@ -1,0 +1,44 @@
+import { UserError } from '@nx-impact/core/model/error';
+import { openSnapshot } from '@nx-impact/core/snapshot/open';
+import { MODE_VARIABLE } from '@nx-impact/runners/narrowing/plan';
+import { loadTestTargets } from '@nx-impact/runners/targets';
+import { isOwnEntry } from '../generators/plugin-entry';
+import { consumerFinder, scheduleOf } from '../tasks/consumers';
+import { askNx } from '../workspace/ask-nx';
+import { findWorkspaceRoot } from '../workspace/root';
+import { healthOf, type TargetHealth } from './targets';
+
+export interface Diagnosis {
+  readonly targets: readonly TargetHealth[];
+  /** What holds for the whole workspace. */
+  readonly notes: readonly string[];
+}
+
+/** Whether each test target would be narrowed. Nx is asked afresh, since only its own graph has the effective inputs. */
+export async function diagnose(cwd: string, names?: readonly string[]): Promise<Diagnosis> {
+  const root = findWorkspaceRoot(cwd);
+  const workingTree = await openSnapshot(root);
+  const { workspace, source } = await askNx(root, { withSource: true });
+  const { graph, nxJson } = source!;
+  const allNames = [...new Set(workspace.projects.flatMap(({ targets }) => Object.keys(targets)))];
+  const unknown = names?.find((name) => !allNames.includes(name));
+  if (unknown)
+    throw new UserError(`No project has a target "${unknown}": leave out --target to see the test targets.`);
+
+  const targets = await loadTestTargets(workspace, workingTree, names);
+  const schedule = scheduleOf(graph, { targets: allNames, configuration: undefined }, root);
+  const registered = nxJson.plugins?.some(isOwnEntry) ?? false;
+  const setting = {
+    workspace,
+    graph,
+    nxJson,
+    registered,
+    consumersOf: consumerFinder(schedule, graph, targets),
+  };
+
+  const mode = process.env[MODE_VARIABLE];
+  const notes = [];
+  if (mode === 'off') notes.push(`${MODE_VARIABLE}=off is set in this shell, so nothing is skipped.`);
+  if (mode === 'shadow' || workspace.options.shadow) notes.push('Shadow mode is on, so nothing is skipped.');
+  return { targets: targets.map((target) => healthOf(target, setting)), notes };
+}

@@ -1,0 +1,88 @@
+import type { NxJsonConfiguration, ProjectGraph } from '@nx/devkit';
+import type { NarrowableTarget, TargetId, TestTarget } from '@nx-impact/core/model/test-target';
+import type { Workspace } from '@nx-impact/core/model/workspace';
+import { runners } from '@nx-impact/runners/registry';
+import { planTasks } from '../tasks/plan-tasks';
+
+export interface TargetHealth extends TargetId {
+  /** `off`: it runs whole until its problems are fixed. `whole`: it is of a kind that cannot be narrowed. */
+  readonly status: 'active' | 'off' | 'whole';
+  readonly runner?: string;
+  readonly testFiles?: number;
+  readonly problems: readonly string[];
+  /** The circumstances in which an active target runs whole all the same. */
+  readonly notes: readonly string[];
+}
+
+export interface Setting {
+  readonly workspace: Workspace;
+  readonly graph: ProjectGraph;
+  readonly nxJson: NxJsonConfiguration;
+  readonly registered: boolean;
+  /** The tasks that could read a test's outputs, in whichever command. */
+  readonly consumersOf: (test: TargetId) => readonly TargetId[];
+}
+
+export function healthOf(target: TestTarget, setting: Setting): TargetHealth {
+  const id = { project: target.project, target: target.target };
+  if (target.kind === 'opaque') {
+    return { ...id, status: target.fixable ? 'off' : 'whole', problems: [target.reason], notes: [] };
+  }
+  const testFiles = new Set(target.suites.flatMap(({ tests }) => tests)).size;
+  const { problems, notes } = runners.find(({ name }) => name === target.runner)?.narrowWith
+    ? checkNarrowedByRun(target, setting)
+    : checkNarrowedByHook(target, setting);
+  return {
+    ...id,
+    status: problems.length > 0 ? 'off' : 'active',
+    runner: target.runner,
+    testFiles,
+    problems,
+    notes,
+  };
+}
+
+function checkNarrowedByRun({ enforcesCoverage }: NarrowableTarget, { workspace }: Setting) {
+  const isRefused = enforcesCoverage && !workspace.options.allowPartialCoverage;
+  return {
+    problems: isRefused
+      ? ['The task enforces coverage thresholds; set allowPartialCoverage to narrow it.']
+      : [],
+    notes: ['Only "nx-impact run" narrows it.'],
+  };
+}
+
+function checkNarrowedByHook(target: NarrowableTarget, setting: Setting) {
+  const alone = refusalOf(target, setting, () => []);
+  const problems = [
+    setting.registered ? undefined : 'The plugin is not registered in nx.json.',
+    target.missingWiring,
+    alone,
+  ];
+  const withConsumers = alone ? undefined : refusalOf(target, setting, setting.consumersOf);
+  const mayEnforce =
+    target.hasCoverageThresholds &&
+    !target.enforcesCoverage &&
+    !setting.workspace.options.allowPartialCoverage;
+  const notes = [
+    withConsumers && `In a command that schedules both, ${withConsumers}`,
+    mayEnforce ? 'With --coverage it enforces thresholds, and runs whole.' : undefined,
+  ];
+  const given = (texts: (string | undefined)[]) => texts.filter((text) => text !== undefined);
+  return {
+    problems: given(problems).map((text) => text[0]!.toUpperCase() + text.slice(1)),
+    notes: given(notes),
+  };
+}
+
+/** What the task hook would say to a selection that skips a file. */
+function refusalOf(
+  target: NarrowableTarget,
+  { graph, nxJson, workspace }: Setting,
+  consumersOf: Setting['consumersOf'],
+) {
+  const { allowPartialCoverage } = workspace.options;
+  const circumstances = { graph, nxJson, configuration: undefined, allowPartialCoverage, consumersOf };
+  const refusal = planTasks([{ ...target, selected: [], skipped: ['a test'] }], circumstances)[0]?.refusal;
+  return refusal && `${refusal}.`;
+}

@@ -1,0 +1,88 @@
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createRepository, scratchFolder, type Files } from '@nx-impact/testing/repository';
+import { describeTargets, suiteOf } from '@nx-impact/testing/test-targets';
+
+/** A project whose config takes its glob from an expression, and counts how often it is loaded. */
+function setUp(glob: string, files: Files = {}) {
+  const log = join(scratchFolder(), 'log');
+  writeFileSync(log, '');
+  const repository = createRepository({
+    'a/jest.config.js': `
+      const fs = require('fs');
+      fs.appendFileSync(${JSON.stringify(log)}, 'x');
+      module.exports = { testMatch: ['<rootDir>/' + (${glob})], testPathIgnorePatterns: ['<rootDir>/old'] };`,
+    'a/one.js': '',
+    'a/two.js': '',
+    ...files,
+  });
+  const tests = async (root = repository.root) =>
+    suiteOf((await describeTargets(root, { a: { test: 'jest' } }))['a:test']).tests;
+  return { ...repository, tests, loads: () => readFileSync(log, 'utf8').length };
+}
+
+test('a new test file, or another place for the workspace, needs no new probe', async () => {
+  const { root, write, tests, loads } = setUp(`'*.spec.js'`, { 'a/old.spec.js': '' });
+  expect(await tests()).toEqual([]);
+  const once = loads();
+  write({ 'a/new.spec.js': '' });
+  expect(await tests()).toEqual(['a/new.spec.js']);
+  const moved = join(scratchFolder(), '.dot', 'a (copy)');
+  cpSync(root, moved, { recursive: true, verbatimSymlinks: true });
+  expect(await tests(moved)).toEqual(['a/new.spec.js']);
+  expect(loads()).toBe(once);
+});
+
+test('a workspace whose path has special characters finds its tests', async () => {
+  const { root, tests } = setUp(`'o*.js'`, { 'a/old.js': '' });
+  const moved = join(scratchFolder(), '.dot', 'é (1)+copy');
+  cpSync(root, moved, { recursive: true, verbatimSymlinks: true });
+  expect(await tests(moved)).toContain('a/one.js');
+});
+
+test('a file that the config read dates the answer, even if git ignores it, and the old answer is kept', async () => {
+  const { write, tests, loads } = setUp(`fs.readFileSync('dist/glob', 'utf8')`, { 'a/dist/glob': 'one.js' });
+  expect(await tests()).toEqual(['a/one.js']);
+  write({ 'a/dist/glob': 'two.js' });
+  expect(await tests()).toEqual(['a/two.js']);
+  const twice = loads();
+  write({ 'a/dist/glob': 'one.js' });
+  expect(await tests()).toEqual(['a/one.js']);
+  expect(loads()).toBe(twice);
+});
+
+test('a file that the config looked for, or a folder that it listed, dates the answer', async () => {
+  const { write, tests } = setUp(`fs.existsSync('dist/flag') ? 'two.js' : fs.readdirSync('list')[0]`, {
+    'a/list/x.js': '',
+  });
+  expect(await tests()).toEqual([]);
+  write({ 'a/list/one.js': '' });
+  expect(await tests()).toEqual(['a/one.js']);
+  write({ 'a/dist/flag': '' });
+  expect(await tests()).toEqual(['a/two.js']);
+});
+
+test('only a variable that the config read dates the answer, and its value is not stored', async () => {
+  const { root, write, tests, loads } = setUp(`process.env.TOKEN ? 'two.js' : 'one.js'`);
+  expect(await tests()).toEqual(['a/one.js']);
+  const once = loads();
+  process.env.UNRELATED = 'new';
+  await tests();
+  expect(loads()).toBe(once);
+  write({ '.gitignore': 'node_modules\n*.local\n', '.env.test.local': '\uFEFFTOKEN=hunter2\r\n' });
+  expect(await tests()).toEqual(['a/two.js']);
+  const folder = join(root, '.nx/impact/jest');
+  for (const file of readdirSync(folder))
+    expect(readFileSync(join(folder, file), 'utf8')).not.toContain('hunter2');
+});
+
+test('a cache that is truncated or cannot be written only costs time', async () => {
+  const { root, tests } = setUp(`'one.js'`);
+  await tests();
+  const folder = join(root, '.nx/impact/jest');
+  for (const file of readdirSync(folder)) writeFileSync(join(folder, file), '[{"request');
+  expect(await tests()).toEqual(['a/one.js']);
+  rmSync(folder, { recursive: true });
+  writeFileSync(folder, '');
+  expect(await tests()).toEqual(['a/one.js']);
+});

@@ -1,0 +1,67 @@
+import type { Snapshot } from '@nx-impact/core/model/snapshot';
+import type { ModuleSettings, Suite, TestTarget } from '@nx-impact/core/model/test-target';
+import type { Project } from '@nx-impact/core/model/workspace';
+import type { FileIndex } from './match';
+import type { ProbeAnswer, ProbeRequest, SuiteSettings } from './protocol';
+import { envFilesOf } from './task-env';
+
+export interface WorkingTree {
+  readonly head: Snapshot;
+  readonly index: FileIndex;
+  readonly projectOf: (path: string) => Project | undefined;
+}
+
+const sorted = (items: readonly string[]) => [...new Set(items)].sort();
+
+/** Applies a probe's answer, which may be an old one, to today's files. */
+export function toTestTarget(
+  { name, moduleCalls }: { readonly name: string; readonly moduleCalls: ModuleSettings['moduleCalls'] },
+  request: ProbeRequest,
+  answer: ProbeAnswer,
+  tree: WorkingTree,
+): TestTarget {
+  const { outcome, reads } = answer;
+  const id = { project: request.project, target: request.target };
+  const read = [...reads.files, ...sourcesOfBuilt(reads.files, tree), ...envFilesOf(request)];
+  if (outcome.kind !== 'settings') {
+    const fixable = outcome.kind !== 'inherent';
+    return { ...id, kind: 'opaque', reason: outcome.reason, fixable, configFiles: sorted(read) };
+  }
+
+  const suites = outcome.settings.suites.map((settings): Suite => {
+    const { tests, typeTests, perProjectConfigs, ...suite } = settings;
+    const typeTestFiles = tree.index.matching(typeTests);
+    const compilerFiles = request.sourceRoots.flatMap((root) =>
+      perProjectConfigs.map((file) => (root === '.' ? file : `${root}/${file}`)),
+    );
+    // A runner that has type tests starts the type checker only for them.
+    const isChecked = typeTests.length === 0 || typeTestFiles.length > 0;
+    const typeChecks = isChecked ? suite.modules.typeChecks : 'none';
+    return {
+      ...suite,
+      cwd: request.cwd,
+      tests: sorted([...tree.index.matching(tests), ...typeTestFiles]),
+      configFiles: sorted([...read, ...suite.configFiles, ...compilerFiles]),
+      configFields: fieldsOf(settings, answer),
+      packages: sorted([...reads.packages, ...suite.packages]),
+      modules: { ...suite.modules, typeTests: typeTestFiles, typeChecks, moduleCalls },
+    };
+  });
+  return { ...id, ...outcome.settings, kind: 'narrowable', runner: name, language: 'javascript', suites };
+}
+
+/** A script that git ignores was built, and no comparison shows that it changed. Its project's files stand for it. */
+function sourcesOfBuilt(files: readonly string[], { head, index, projectOf }: WorkingTree): string[] {
+  const built = files.filter((file) => /\.[cm]?js$/.test(file) && !head.files.has(file));
+  const roots = built.flatMap((file) => projectOf(file.replace(/^dist\//, ''))?.root ?? []);
+  return sorted(roots).flatMap((root) => (root === '.' ? [] : index.under(root)));
+}
+
+/** The fields that the runner reads count only if the config's own code reads none, or known ones. */
+function fieldsOf({ configFields = {} }: SuiteSettings, { reads, manifestFields = {} }: ProbeAnswer) {
+  const fields = { ...manifestFields };
+  for (const [file, own] of Object.entries(configFields)) {
+    if (fields[file] || !reads.files.includes(file)) fields[file] = sorted([...own, ...(fields[file] ?? [])]);
+  }
+  return fields;
+}

@@ -1,0 +1,38 @@
+import { createRepository } from '@nx-impact/testing/repository';
+import { describeTargets, reasonOf, type TargetSketch } from '@nx-impact/testing/test-targets';
+
+const { root } = createRepository({});
+
+async function reason(name: string, target: TargetSketch, names?: string[]) {
+  return reasonOf((await describeTargets(root, { a: { [name]: target } }, names))[`a:${name}`]);
+}
+
+test.each<[string, TargetSketch, string]>([
+  ['check', 'playwright test', 'runs playwright'],
+  ['check', 'npx mocha', 'runs mocha'],
+  ['check', 'cargo test --all', 'runs cargo test'],
+  ['check', { executor: '@angular-devkit/build-angular:karma' }, 'runs karma'],
+  ['check', { executor: '@nx/cypress:cypress' }, 'runs cypress'],
+  ['check', 'dotenv -- jest', 'have the target start jest directly'],
+  ['unit-test', './run.sh', 'starts ./run.sh, which is not understood'],
+  ['test', 'tsc && jest', 'several commands'],
+  ['test', 'vitest $FILES', 'variable'],
+  ['e2e', 'jest', 'marks it as end-to-end'],
+  ['test', { options: { command: 'jest' }, dependsOn: ['api:serve'] }, 'depends on the server "api:serve"'],
+])('the target %s, %j, can only run whole', async (name, target, expected) => {
+  expect(await reason(name, target)).toContain(expected);
+});
+
+test.each<[string, TargetSketch, string]>([
+  ['build', 'tsc', 'not understood'],
+  ['test:types', 'tsc', 'not understood'],
+  ['lint', 'eslint jest', 'not understood'],
+  ['test:all', 'nx run-many -t test', 'not understood'],
+  ['test:dev', 'vitest --watch', 'keeps running'],
+  ['tdd', { executor: '@nx/jest:jest', options: { watch: true } }, 'keeps running'],
+  ['test-ci', { executor: 'nx:noop', nonAtomizedTarget: 'test' }, 'atomized form of "test"'],
+  ['test-ci--a.spec.ts', { options: { command: 'jest a.spec.ts' }, nonAtomizedTarget: 'test' }, 'atomized'],
+])('the target %s, %j, is listed only when it is named', async (name, target, expected) => {
+  expect(await reason(name, target)).toBeUndefined();
+  expect(await reason(name, target, [name])).toContain(expected);
+});
