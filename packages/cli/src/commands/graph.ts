@@ -5,7 +5,7 @@ export function withView(command: Command): Command {
   return command
     .option('--focus <name>', 'the neighbourhood of a symbol, a file or a project')
     .option('--depth <n>', 'how many steps from the focus (default: 1)', wholeNumber(1))
-    .option('--max-nodes <n>', 'cut the view at this many symbols (default: 40)', wholeNumber(2));
+    .option('--max-nodes <n>', 'cut the view at this many symbols (default: 30)', wholeNumber(2));
 }
 
 export function registerGraph(program: Command): void {

@@ -3,13 +3,15 @@ import { writeExport } from '@nx-impact/core/export/write';
 import { UserError } from '@nx-impact/core/model/error';
 import { cacheFolder } from '@nx-impact/core/model/installation';
 import type { ChangeRange } from '@nx-impact/core/model/snapshot';
+import { affectedView } from '@nx-impact/core/query/view/affected';
+import { analyse } from '@nx-impact/plugin/analysis/analyse';
 import { writePage } from '@nx-impact/plugin/graph-view/page';
 import { recordUses } from '@nx-impact/plugin/graph-view/record-uses';
 import { toSymbolProjects } from '@nx-impact/plugin/graph-view/symbol-projects';
 import { inertJson } from '../reports/inert';
 import { loadGraph } from './load-graph';
-import { printNote, type Printing } from './print';
-import { noteOn, viewOf, type ViewFlags } from './view';
+import { counted, printNote, type Printing } from './print';
+import { DEFAULT_MAX_NODES, noteOn, viewOf, type ViewFlags } from './view';
 
 interface Flags extends ViewFlags, ChangeRange, Printing {
   readonly affected?: boolean;
@@ -22,7 +24,7 @@ export async function graph(flags: Flags): Promise<void> {
   if (file !== undefined && !['.html', '.json'].includes(extname(file))) {
     throw new UserError(`Cannot write ${file}: give --file a name that ends in .html or .json.`);
   }
-  const { workspace, view, note } = await focused(flags);
+  const { workspace, view, note } = await (flags.affected ? affected(flags) : focused(flags));
   if (note) printNote(note);
   const symbols = toSymbolProjects(
     view,
@@ -43,4 +45,15 @@ async function focused(flags: Flags) {
   recordUses(loaded.graph, loaded.workspace);
   const view = viewOf(loaded, flags);
   return { workspace: loaded.workspace, view, note: noteOn(view) };
+}
+
+async function affected({ target, maxNodes = DEFAULT_MAX_NODES, ...range }: Flags) {
+  const { workspace, selection } = await analyse({ cwd: process.cwd(), range, targets: target });
+  const view = affectedView({ projects: workspace.projects, maxNodes }, selection);
+  const whole = selection.wholeTargets;
+  const notes = [
+    view.total > 0 ? noteOn(view, '--target, --files or a nearer --base') : 'No test file is selected.',
+    whole.length > 0 && `${counted(whole.length, 'target')} will run whole: see nx-impact select.`,
+  ];
+  return { workspace, view, note: notes.filter(Boolean).join(' ') };
 }

@@ -8,7 +8,7 @@ export interface ViewFlags {
   readonly maxNodes?: number;
 }
 
-export const DEFAULT_MAX_NODES = 40;
+export const DEFAULT_MAX_NODES = 30;
 
 export function viewOf(loaded: LoadedGraph, { focus, depth, maxNodes = DEFAULT_MAX_NODES }: ViewFlags): View {
   const source = { graph: loaded.graph, projects: loaded.workspace.projects, maxNodes };

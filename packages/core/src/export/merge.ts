@@ -1,4 +1,5 @@
 import { linkKey, type Fields, type GraphDocument } from './document';
+import { movedByBoth, mover } from './lines';
 
 export const emptyDocument: GraphDocument = { graph: {}, nodes: [], links: [] };
 
@@ -9,6 +10,21 @@ export function joinGraphs(documents: readonly GraphDocument[]): GraphDocument {
 
 /** A three-way merge. What either side deleted stays deleted, even if the other side moved it. */
 export function mergeGraphs(base: GraphDocument, ours: GraphDocument, theirs: GraphDocument): GraphDocument {
+  const [moveOurs, moveTheirs] = [mover(base, ours, theirs), mover(base, theirs, ours)];
+
+  function mergeRecords<Item extends Fields>(
+    sides: (readonly Item[])[],
+    keyOf: (item: Item) => string,
+  ): Item[] {
+    const byKey = sides.map((items) => new Map(items.map((item) => [keyOf(item), item])));
+    return [...new Set(byKey.flatMap((side) => [...side.keys()]))].flatMap((key) => {
+      const versions = byKey.map((side) => side.get(key));
+      const [before, our, their] = versions;
+      if (our && their) return [movedByBoth(mergeFields(before ?? {}, our, their) as Item, versions)];
+      return before ? [] : [our ? moveOurs(our) : moveTheirs(their!)];
+    });
+  }
+
   return {
     graph: mergeFields(base.graph, ours.graph, theirs.graph),
     nodes: mergeRecords([base.nodes, ours.nodes, theirs.nodes], ({ id }) => id),
@@ -16,32 +32,11 @@ export function mergeGraphs(base: GraphDocument, ours: GraphDocument, theirs: Gr
   };
 }
 
-function mergeRecords<Item extends Fields>(
-  sides: (readonly Item[])[],
-  keyOf: (item: Item) => string,
-): Item[] {
-  const [base, ours, theirs] = sides.map((items) => new Map(items.map((item) => [keyOf(item), item])));
-  return [...new Map([...theirs!, ...ours!])].flatMap(([key, only]) => {
-    const [before, our, their] = [base!.get(key), ours!.get(key), theirs!.get(key)];
-    if (our && their) return [mergeFields(before ?? {}, our, their) as Item];
-    return before ? [] : [only];
-  });
-}
-
+/** Where both changed a field, ours wins. */
 function mergeFields(base: Fields, ours: Fields, theirs: Fields): Fields {
-  const same = (a: unknown, b: unknown) => a === b || JSON.stringify(a) === JSON.stringify(b);
   const merged = Object.keys({ ...ours, ...theirs }).map((name) => {
-    const [before, our, their] = [base[name], ours[name], theirs[name]];
-    if (same(our, before)) return [name, their];
-    if (same(their, before) || same(their, our)) return [name, our];
-    return [name, (name === 'source_location' && movedByBoth(before, our, their)) || our];
+    const untouched = JSON.stringify(ours[name]) === JSON.stringify(base[name]);
+    return [name, untouched ? theirs[name] : ours[name]];
   });
   return Object.fromEntries(merged.filter(([, value]) => value !== undefined));
-}
-
-/** When both sides added or removed lines above a symbol, it has moved by the sum. */
-function movedByBoth(...locations: unknown[]): string | undefined {
-  const [before, our, their] = locations.map((location) => Number(/^L(\d+)$/.exec(String(location))?.[1]));
-  const line = our! + their! - before!;
-  return line > 0 ? `L${line}` : undefined;
 }

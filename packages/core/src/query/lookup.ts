@@ -70,12 +70,13 @@ function only(graph: SymbolGraph, text: string, matches: (node: SymbolNode) => b
 function nearest(graph: SymbolGraph, text: string): string[] {
   const byId = /[/#]/.test(text);
   const wanted = text.replace(/(:\d+)+$/, '').toLowerCase();
-  const names = new Set([...graph.nodes.values()].map((node) => (byId ? node.id : node.name)));
+  const names = new Map([...graph.nodes.values()].map((node) => [byId ? node.id : node.name, node.kind]));
   const tolerance = Math.max(2, posix.basename(wanted).length / 2);
-  const gapTo = (name: string) =>
-    Math.min(distance(wanted, name), byId ? Infinity : distance(wanted, name.slice(name.indexOf('.') + 1)));
-  const near = [...names]
-    .map((name) => ({ name, gap: gapTo(name.toLowerCase()) }))
+  const gapTo = (name: string) => distance(wanted, name.toLowerCase());
+  const near = Array.from(names, ([name, kind]) => {
+    const spellings = kind === 'method' ? [name, name.slice(name.lastIndexOf('.') + 1)] : [name];
+    return { name, gap: Math.min(...spellings.map(gapTo)) };
+  })
     .filter(({ gap }) => gap <= tolerance)
     .sort((a, b) => a.gap - b.gap || compareText(a.name, b.name));
   return near

@@ -2,7 +2,7 @@ import { writeCacheFile } from '@nx-impact/core/cache/write';
 import type { SymbolGraph } from '@nx-impact/core/model/graph';
 import type { Workspace } from '@nx-impact/core/model/workspace';
 import { joinsFiles } from '@nx-impact/core/query/navigate';
-import { projectNamer } from '@nx-impact/core/query/view/view';
+import { isDrawn, projectNamer } from '@nx-impact/core/query/view/view';
 import { USES_FILE, type Uses } from './project-details';
 
 /** Leaves in the cache what the projects' details show, so that the plugin has only to read it. */
@@ -10,8 +10,8 @@ export function recordUses(graph: SymbolGraph, { root, projects }: Workspace): v
   const projectOf = projectNamer(projects);
   const uses = new Map<string, Map<string, Set<string>>>();
   for (const edge of graph.edges) {
-    if (joinsFiles(edge) || edge.ambiguous) continue;
-    const symbol = graph.nodes.get(edge.target)!;
+    const symbol = graph.nodes.get(edge.target);
+    if (!symbol || joinsFiles(edge) || !isDrawn(edge)) continue;
     const [user, owner] = [projectOf(edge.file), projectOf(symbol.file)];
     if (!user || !owner || user === owner) continue;
     const owners = uses.get(user) ?? new Map<string, Set<string>>();

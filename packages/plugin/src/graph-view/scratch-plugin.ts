@@ -21,7 +21,11 @@ const projectsOfView: CreateNodesV2[1] = (_files, _options, { workspaceRoot }) =
 export const createNodes: CreateNodesV2 = [VIEW_FILE, projectsOfView];
 export const createNodesV2 = createNodes;
 
-export const createDependencies: CreateDependencies = (_options, { workspaceRoot }) =>
+/** Nx keeps one edge to a target for each file, so every symbol has an empty file of its own. */
+export const createDependencies: CreateDependencies = (_options, { workspaceRoot, fileMap }) =>
   Object.values(read(workspaceRoot).dependencies)
     .flat()
-    .map((dependency) => ({ ...dependency, sourceFile: VIEW_FILE }) as RawProjectGraphDependency);
+    .map((dependency) => {
+      const sourceFile = fileMap.projectFileMap[dependency.source]![0]!.file;
+      return { ...dependency, sourceFile } as RawProjectGraphDependency;
+    });

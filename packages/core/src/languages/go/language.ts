@@ -4,6 +4,7 @@ export const go = treeSitterLanguage({
   name: 'go',
   extensions: ['.go'],
   isTest: (path) => /_test\.go$|(^|\/)testdata\//.test(path),
+  frames: async (trace) => (await import('./frames')).frames(trace),
   grammar: () => import('./grammar'),
   rules: () => import('./rules'),
   behaviour: () => import('./select/behaviour'),

@@ -4,6 +4,7 @@ export const java = treeSitterLanguage({
   name: 'java',
   extensions: ['.java'],
   isTest: (path) => /(^|\/)src\/test\/|Tests?\.java$/.test(path),
+  frames: async (trace) => (await import('./frames')).frames(trace),
   grammar: () => import('./grammar'),
   rules: () => import('./rules'),
 });

@@ -4,6 +4,7 @@ export const python = treeSitterLanguage({
   name: 'python',
   extensions: ['.py'],
   isTest: (path) => /(^|\/)(tests?\/|test_[^/]*$|conftest\.py$)|_test\.py$/.test(path),
+  frames: async (trace) => (await import('./frames')).frames(trace),
   grammar: () => import('./grammar'),
   rules: () => import('./rules'),
   behaviour: () => import('./select/behaviour'),

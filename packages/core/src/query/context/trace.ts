@@ -7,6 +7,8 @@ import { groupBy } from '../navigate';
 
 /** Longer lines are minified code or data, and would make the patterns slow. */
 const LONGEST_LINE = 2000;
+/** A container holds one project in a folder such as /usr/src/app. A library's `src/index` lies deeper. */
+const MOUNT_DEPTH = 3;
 
 /** Which of `files` a stack trace or a runner's output names, each with the lines that it names. */
 export async function filesInTrace(trace: string, files: readonly string[]): Promise<Map<string, number[]>> {
@@ -38,15 +40,15 @@ export async function filesInTrace(trace: string, files: readonly string[]): Pro
 
 /**
  * A path may be from another machine, or from a project's folder, so only its end is compared.
- * One of the two has to be matched whole, or they share a folder as well as the name.
+ * One of the two has to be matched whole, unless the path is that of a project in a container.
  */
 function bestMatches(path: string, namesakes: readonly string[]): string[] {
-  const wanted = path.split('/').filter((segment) => segment !== '..');
+  const wanted = path.split('/').filter((segment) => segment && segment !== '..');
   return highest(namesakes, (file) => {
     const segments = file.split('/');
     const shared = sharedStart(segments.toReversed(), wanted.toReversed());
     if (shared === segments.length) return shared + 0.5;
-    return shared === wanted.length || shared > 1 ? shared : -1;
+    return shared === wanted.length || (shared > 1 && wanted.length - shared <= MOUNT_DEPTH) ? shared : -1;
   });
 }
 

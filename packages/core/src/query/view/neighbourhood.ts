@@ -1,7 +1,7 @@
 import type { Edge, SymbolNode } from '../../model/graph';
 import type { Project } from '../../model/workspace';
 import { groupBy, isTestFile, joinsFiles, withMembers } from '../navigate';
-import { cut, edgesAmong, projectNamer, type View, type ViewSource } from './view';
+import { cut, edgesAmong, isDrawn, projectNamer, type View, type ViewSource } from './view';
 
 export type Focus = { readonly symbol: SymbolNode } | { readonly project: Project };
 
@@ -15,13 +15,14 @@ export function neighbourhood(
   const fileOf = (id: string) => graph.nodes.get(id)!.file;
   const crosses = ({ source, target }: Edge) => projectOf(fileOf(source)) !== projectOf(fileOf(target));
   const symbol = focus && 'symbol' in focus ? focus.symbol : undefined;
-  const edges = graph.edges.filter((edge) =>
-    joinsFiles(edge) ? edge.source === symbol?.id || edge.target === symbol?.id : edge.source !== edge.target,
+  const touchesFocus = ({ source, target }: Edge) => source === symbol?.id || target === symbol?.id;
+  const edges = graph.edges.filter(
+    (edge) => isDrawn(edge) && graph.nodes.has(edge.target) && (!joinsFiles(edge) || touchesFocus(edge)),
   );
 
-  // What a cut keeps first: certain edges between symbols, outside tests, across projects.
+  // What a cut keeps first: edges between symbols, outside tests, across projects.
   const faults = (edge: Edge) =>
-    (edge.ambiguous ? 8 : 0) + (joinsFiles(edge) ? 4 : 0) + (isTestFile(edge.file) ? 2 : 0) + +!crosses(edge);
+    (joinsFiles(edge) ? 4 : 0) + (isTestFile(edge.file) ? 2 : 0) + +!crosses(edge);
   const ranked = (some: readonly Edge[]) =>
     [...groupBy(some, (edge) => String(faults(edge)))]
       .sort(([a], [b]) => +a - +b)

@@ -1,4 +1,4 @@
-import type { SymbolGraph, SymbolNode } from '../../model/graph';
+import type { Edge, SymbolGraph, SymbolNode } from '../../model/graph';
 import { projectFinder, type Project } from '../../model/workspace';
 
 /** A part of the graph that is small enough to draw. */
@@ -25,6 +25,11 @@ export interface ViewSource {
   readonly graph: SymbolGraph;
   readonly projects: readonly Project[];
   readonly maxNodes: number;
+}
+
+/** A picture cannot show doubt, so it leaves out ties, and guesses that rest on a name alone. */
+export function isDrawn({ source, target, method, ambiguous }: Edge): boolean {
+  return source !== target && !ambiguous && method !== 'unique' && method !== 'kind';
 }
 
 /** Takes groups of ids whole and in order while they fit, so that a cut view has no stranded nodes. */

@@ -126,7 +126,7 @@ test('models and schemas are told from other classes and values', () => {
 
 test('calls, types, throws and dynamic imports are listed once for each function', () => {
   const source = `
-    async function load(id: Id, kind): Promise<db.Row> {
+    async function load<Kind>(id: Id, kind: Kind): Promise<db.Row> {
       log(1); log(2);
       if (!id) throw new NotFound(id);
       await import('./lazy');

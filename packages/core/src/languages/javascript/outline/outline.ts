@@ -23,8 +23,8 @@ export function outline(path: string, text: string): Outline {
   );
   const items = new Map<string, OutlineItem>();
   for (const { kind, name, signature, start, scope } of found.sort((a, b) => a.start - b.start)) {
-    // What a function repeats is listed once.
-    const key = JSON.stringify([kind, name, signature, scope]);
+    // What a function repeats is listed once, and a type once in the file.
+    const key = JSON.stringify([kind, name, signature, kind !== 'type-reference' && scope]);
     if (items.has(key)) continue;
     const [line] = locate(start);
     items.set(key, { kind, name: oneLine(name), ...(signature && { signature: oneLine(signature) }), line });
@@ -33,6 +33,11 @@ export function outline(path: string, text: string): Outline {
 }
 
 function oneLine(text: string): string {
-  const line = text.replace(/\s+/g, ' ').replace(/\( /g, '(').replace(/,? \)/g, ')').trim();
+  const line = text
+    .replace(/\s+/g, ' ')
+    .replace(/(\(|(?<=\w)<) /g, '$1')
+    .replace(/,? \)|, >/g, (closer) => closer.slice(-1))
+    .replace(/, }/g, ' }')
+    .trim();
   return line.length > LONGEST_TEXT ? `${line.slice(0, LONGEST_TEXT - 1)}…` : line;
 }

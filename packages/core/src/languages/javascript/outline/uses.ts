@@ -1,6 +1,6 @@
 import type { Node } from 'oxc-parser';
 import { pathOf } from './names';
-import type { Found, Recogniser } from './places';
+import type { Found, Place, Recogniser } from './places';
 
 /** What the code calls, throws, decorates with and names as a type. */
 export const uses: Recogniser = ({ node, parent }) => {
@@ -18,8 +18,7 @@ export const uses: Recogniser = ({ node, parent }) => {
     case 'ThrowStatement':
       return [{ kind: 'throw', name: pathOf(node.argument) ?? 'a value' }];
     case 'TSTypeReference':
-      // As in `as const`.
-      return pathOf(node.typeName) === 'const' ? [] : named('type-reference', node.typeName);
+      return isDeclaredType(pathOf(node.typeName), parent) ? named('type-reference', node.typeName) : [];
     case 'TSClassImplements':
     case 'TSInterfaceHeritage':
       return named('type-reference', node.expression);
@@ -27,3 +26,12 @@ export const uses: Recogniser = ({ node, parent }) => {
       return [];
   }
 };
+
+/** Neither a type parameter nor the `const` of `as const`. */
+function isDeclaredType(name: string | undefined, place: Place | undefined): boolean {
+  for (let outer = place; outer; outer = outer.parent) {
+    const parameters = 'typeParameters' in outer.node ? outer.node.typeParameters?.params : undefined;
+    if (parameters?.some((parameter) => parameter.name.name === name)) return false;
+  }
+  return name !== 'const';
+}
