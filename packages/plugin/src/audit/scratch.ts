@@ -1,6 +1,6 @@
 import {
   constants,
-  copyFileSync,
+  type Dirent,
   mkdirSync,
   mkdtempSync,
   readdirSync,
@@ -12,6 +12,7 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
+import { copyFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { UserError } from '@nx-impact/core/model/error';
@@ -41,7 +42,7 @@ export async function withScratch<Result>(
   };
   for (const signal of signals) process.once(signal, interrupt);
   try {
-    copyCheckout(top, copy);
+    await copyCheckout(top, copy);
     const root = join(copy, relative(top, workingTree.root));
     await commitAll(copy, root, workingTree);
     return await work({ root, withEdits: (edits, run) => withEdits(root, edits, run) });
@@ -52,19 +53,21 @@ export async function withScratch<Result>(
 }
 
 /** Ignored files are copied too, since tests need them. A hard link would let a test write into the checkout. */
-function copyCheckout(top: string, copy: string): void {
-  const copyFolder = (folder: string) => {
-    mkdirSync(join(copy, folder), { recursive: true });
-    for (const entry of readdirSync(join(top, folder), { withFileTypes: true })) {
-      const path = join(folder, entry.name);
-      if (leftBehind.test(path) || join(top, path) === copy) continue;
-      if (entry.isDirectory()) copyFolder(path);
-      else if (entry.isFile()) copyFileSync(join(top, path), join(copy, path), constants.COPYFILE_FICLONE);
-      else if (entry.isSymbolicLink()) copyLink(top, copy, path);
-    }
+async function copyCheckout(top: string, copy: string): Promise<void> {
+  const folders = ['.'];
+  const copyEntry = async (path: string, entry: Dirent) => {
+    if (leftBehind.test(path) || join(top, path) === copy) return;
+    if (entry.isDirectory()) folders.push(path);
+    else if (entry.isFile()) await copyFile(join(top, path), join(copy, path), constants.COPYFILE_FICLONE);
+    else if (entry.isSymbolicLink()) copyLink(top, copy, path);
   };
   try {
-    copyFolder('.');
+    // A folder at a time, so that an interruption is heard at once and leaves little in flight.
+    for (const folder of folders) {
+      mkdirSync(join(copy, folder), { recursive: true });
+      const entries = readdirSync(join(top, folder), { withFileTypes: true });
+      await Promise.all(entries.map((entry) => copyEntry(join(folder, entry.name), entry)));
+    }
   } catch (error) {
     const { message } = error as Error;
     throw new UserError(
