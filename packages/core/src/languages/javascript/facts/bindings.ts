@@ -1,4 +1,5 @@
 import type { Node } from 'oxc-parser';
+import { mentionComputed } from './mentions';
 import { OWN_EXPORTS, type Use } from './model';
 import { ANY } from './paths';
 import type { Local, Scope } from './scope';
@@ -8,6 +9,8 @@ import { namesOf, type TypePlace } from './type-references';
 /** Turns the names in a unit's code into references, and follows the local variables that hold a module. */
 export class Bindings {
   private readonly holders = new Set<Local>();
+  /** The variables that are called with a receiver, and so may hold a method. */
+  private readonly methods = new Set<Local>();
   private readonly assignments = new Set<Node>();
   private readonly parameters = new Map<Node, { request: number; holds: 'namespace' | 'loader' }>();
   /** What a mock's factory passes on, with the specifier that it mocks. */
@@ -19,6 +22,7 @@ export class Bindings {
   refer(name: string, path: readonly string[], use: Use, node: Node, scope: Scope): void {
     const { file, found, sealed } = this.place;
     const local = scope.find(name);
+    if (local && use === 'call' && /^(call|apply|bind)$/.test(path[0] ?? '')) this.methods.add(local);
     if (local) local.uses.push({ node, use, path });
     else if (file.has(name)) found.refer(name, path, use, node, sealed);
     else if (name === 'exports' || (name === 'module' && (path[0] ?? 'exports') === 'exports')) {
@@ -27,6 +31,8 @@ export class Bindings {
     } else if (name === 'Proxy') {
       // A handler's methods have the names of `Reflect`'s.
       for (const trap of Object.getOwnPropertyNames(Reflect)) found.names.add(trap);
+    } else if (name === 'Reflect' && path[0] === 'get') {
+      found.names.add(ANY);
     } else if (name === 'eval') {
       found.names.add(ANY);
       for (const each of [...file.declarations.keys(), ...file.imports.keys()])
@@ -110,6 +116,11 @@ export class Bindings {
   }
 
   finish(): void {
+    for (const { node, scope } of [...this.methods].flatMap(({ sources }) => sources)) {
+      const value = unwrap(node);
+      if (value.type === 'MemberExpression' && value.computed)
+        mentionComputed(this.place, value, true, scope);
+    }
     for (const { requests, uses } of this.holders) {
       for (const { node, use, path } of uses.filter((each) => !this.assignments.has(each.node))) {
         for (const request of requests) this.referToRequest(request, path, use, node);

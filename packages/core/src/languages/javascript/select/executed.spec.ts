@@ -107,7 +107,11 @@ const cases: Case[] = [
     ['lib.js', '1', '2'],
   ],
   ['a method is bound by a computed name', dispatched('return it[key].bind(it)();'), ['lib.js', '1', '2']],
-  ['a method is passed on by a computed name', dispatched('return [0].map(it[key]);'), ['lib.js', '1', '2']],
+  [
+    'a method is fetched by reflection',
+    dispatched('return Reflect.get(it, key).call(it);'),
+    ['lib.js', '1', '2'],
+  ],
   [
     'an export is renamed to shadow a global that a function reads',
     {
