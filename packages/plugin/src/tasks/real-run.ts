@@ -15,6 +15,8 @@ export function headOf(range: ChangeRange): string | undefined {
 
 /** Tests run on the working tree, whatever the head is. So the head decides only where the change starts. */
 export async function rangeOfRun(range: ChangeRange, { root, defaultBase }: Workspace): Promise<ChangeRange> {
+  // Nx picks projects by half of what is uncommitted, but their tests run on all of it.
+  if (!range.files && !usesBase(range)) return { base: 'HEAD', head: '' };
   const head = headOf(range);
   if (!head) return range;
   return { base: await mergeBase(root, range.base || process.env['NX_BASE'] || defaultBase, head), head: '' };
