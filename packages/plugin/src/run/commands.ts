@@ -30,7 +30,8 @@ export function narrowedCommands(selection: Selection, workspace: Workspace, ato
   for (const target of selection.targets.filter(({ selected }) => selected.length > 0)) {
     const project = projects.get(target.project)!;
     const isWhole = !isDivisible(target, workspace);
-    const atoms = atomized && !isWhole ? atomizedTargets(target, project) : undefined;
+    // An atomized task has no plan to turn its thresholds off.
+    const atoms = atomized && !target.enforcesCoverage ? atomizedTargets(target, project) : undefined;
     const narrowing = !atoms && !isWhole && narrowingOf(target, project, workspace);
     if (narrowing) apart.push({ projects: [project.name], targets: [target.target], ...narrowing });
     else tasks.push(...(atoms ?? [target.target]).map((name) => ({ project: project.name, target: name })));
