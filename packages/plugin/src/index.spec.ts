@@ -95,6 +95,7 @@ test('a failing test that Nx overlooks is named, and run by nx-impact run', () =
 
   write({ 'math/math.js': ['a ** b', 'b ** a'] });
   expect(impact('run')).toMatchObject({ status: 1, ran: ['pow', 'sum'] });
+  expect(impact('run -t tset')).toMatchObject({ status: 2, output: expect.stringContaining('"tset"') });
   expect(impact('run --shard 2/2 --dry-run -- --parallel=1').output).toContain(
     'nx run-many --targets=test --projects=math --parallel=1\n',
   );
