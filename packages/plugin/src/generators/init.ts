@@ -1,4 +1,6 @@
 import type { NxJsonConfiguration, Tree } from '@nx/devkit';
+// Unlike @nx/devkit, which re-exports it, this is in every workspace, in the right version.
+import { createProjectGraphAsync, readNxJson } from 'nx/src/devkit-exports';
 import { addElement, addProperty } from '@nx-impact/core/editing/json';
 import { SELECTION_INPUT, SHARED_SELECTION_INPUT } from '../wiring';
 import { toWorkspace } from '../workspace/convert';
@@ -12,10 +14,8 @@ import { addTaskInputs } from './task-inputs';
 
 /** Wires the plugin into `nx.json`, the test targets and their runners. A second run adds only what is new. */
 export default async function init(tree: Tree): Promise<() => void> {
-  // Unlike @nx/devkit, which re-exports it, this is in every workspace, in the right version.
-  const nx = await import('nx/src/devkit-exports');
-  const graph = await nx.createProjectGraphAsync();
-  const nxJson = nx.readNxJson(tree) ?? {};
+  const graph = await createProjectGraphAsync();
+  const nxJson = readNxJson(tree) ?? {};
   const { projects } = toWorkspace(graph, nxJson, tree.root);
 
   const { targets, manual } = editRunnerConfigs(tree, { kind: 'wire', projects });
