@@ -15,7 +15,7 @@ test.each<[string, TargetSketch, string]>([
   ['check', { executor: '@nx/cypress:cypress' }, 'runs cypress'],
   ['check', 'dotenv -- jest', 'have the target start jest directly'],
   ['unit-test', './run.sh', 'starts ./run.sh, which is not understood'],
-  ['test', 'tsc && jest', 'several commands'],
+  ['test', 'tsc && jest', 'also runs tsc'],
   ['test', 'vitest $FILES', 'variable'],
   ['e2e', 'jest', 'marks it as end-to-end'],
   ['test', { options: { command: 'jest' }, dependsOn: ['api:serve'] }, 'depends on the server "api:serve"'],

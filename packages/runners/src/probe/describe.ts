@@ -1,5 +1,5 @@
 import type { Snapshot } from '@nx-impact/core/model/snapshot';
-import type { ModuleSettings } from '@nx-impact/core/model/test-target';
+import type { ModuleSettings, TestTarget } from '@nx-impact/core/model/test-target';
 import { projectFinder, type Project, type Target } from '@nx-impact/core/model/workspace';
 import { commandsOf, type Command } from '../command/commands';
 import { effectiveOptions } from '../command/options';
@@ -19,6 +19,9 @@ export interface ProbedRunner {
   readonly moduleCalls: ModuleSettings['moduleCalls'];
 }
 
+/** Commands that only prepare for the tests, so nothing is lost when a target with no selected test is not started. */
+const PREPARATION = /^(echo|rm|rimraf|del-cli|mkdir|mkdirp|svelte-kit sync|vue-demi-switch)( |$)/;
+
 export function probedRunner(runner: ProbedRunner): Runner {
   const { name, executors, watchWord, withoutCoverage } = runner;
   return {
@@ -29,15 +32,19 @@ export function probedRunner(runner: ProbedRunner): Runner {
     watches: (target, commands) => wordsOf(target, commands).some((word) => watchWord.test(word)),
     async describe(targets, workspace, head) {
       const projects = new Map(workspace.projects.map((project) => [project.name, project]));
-      const planned = targets.map((target) => toRequest(name, target, projects, head));
-      const requests = planned.filter((request) => typeof request !== 'string');
+      const planned = targets.map((target) => toRequests(name, target, projects, head));
+      const requests = planned.filter((own) => typeof own !== 'string').flat();
       const index = indexFiles(head);
       const projectOf = projectFinder(workspace.projects);
       const answers = (await cachedAnswers(name, requests, head, index)).values();
-      return planned.map((request, at) =>
-        typeof request === 'string'
-          ? { ...targets[at]!.id, kind: 'opaque', reason: request, fixable: true, configFiles: [] }
-          : toTestTarget(runner, request, answers.next().value!, { head, index, projectOf }),
+      return planned.map((own, at) =>
+        typeof own === 'string'
+          ? { ...targets[at]!.id, kind: 'opaque', reason: own, fixable: true, configFiles: [] }
+          : own
+              .map((request) =>
+                toTestTarget(runner, request, answers.next().value!, { head, index, projectOf }),
+              )
+              .reduce(merge),
       );
     },
   };
@@ -48,31 +55,49 @@ function wordsOf(target: Target, commands: readonly Command[]): readonly string[
   return Object.entries(effectiveOptions(target)).map(([option, value]) => `--${option}=${value}`);
 }
 
-/** The request, or the reason why there can be none. */
-function toRequest(
+/** One for each different way in which the target starts the runner, or the reason why there can be none. */
+function toRequests(
   runner: string,
   { id, project, target }: RunnerTarget,
   projects: ReadonlyMap<string, Project>,
   head: Snapshot,
-): ProbeRequest | string {
+): ProbeRequest[] | string {
   const commands = commandsOf(project, target, head);
-  const [command] = commands;
-  if (command && !commands.every(({ plain }) => plain)) {
+  if (!commands.every(({ plain }) => plain)) {
     return `Its command has a variable, glob, pipe or redirection: move those settings into the ${runner} config.`;
   }
-  if (commands.length > 1) return `It runs several commands: give ${runner} a target of its own.`;
+  const other = commands.find(
+    ({ program, args }) => program !== runner && !PREPARATION.test([program, ...args].join(' ')),
+  );
+  if (other)
+    return `It also runs ${other.program}, which could fail by itself: give ${runner} a target of its own.`;
+
   const options = effectiveOptions(target);
   const reached = new Set([project]);
   for (const { dependencies } of reached)
     for (const name of dependencies) reached.add(projects.get(name) ?? project);
-  return {
+  const shared = {
     ...id,
     configuration: target.defaultConfiguration,
     projectRoot: project.root,
     sourceRoots: Array.from(reached, ({ root }) => root).sort(),
-    cwd: command?.cwd ?? '.',
-    env: command?.env ?? {},
     envFile: typeof options['envFile'] === 'string' ? options['envFile'] : undefined,
-    start: command ? { args: command.args } : { options },
+  };
+  if (commands.length === 0) return [{ ...shared, cwd: '.', env: {}, start: { options } }];
+  const starts = commands.filter(({ program }) => program === runner);
+  const distinct = new Map(starts.map((command) => [JSON.stringify(command), command]));
+  return Array.from(distinct.values(), ({ cwd, env, args }) => ({ ...shared, cwd, env, start: { args } }));
+}
+
+/** A target that starts its runner several times has the suites of them all. */
+function merge(first: TestTarget, second: TestTarget): TestTarget {
+  if (first.kind === 'opaque') return first;
+  if (second.kind === 'opaque') return second;
+  return {
+    ...first,
+    enforcesCoverage: first.enforcesCoverage || second.enforcesCoverage,
+    hasCoverageThresholds: Boolean(first.hasCoverageThresholds || second.hasCoverageThresholds),
+    missingWiring: first.missingWiring ?? second.missingWiring,
+    suites: [...first.suites, ...second.suites],
   };
 }

@@ -19,7 +19,7 @@ const { root } = createRepository({
     import paths from 'vite-tsconfig-paths';
     import { alias } from '../tools/shared';
     export default {
-      plugins: [paths()],
+      plugins: [paths(), { name: 'slow', buildStart: () => new Promise(() => {}) }],
       resolve: { alias, conditions: ['source'] },
       ssr: { resolve: { conditions: ['source'] } },
       test: { setupFiles: ['setup.ts'], globalSetup: ['../tools/start.ts'], coverage: { thresholds: { lines: 90 } } },
@@ -63,7 +63,7 @@ const { root } = createRepository({
   'manifest/vitest.config.ts': `import manifest from './package.json'; export default { test: { name: manifest.name } };`,
 });
 
-const plain = ['multi', 'types', 'untyped', 'shared', 'resolver', 'manifest'];
+const plain = ['multi', 'untyped', 'shared', 'resolver', 'manifest'];
 let targets: Record<string, TestTarget>;
 
 beforeAll(async () => {
@@ -71,6 +71,7 @@ beforeAll(async () => {
   targets = await describeTargets(root, {
     rich: { test: 'vitest', executor: { executor: '@nx/vitest:test', options } },
     globs: { test: 'vitest run', unit: 'vitest run unit --exclude "**/c.*"' },
+    types: { test: 'vitest', twice: 'rimraf out && vitest && vitest && vitest --typecheck.only' },
     rooted: { test: { executor: '@nx/vite:test' } },
     single: { test: 'vitest', fast: 'vitest --no-isolate' },
     ...Object.fromEntries(plain.map((name) => [name, { test: 'vitest' }])),
@@ -146,3 +147,7 @@ test.each([
   ['single:fast', 'not isolated'],
   ['resolver:test', 'plugin "magic"'],
 ])('%s can only run whole', (id, reason) => expect(reasonOf(targets[id])).toContain(reason));
+
+test('a target that starts Vitest in several ways has a suite for each', () => {
+  expect(narrowable(targets['types:twice']).suites.map(({ tests }) => tests.length)).toEqual([2, 1]);
+});

@@ -32,7 +32,8 @@ export function resolutionOf(
   const isNearest = has(TSCONFIG_PATHS) || vite.resolve.tsconfigPaths;
 
   const isWeb = ['jsdom', 'happy-dom'].includes(environment);
-  const own = vite.environments?.[isWeb ? 'client' : 'ssr']?.resolve;
+  // Vitest 2 writes an `ssr` environment even for Vite 5, which ignores it. Later ones add `client` themselves.
+  const own = vite.environments?.['client'] && vite.environments[isWeb ? 'client' : 'ssr']?.resolve;
   return {
     tsconfigs: searched.flat().flatMap((file) => readTsconfig(file).files),
     resolution: {

@@ -4,7 +4,7 @@ import { root } from '../probe/child/paths';
 import { recording } from '../probe/child/recording';
 import { Inherent } from '../probe/child/unsupported';
 import type { ProbeRequest } from '../probe/protocol';
-import type { CliOptions, Vitest, VitestNode } from './api';
+import type { CliOptions, ViteConfig, Vitest, VitestNode } from './api';
 
 export interface Started {
   readonly vitest: Vitest;
@@ -63,5 +63,20 @@ function create(
   if (typecheck?.only) typecheck.enabled ??= true;
   const cliExclude = exclude ? { cliExclude: [exclude].flat() } : {};
   const quiet = { run: true, watch: false, api: false, ui: false, open: false };
-  return node.createVitest('test', { ...options, ...cliExclude, ...quiet }, { plugins });
+  return node.createVitest(
+    'test',
+    { ...options, ...cliExclude, ...quiet },
+    { plugins: [...plugins, withoutWork] },
+  );
 }
+
+/** In these hooks plugins compile and read the whole project, which takes seconds and changes no setting. */
+const withoutWork = {
+  name: 'nx-impact-probe',
+  configResolved({ plugins }: ViteConfig) {
+    for (const plugin of plugins.filter(({ name }) => !/^(vite:(?!dts)|vitest|alias$)/.test(name))) {
+      for (const hook of ['buildStart', 'buildEnd', 'closeBundle', 'configureServer'])
+        Reflect.deleteProperty(plugin, hook);
+    }
+  },
+};
