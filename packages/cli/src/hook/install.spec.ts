@@ -112,7 +112,8 @@ test.each([
   const { cwd, read } = setUp({ 'lefthook.yml': config });
   await installHook(cwd);
   expect(parse(read('lefthook.yml'))['pre-push'].commands['nx-impact']).toEqual({
-    run: expect.stringContaining('nx-impact hook pre-push'),
+    files: expect.any(String),
+    run: expect.stringMatching(/\{files\}.*nx-impact hook pre-push/),
     use_stdin: true,
   });
   await uninstallHook(cwd);

@@ -16,7 +16,8 @@ export function findLefthookConfig(repository: string): string | undefined {
 
 /** Lefthook rewrites git's hooks from its config, so the check has to go there. */
 export function addToLefthook(config: string, command: string): void {
-  const entry = { run: command, use_stdin: true };
+  // Unless a command names files of its own, lefthook skips it when the checked-out branch has nothing to push.
+  const entry = { files: "git ls-files '*nx.json'", run: `true {files}; ${command}`, use_stdin: true };
   if (!isYaml(config)) {
     throw new UserError(
       `Only YAML can be edited: in ${config}, set ${KEY.join('.')} to ${JSON.stringify(entry)}.`,
