@@ -11,6 +11,8 @@ export interface Language {
   readonly name: string;
   /** With their dots. */
   readonly extensions: readonly string[];
+  /** Set where an import only brings names into scope and runs nothing, so that a cycle of files is harmless. */
+  readonly inertImports?: true;
   /** Whether a path looks like test code by the language's conventions. */
   isTest(path: string): boolean;
   /** The facts of one file, as plain JSON. They depend on its text and extension alone. Runs in a worker process. */

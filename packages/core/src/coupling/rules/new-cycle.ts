@@ -1,3 +1,4 @@
+import { languageOf } from '../../languages/registry';
 import type { Change, Revision } from '../change';
 import { imports, Links } from '../links';
 import { cyclesOf, shortestLoop } from '../loops';
@@ -68,8 +69,8 @@ function newCycles(change: Change, level: Level, minIncrease: number): Violation
 
 /** A lazy import cannot upset the order in which files load, but it still ties the builds of two projects. */
 function linksOf({ graph, projectOf }: Revision, level: Level): Links {
-  const counted = imports(graph).filter(({ loads }) =>
-    level === 'files' ? loads === 'eagerly' : loads !== 'never',
+  const counted = imports(graph).filter(({ file, loads }) =>
+    level === 'files' ? loads === 'eagerly' && !languageOf(file)?.inertImports : loads !== 'never',
   );
   return new Links(counted, level === 'files' ? (file) => file : projectOf);
 }

@@ -45,6 +45,7 @@ const query = String.raw`
 (keyword_argument name: (_) @ignore)
 [(future_import_statement) (global_statement) (nonlocal_statement)] @ignore
 
+((if_statement condition: (_) @_flag consequence: (_) @erased) (#match? @_flag "^(\\w+\\.)?TYPE_CHECKING$"))
 [(import_statement) (import_from_statement)] @import
 ((call function: (_) @_name arguments: (argument_list . (string))) @import
   (#match? @_name "^((importlib\\.)?import_module|__import__)$"))

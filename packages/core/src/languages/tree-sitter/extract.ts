@@ -1,7 +1,7 @@
 import { indexCaptures } from './captures';
 import { findDeclarations } from './declarations';
 import { readExpressions } from './expressions';
-import { type Definition, ownerOf, qualify, type SourceFacts, UNKNOWN } from './facts';
+import { type Definition, type Import, ownerOf, qualify, type SourceFacts, UNKNOWN } from './facts';
 import type { Grammar } from './grammar';
 import type { Parsed } from './parse';
 import { findReferences } from './references';
@@ -47,10 +47,11 @@ export function extractFacts(grammar: Grammar, { root, matches }: Parsed): Sourc
 
   const imports = [...captured('import').keys()].flatMap((node) => {
     const scope = declarations.enclosing(node)?.name ?? '';
-    const lazy = node.closest((outer) => captured('scope').has(outer)) !== undefined;
+    const isIn = (capture: string) => node.closest((outer) => captured(capture).has(outer)) !== undefined;
+    const loads: Import['loads'] = isIn('erased') ? 'never' : isIn('scope') ? 'lazily' : 'eagerly';
     return grammar
       .imports(node)
-      .map((found) => ({ ...found, scope, lazy, line: node.line, column: node.column }));
+      .map((found) => ({ ...found, scope, loads, line: node.line, column: node.column }));
   });
 
   return {

@@ -47,7 +47,7 @@ export interface Import {
   readonly alias: string;
   /** The enclosing definition or block. */
   readonly scope: string;
-  readonly lazy: boolean;
+  readonly loads: 'eagerly' | 'lazily' | 'never';
   readonly line: number;
   readonly column: number;
 }

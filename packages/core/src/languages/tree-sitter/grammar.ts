@@ -15,6 +15,7 @@ import type { Syntax } from './syntax';
  *   (`@callee`) and `@same` (`@as`: it has the type of that part): how an expression goes on.
  * - `@annotation`, `@inherits`, `@throw`: the role of an expression.
  * - `@import`, `@namespace`, and `@ignore` for what holds no references.
+ * - `@erased`: a block that only a type checker reads.
  * - `@outline.<kind>`, with an optional `@label`: an item that only the outline shows.
  */
 export interface Grammar {

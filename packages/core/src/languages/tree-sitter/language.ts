@@ -12,7 +12,10 @@ export type RulesFactory = (
   workspace: Workspace,
 ) => ImportRules;
 
-interface Description extends Pick<Language, 'name' | 'extensions' | 'isTest' | 'frames' | 'select'> {
+interface Description extends Pick<
+  Language,
+  'name' | 'extensions' | 'inertImports' | 'isTest' | 'frames' | 'select'
+> {
   grammar(): Promise<{ grammar: Grammar }>;
   rules(): Promise<{ createRules: RulesFactory }>;
   /** What `select` needs to know of a file. It is kept with the facts, as `behaviour`. */

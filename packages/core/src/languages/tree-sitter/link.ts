@@ -79,7 +79,7 @@ export function linkFiles(
             ...place,
             target,
             method: 'import',
-            loads: found.lazy ? 'lazily' : 'eagerly',
+            loads: found.loads,
             specifier,
           });
         } else {
