@@ -3,6 +3,7 @@
 import { parseArgs } from 'node:util';
 import { loadRevisions } from '@nx-impact/core/coupling/gate';
 import { judge } from '@nx-impact/core/coupling/judge';
+import { languageOf } from '@nx-impact/core/languages/registry';
 import { compareRevisions } from '@nx-impact/core/snapshot/compare';
 import { git } from '@nx-impact/core/snapshot/git';
 import { openSnapshot } from '@nx-impact/core/snapshot/open';
@@ -40,6 +41,8 @@ async function replay() {
   for (const commit of commits) {
     const [head] = commit.split(' ');
     const comparison = await compareRevisions(root, { base: `${head}^`, head }, '', workingTree);
+    // A finding needs a reference in a changed file that is not a test.
+    if (!comparison.changes.some(({ path }) => languageOf(path)?.isTest(path) === false)) continue;
     const revisions = await loadRevisions(comparison, workspace);
     for (const trial of trials) {
       const { passed, findings } = judge(revisions, trial.options);
