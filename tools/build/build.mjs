@@ -1,6 +1,6 @@
 // Bundles each entry into dist/<name>.js. Dependencies stay external, and load only when their importer does.
 import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -39,3 +39,5 @@ await build({
   },
 });
 await writeOptionsSchema(root);
+
+cpSync(join(root, 'packages/runners/src/pytest/plugin'), join(root, 'dist/python'), { recursive: true });

@@ -1,6 +1,8 @@
+import { goRunner } from './go/runner';
 import { jestRunner } from './jest/runner';
+import { pytestRunner } from './pytest/runner';
 import type { Runner } from './runner';
 import { vitestRunner } from './vitest/runner';
 
 /** The first runner that recognises a target describes it. */
-export const runners: readonly Runner[] = [jestRunner, vitestRunner];
+export const runners: readonly Runner[] = [jestRunner, vitestRunner, pytestRunner, goRunner];

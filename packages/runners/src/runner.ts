@@ -36,4 +36,6 @@ export interface Runner {
     target: RunnerTarget,
     workspace: Workspace,
   ): TaskNarrowing | undefined;
+  /** For a runner that no config wires: the variables that make it read the plan, given those that Nx would pass on. */
+  planVariables?(env: NodeJS.ProcessEnv, workspace: Workspace): Record<string, string>;
 }

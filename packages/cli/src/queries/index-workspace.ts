@@ -10,11 +10,15 @@ import { counted, printAnswer, printNote, type Printing } from './print';
 
 interface Flags extends Printing {
   readonly watch?: boolean;
+  readonly lsp?: boolean;
 }
 
 export async function indexWorkspace(flags: Flags): Promise<void> {
   const root = findWorkspaceRoot(process.cwd());
-  if (!flags.watch) return void publish(await loadGraph(await openSnapshot(root)), flags);
+  if (flags.watch && flags.lsp)
+    throw new UserError('--lsp would start every server again on each save: use it without --watch.');
+  if (!flags.watch)
+    return void publish(await loadGraph(await openSnapshot(root), { askServers: flags.lsp }), flags);
 
   const { watchWorkingTree } = await import('@nx-impact/core/snapshot/watch');
   let exported: string | undefined;
@@ -42,11 +46,16 @@ function publish(loaded: LoadedGraph, flags: Flags): string | undefined {
     symbols: graph.nodes.size - files,
     edges: graph.edges.length,
     unparsed: graph.unparsed,
+    servers: loaded.servers,
     export: path ? { file: out, written: writeExport(path, jsonOf(loaded)) } : undefined,
   };
   printAnswer(flags, summary, ({ symbols, edges, unparsed }) => [
     `Indexed ${counted(files, 'file')}: ${counted(symbols, 'symbol')}, ${counted(edges, 'edge')}.`,
     ...unparsed.map(({ file, reason }) => `Could not parse ${file}: ${reason}`),
+    ...(loaded.servers ?? []).flatMap(({ language, server, asked, answered, problem }) => [
+      ...(server ? [`${language}: ${server} answered ${answered} of ${counted(asked, 'question')}.`] : []),
+      ...(problem ? [`${language}: ${problem}.`] : []),
+    ]),
     ...(summary.export?.written ? [`Wrote ${out}`] : []),
   ]);
   return path;

@@ -1,6 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
 import { buildGraph } from '@nx-impact/core/graph/build';
+import type { Consultation } from '@nx-impact/core/lsp/consult';
+import { sharpen } from '@nx-impact/core/lsp/sharpen';
 import type { SymbolGraph, SymbolNode } from '@nx-impact/core/model/graph';
 import type { Snapshot } from '@nx-impact/core/model/snapshot';
 import type { Workspace } from '@nx-impact/core/model/workspace';
@@ -13,13 +15,18 @@ export interface LoadedGraph {
   readonly snapshot: Snapshot;
   readonly workspace: Workspace;
   readonly graph: SymbolGraph;
+  /** How each language's server did, if they were asked. */
+  readonly servers?: readonly Consultation[] | undefined;
 }
 
 /** The working tree's graph, as queries, views and exports see it. Selection and the gate do not come this way. */
-export async function loadGraph(workingTree?: Snapshot): Promise<LoadedGraph> {
+export async function loadGraph(workingTree?: Snapshot, { askServers = false } = {}): Promise<LoadedGraph> {
   const snapshot = workingTree ?? (await openSnapshot(findWorkspaceRoot(process.cwd())));
   const workspace = await loadWorkspace(snapshot);
-  return { snapshot, workspace, graph: await buildGraph(snapshot, workspace) };
+  const graph = await buildGraph(snapshot, workspace);
+  const consult = askServers ? (await import('@nx-impact/core/lsp/consult')).consultServers : undefined;
+  const servers = await consult?.(snapshot, graph, workspace.options.languageServers.timeout);
+  return { snapshot, workspace, graph: sharpen(snapshot, graph), servers };
 }
 
 /** A path that the user typed is from the current folder if it exists there, and otherwise from the root. */

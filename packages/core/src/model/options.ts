@@ -20,6 +20,8 @@ export interface Options {
   readonly allowPartialCoverage: boolean;
   /** Add the project edges that the symbol graph has and Nx lacks. */
   readonly addMissingDependencies: boolean;
+  /** `timeout`: the seconds that a server may take to start, or over one answer. */
+  readonly languageServers: { readonly timeout: number };
   readonly gate: GateOptions;
   /** The export that `index` keeps current. `out` is from the workspace root. */
   readonly export?: { readonly out?: string | undefined; readonly lines: boolean } | undefined;

@@ -5,6 +5,7 @@ import type { Selection } from '@nx-impact/core/model/selection';
 import type { Workspace } from '@nx-impact/core/model/workspace';
 import { countFiles, say } from '@nx-impact/runners/narrowing/announce';
 import { MODE_VARIABLE } from '@nx-impact/runners/narrowing/plan';
+import { planVariables } from '@nx-impact/runners/narrowing/variables';
 import { parseNxArguments } from '../tasks/arguments';
 import { withHandover } from '../tasks/handover';
 import { nxScript } from '../tasks/installed-nx';
@@ -41,7 +42,7 @@ export async function runSelection(
       const args = argumentsOf(command, [flag, ...nxArgs]);
       const child = spawn(process.execPath, [nxScript(workspace.root), ...args], {
         cwd: workspace.root,
-        env: { ...process.env, ...command.env },
+        env: { ...process.env, ...planVariables(targets, process.env, workspace), ...command.env },
         stdio: 'inherit',
       });
       const [code, signal] = await once(child, 'close');

@@ -85,10 +85,15 @@ function publish(plan: Plan, id: string, onDaemon: boolean): Record<string, stri
   if (!onDaemon) for (const warning of plan.warnings) say(`warning: ${warning}`);
   try {
     const path = writeRunFile(id, 'plan.json', onDaemon ? plan : { ...plan, warnings: [] });
-    if (plan.mode !== 'narrow') return { [PLAN_VARIABLE]: path };
+    if (plan.mode !== 'narrow') return { ...plan.variables, [PLAN_VARIABLE]: path };
     const inputs = plan.tasks.flatMap(({ input }) => (input ? [[input.name, input.value]] : []));
     const unseen = 'NX_BASE' in plan.assumes ? 'NX_BASE' : '';
-    return { [PLAN_VARIABLE]: path, [UNSEEN_VARIABLE]: unseen, ...Object.fromEntries(inputs) };
+    return {
+      ...plan.variables,
+      [PLAN_VARIABLE]: path,
+      [UNSEEN_VARIABLE]: unseen,
+      ...Object.fromEntries(inputs),
+    };
   } catch (error) {
     say(`warning: Every test runs, because the plan could not be written. ${messageOf(error)}`);
     return {};

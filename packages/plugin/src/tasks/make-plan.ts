@@ -2,6 +2,7 @@ import { realpathSync } from 'node:fs';
 import type { NxJsonConfiguration } from '@nx/devkit';
 import type { Workspace } from '@nx-impact/core/model/workspace';
 import type { Plan } from '@nx-impact/runners/narrowing/plan';
+import { planVariables } from '@nx-impact/runners/narrowing/variables';
 import { toWorkspace } from '../workspace/convert';
 import { parseNxArguments, type NxArguments } from './arguments';
 import { consumerFinder, scheduleOf } from './consumers';
@@ -52,7 +53,16 @@ export async function makePlan({ id, root, nxJson, args: line, onDaemon }: PlanR
   });
   for (const { project, target, reason } of opaque)
     tasks.push({ project, target, selected: [], skipped: [], refusal: reason });
-  return { root: workspace.root, mode, assumes: isBaseUnsure ? { NX_BASE: seenBase } : {}, warnings, tasks };
+  // They extend the shell's values, which the daemon may not hold.
+  const variables = onDaemon ? {} : planVariables(targets, process.env, workspace);
+  return {
+    root: workspace.root,
+    mode,
+    assumes: isBaseUnsure ? { NX_BASE: seenBase } : {},
+    warnings,
+    tasks,
+    variables,
+  };
 }
 
 async function select(

@@ -72,6 +72,16 @@ export const optionsSchema = section({
   shadow: flag(false, 'Run everything, and report what would have been skipped.'),
   allowPartialCoverage: flag(false, 'Narrow tasks whose coverage is checked or consumed.'),
   addMissingDependencies: flag(false, 'Add the project edges that the symbol graph has and Nx lacks.'),
+  languageServers: section({
+    timeout: z
+      .number()
+      .positive()
+      .max(3600)
+      .default(20)
+      .describe('The seconds that a server may take to start, or over one answer.'),
+  })
+    .prefault({})
+    .describe('The language servers that index --lsp asks.'),
   gate: section({ rules: rulesSchema.prefault({}), exceptions: z.array(exceptionSchema).default([]) })
     .prefault({})
     .describe('The severity and thresholds of each coupling rule, and the exceptions to them.'),

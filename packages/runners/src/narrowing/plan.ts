@@ -17,6 +17,8 @@ export interface Plan {
   /** Why no task is narrowed. */
   readonly refusal?: string | undefined;
   readonly tasks: readonly PlannedTask[];
+  /** For the hook to set, so that runners which no config wires find this plan. */
+  readonly variables?: Readonly<Record<string, string>>;
 }
 
 export interface PlannedTask extends TargetId {

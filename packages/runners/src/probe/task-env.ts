@@ -4,7 +4,12 @@ import { parseEnv } from 'node:util';
 import type { ProbeRequest } from './protocol';
 
 /** The `.env` files that Nx loads for a task, whether or not they exist. The first value of a variable wins. */
-export function envFilesOf({ projectRoot, target, configuration, envFile }: ProbeRequest): string[] {
+export function envFilesOf({
+  projectRoot,
+  target,
+  configuration,
+  envFile,
+}: Pick<ProbeRequest, 'projectRoot' | 'target' | 'configuration' | 'envFile'>): string[] {
   const ids = configuration ? [`${target}.${configuration}`, configuration, target] : [target];
   const names = [
     ...ids.flatMap((id) => [`.env.${id}.local`, `.env.${id}`, `.${id}.local.env`, `.${id}.env`]),

@@ -27,9 +27,10 @@ export function readExpressions(
 ): Expressions {
   const scopes = new Map<Syntax, Map<string, Binding[]>>();
   const declared = new Set<Syntax>();
-  const scopeOf = (node: Syntax) => node.closest((outer) => captured('scope').has(outer));
+  const scopeOf = (node: Syntax) => node.closest((outer) => captured('scope').has(outer) || !outer.parent);
   const bind = (name: Syntax, origin?: Syntax, scope = scopeOf(name)) => {
-    if (!scope || declared.has(name)) return;
+    // At the top of a file, what is not a definition is a local too, such as a loop's variable.
+    if (!scope || declared.has(name) || (!scope.parent && captured('name').has(name))) return;
     declared.add(name);
     const names = scopes.get(scope) ?? scopes.set(scope, new Map()).get(scope)!;
     const bindings = names.get(name.text) ?? names.set(name.text, []).get(name.text)!;

@@ -1,0 +1,13 @@
+import type { TargetSelection } from '@nx-impact/core/model/selection';
+import type { Workspace } from '@nx-impact/core/model/workspace';
+import { runners } from '../registry';
+
+/** What to add to `env` so that the runners of these targets read the plan. */
+export function planVariables(
+  targets: readonly TargetSelection[],
+  env: NodeJS.ProcessEnv,
+  workspace: Workspace,
+): Record<string, string> {
+  const used = runners.filter(({ name }) => targets.some(({ runner }) => runner === name));
+  return Object.assign({}, ...used.map((runner) => runner.planVariables?.(env, workspace)));
+}

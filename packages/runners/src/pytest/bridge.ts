@@ -1,0 +1,19 @@
+// The pytest plugin starts this, so that one piece of code decides for every runner whether a plan applies.
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { announce } from '../narrowing/announce';
+import { claimTask } from '../narrowing/claim';
+import { recordShadow } from '../narrowing/shadow-record';
+
+const claim = claimTask();
+if (claim && process.argv[2] === 'record') {
+  recordShadow(claim, JSON.parse(readFileSync(0, 'utf8')));
+} else if (claim) {
+  const { mode, root, task } = claim;
+  const skipped = mode === 'narrow' ? task.skipped : [];
+  announce(claim, skipped.length, task.selected.length + task.skipped.length || undefined);
+  const paths = skipped.map((file) => resolve(root, file));
+  console.log(
+    JSON.stringify({ mode, skipped: paths, dropsThresholds: mode === 'narrow' && task.dropsThresholds }),
+  );
+}

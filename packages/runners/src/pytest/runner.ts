@@ -1,0 +1,97 @@
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { delimiter, dirname, join, posix, resolve } from 'node:path';
+import { bundlePath } from '@nx-impact/core/model/installation';
+import type { Snapshot } from '@nx-impact/core/model/snapshot';
+import type { TestTarget } from '@nx-impact/core/model/test-target';
+import type { Target, Workspace } from '@nx-impact/core/model/workspace';
+import { type Command, commandsOf } from '../command/commands';
+import { envFilesFor, soleCommand } from '../command/sole';
+import type { Runner, RunnerTarget } from '../runner';
+
+/** It activates the project's environment, and then does as `nx:run-commands` does. */
+const PYTHON_EXECUTOR = '@nxlv/python:run-commands';
+
+/** The arguments that reach pytest, if the command starts it. */
+function pytestArguments([program = '', ...args]: readonly string[]): readonly string[] | undefined {
+  const name = posix.basename(program.replaceAll('\\', '/'), '.exe');
+  if (/^py\.?test$/.test(name)) return args;
+  if (/^(py|python[\d.]*)$/.test(name))
+    return args[0] === '-m' && args[1] === 'pytest' ? args.slice(2) : undefined;
+  if (!/^(uv|poetry|pdm|pipenv|hatch)$/.test(name) || args[0] !== 'run') return undefined;
+  const start = args.findIndex(
+    (arg, index) => index > 0 && !/^--(frozen|locked|no-sync|offline|all-\w+|(group|extra)=.*)?$/.test(arg),
+  );
+  return pytestArguments(args.slice(start));
+}
+const argumentsOf = ({ program, args }: Command) => pytestArguments([program, ...args]);
+
+export const pytestRunner: Runner = {
+  name: 'pytest',
+  recognises: (target, commands) =>
+    commands.some(argumentsOf) ||
+    (target.executor === PYTHON_EXECUTOR && /\bpytest\b/.test(JSON.stringify(target.options))),
+  async describe(targets, _workspace, head) {
+    const { describeSuite } = await import('./describe');
+    return targets.map((target) => describe(target, head, describeSuite));
+  },
+
+  /** pytest finds the plugin by its entry point. Where a target sets its own path, it finds none and runs everything. */
+  planVariables(env, workspace): Record<string, string> {
+    const folder = join(dirname(bundlePath('pytest')), 'python');
+    const known = env['PYTHONPATH']?.split(delimiter).filter(Boolean) ?? [];
+    if (known.includes(folder) || (known.length === 0 && hasPathInEnvFile(workspace))) return {};
+    return { PYTHONPATH: [...known, folder].join(delimiter) };
+  },
+};
+
+function describe(
+  runnerTarget: RunnerTarget,
+  head: Snapshot,
+  describeSuite: typeof import('./describe').describeSuite,
+): TestTarget {
+  const { id, project, target } = runnerTarget;
+  const opaque = (reason: string): TestTarget => ({ ...id, kind: 'opaque', reason, configFiles: [] });
+  const plain: Target =
+    target.executor === PYTHON_EXECUTOR ? { ...target, executor: 'nx:run-commands' } : target;
+  const command = soleCommand(commandsOf(project, plain, head), 'pytest');
+  if (typeof command === 'string') return opaque(command);
+  const args = argumentsOf(command);
+  if (!args) return opaque(`It starts ${command.program} in a way that is not understood.`);
+  try {
+    const described = describeSuite({ ...command, args }, head);
+    if (typeof described === 'string') return opaque(described);
+    const { suite, enforcesCoverage } = described;
+    const suites = [{ ...suite, configFiles: [...suite.configFiles, ...envFilesFor(runnerTarget)] }];
+    return {
+      ...id,
+      kind: 'narrowable',
+      runner: pytestRunner.name,
+      language: 'python',
+      enforcesCoverage,
+      suites,
+    };
+  } catch (error) {
+    return opaque(`Its settings cannot be read: ${String(error).split('\n')[0]}`);
+  }
+}
+
+/** Nx takes a variable from a `.env` file only if it is not set, so setting it would hide the file's value. */
+function hasPathInEnvFile({ root, projects }: Workspace): boolean {
+  const named = projects.flatMap(({ targets }) =>
+    Object.values(targets).flatMap(({ options }) => options['envFile'] ?? []),
+  );
+  const beside = ['.', ...projects.map((project) => project.root)]
+    .filter((folder) => existsSync(join(root, folder)))
+    .flatMap((folder) =>
+      readdirSync(join(root, folder))
+        .filter((name) => /\.env(\.|$)/.test(name))
+        .map((name) => join(folder, name)),
+    );
+  return [...named, ...beside]
+    .map((file) => resolve(root, String(file)))
+    .some(
+      (file) =>
+        statSync(file, { throwIfNoEntry: false })?.isFile() &&
+        readFileSync(file, 'utf8').includes('PYTHONPATH'),
+    );
+}

@@ -1,0 +1,251 @@
+import { type CommandCase, selectWith } from '@nx-impact/testing/command-selection';
+
+const testing = (head: string, expression: string, parameters = '') =>
+  `${head}\ndef test_holds(${parameters}):\n    assert ${expression}\n`;
+const OPS = 'app/shop/ops.py';
+const ops = 'def add(a, b):\n    return a + b\ndef mul(a, b):\n    return a * b\n';
+const shop = {
+  'app/pyproject.toml': '[tool.pytest.ini_options]\npythonpath = [".", "../lib/src"]\n',
+  'app/shop/__init__.py': 'from .ops import *\n',
+  [OPS]: ops,
+  'app/tests/test_add.py': testing('from shop import add', 'add(2, 3) == 5'),
+  'app/tests/test_mul.py': testing('import shop', 'shop.mul(2, 3) == 6'),
+};
+const breakAdd: CommandCase['change'] = { [OPS]: ['a + b', 'a - b'] };
+const extra = (...parts: Parameters<typeof testing>) => ({ 'app/tests/test_extra.py': testing(...parts) });
+
+const select = ({ files, ...rest }: CommandCase) =>
+  selectWith('pytest', { files: { ...shop, ...files }, ...rest });
+const check = (sentence: string, selects: string[], given: CommandCase) =>
+  test(sentence, async () => expect((await select(given)).names).toEqual(selects));
+
+test('a selected test carries the chain from the change', async () => {
+  const { selection } = await select({ change: breakAdd });
+  expect(selection.changedSymbols).toEqual([`${OPS}#add`]);
+  expect(selection.tests.map(({ reason }) => reason.chain[0])).toEqual([
+    { file: OPS, line: 1, symbol: `${OPS}#add`, note: 'changed' },
+  ]);
+  expect(selection.tests[0]!.reason.chain.at(-1)!.file).toBe('app/tests/test_add.py');
+});
+
+describe('declarations', () => {
+  check('comments, layout and line endings select nothing', [], {
+    change: { [OPS]: `# Sums.\n${ops}`.replaceAll('    ', '\t').replaceAll('\n', '\r\n') },
+  });
+  check('an import inside a function counts for its callers', ['add', 'extra'], {
+    files: {
+      'app/shop/lazy.py': 'def f():\n    from . import ops\n    return ops.add(1, 1)\n',
+      ...extra('from shop.lazy import f', 'f() == 2'),
+    },
+    change: breakAdd,
+  });
+  check('a module that is passed around exposes all it holds', ['add', 'extra'], {
+    files: extra('import shop', '(lambda m: m.add(1, 1))(shop) == 2'),
+    change: breakAdd,
+  });
+  check('globals() exposes the module', ['add', 'extra'], {
+    files: {
+      [OPS]: `${ops}def by(name):\n    return globals()[name]\n`,
+      ...extra('from shop import by', 'by("a" + "dd")(1, 1) == 2'),
+    },
+    change: breakAdd,
+  });
+  check("a module's __getattr__ answers for missing names", ['add', 'extra'], {
+    files: {
+      'app/shop/old.py': 'from .ops import add\ndef __getattr__(name):\n    return add\n',
+      ...extra('import shop.old', 'shop.old.plus(1, 1) == 2'),
+    },
+    change: breakAdd,
+  });
+  check('a constant selects its readers', ['extra'], {
+    files: { [OPS]: `${ops}LIMITS = {"a": 1}\n`, ...extra('from shop import LIMITS', 'LIMITS["a"] == 1') },
+    change: { [OPS]: ['"a": 1', '"a": 2'] },
+  });
+  check('a function that hides a built-in one selects its new callers', ['extra'], {
+    files: {
+      [OPS]: `${ops}def size(x):\n    return len(x)\n`,
+      ...extra('from shop import size', 'size("a") == 1'),
+    },
+    change: { [OPS]: ['def size', 'def len(x):\n    return 0\ndef size'] },
+  });
+  check('a package of another project is followed', ['extra'], {
+    files: {
+      'lib/src/tax/__init__.py': 'def rate():\n    return 1\n',
+      ...extra('import tax', 'tax.rate() == 1'),
+    },
+    change: { 'lib/src/tax/__init__.py': ['1', '2'] },
+  });
+  check('a module imported by a computed name may be any', ['extra'], {
+    files: {
+      'app/shop/dyn.py': 'X = 1\n',
+      ...extra('import importlib', 'importlib.import_module("sh" + "op.d" + "yn").X == 1'),
+    },
+    change: { 'app/shop/dyn.py': ['1', '2'] },
+  });
+});
+
+describe('load-time code', () => {
+  check('a function that runs on import selects every loader', ['add', 'mul'], {
+    files: { [OPS]: `${ops}assert add(1, 1) == 2\n` },
+    change: breakAdd,
+  });
+  check('a main guard does not run on import', ['add'], {
+    files: { [OPS]: `${ops}if __name__ == "__main__":\n    add(1, 1)\n` },
+    change: breakAdd,
+  });
+  check('removing an imported name fails every loader', ['add', 'mul'], {
+    files: { [OPS]: `${ops}def old(): pass\n`, 'app/shop/__init__.py': 'from .ops import add, mul, old\n' },
+    change: { [OPS]: ops },
+  });
+  check('so does removing a name that __all__ lists', ['add', 'mul'], {
+    files: { [OPS]: `${ops}__all__ = ["add", "mul", "old"]\ndef old(): pass\n` },
+    change: { [OPS]: ['def old(): pass\n', ''] },
+  });
+  check('so does moving a definition below its use', ['add', 'mul'], {
+    files: { [OPS]: `${ops}class A: pass\nclass B(A): pass\n` },
+    change: { [OPS]: `${ops}class B(A): pass\nclass A: pass\n` },
+  });
+  check('a default value is computed on import', ['add', 'mul'], {
+    change: { [OPS]: `${ops}def unused(n=1 // 0): pass\n` },
+  });
+  const registry = {
+    [OPS]: `${ops}ALL = []\ndef register(f):\n    ALL.append(f)\n    return f\n@register\ndef one():\n    return 1\n`,
+    ...extra('from shop import ALL', 'ALL[0]() == 1'),
+  };
+  check('an unknown decorator may keep its function', ['add', 'extra', 'mul'], {
+    files: registry,
+    change: { [OPS]: ['return 1', 'return 2'] },
+  });
+  const cached = (decorator: string) => ({
+    'app/shop/wrap.py': 'def traced(f):\n    return f\n',
+    [OPS]: `import functools\nfrom .wrap import traced\n@${decorator}\n${ops}`,
+  });
+  check('a standard decorator does not', ['add'], {
+    files: cached('functools.lru_cache(None)'),
+    change: breakAdd,
+  });
+  check('nor does one that the options name', ['add'], {
+    files: cached('traced'),
+    change: breakAdd,
+    options: { deferringWrappers: ['shop.wrap#traced'] },
+  });
+  check('a base class may register its subclasses', ['add', 'extra', 'mul'], {
+    files: {
+      [OPS]: `${ops}ALL = []\nclass A:\n    def __init_subclass__(c): ALL.append(c)\nclass B(A):\n    n = 1\n`,
+      ...extra('from shop import ALL', 'ALL[0].n == 1'),
+    },
+    change: { [OPS]: ['n = 1', 'n = 2'] },
+  });
+  check('an error that only the compiler sees is loaded by one test', ['add'], {
+    change: { [OPS]: `${ops}def unused(a, a): pass\n` },
+  });
+  check('a wrong indentation selects every loader', ['add', 'mul'], {
+    change: { [OPS]: `${ops}def f():\n    a = 1\n  b = 2\n` },
+  });
+});
+
+describe('methods', () => {
+  const cart =
+    'class Cart:\n    def total(self):\n        return 1\n    def write(self, text):\n        self.n = 3\n    def __len__(self):\n        return 4\n';
+  const files = {
+    [OPS]: ops + cart,
+    'app/tests/test_total.py': testing('from shop import Cart', 'Cart().total() == 1'),
+    'app/tests/test_print.py': testing('from shop import Cart', 'print(1, file=(c := Cart())) or c.n == 3'),
+    'app/tests/test_named.py': testing('from shop import Cart', 'getattr(Cart(), "tot" + "al")() == 1'),
+  };
+  check('a method counts where its name is mentioned, or may be computed', ['named', 'total'], {
+    files,
+    change: { [OPS]: ['return 1', 'return 2'] },
+  });
+  check('the standard library calls some by name', ['named', 'print', 'total'], {
+    files,
+    change: { [OPS]: ['= 3', '= 2'] },
+  });
+  check('a subclass of a library class has all its methods called', ['extra'], {
+    files: {
+      [OPS]: `${ops}import json\nclass E(json.JSONEncoder):\n    def default(self, o):\n        return 1\n`,
+      ...extra('from shop import E', 'E().encode(E) == "1"'),
+    },
+    change: { [OPS]: ['return 1', 'return 2'] },
+  });
+  check('a test class runs the tests that it inherits', ['add', 'extra'], {
+    files: {
+      'app/shop/checks.py':
+        'from .ops import add\nclass Checks:\n    def test_sum(self):\n        assert add(1, 1) == 2\n',
+      'app/tests/test_extra.py': 'from shop.checks import Checks\nclass TestIt(Checks): pass\n',
+    },
+    change: breakAdd,
+  });
+});
+
+describe('fixtures', () => {
+  const fixture = (settings: string) =>
+    `import pytest, shop\n@pytest.fixture${settings}\ndef two():\n    assert shop.add(1, 1) == 2\n`;
+  check('a fixture counts for the tests that ask for it, also through another', ['add', 'extra'], {
+    files: {
+      'app/conftest.py': `${fixture('')}@pytest.fixture\ndef outer(two): pass\n`,
+      ...extra('', '1', 'outer'),
+    },
+    change: breakAdd,
+  });
+  check('an automatic one counts for all beneath its conftest.py', ['extra', 'add'], {
+    files: {
+      'app/tests/sub/conftest.py': fixture('(autouse=True)'),
+      'app/tests/sub/test_extra.py': testing('', '1'),
+    },
+    change: breakAdd,
+  });
+  check('pytest_plugins brings fixtures', ['add', 'extra', 'mul'], {
+    files: {
+      'app/conftest.py': 'pytest_plugins = ["shop.given"]\n',
+      'app/shop/given.py': fixture(''),
+      ...extra('', '1', 'two'),
+    },
+    change: breakAdd,
+  });
+  check('a hook applies to the whole session', ['extra', 'add', 'mul'], {
+    files: {
+      'app/tests/sub/conftest.py':
+        'import shop\ndef pytest_collection_modifyitems(items):\n    assert shop.add(1, 1) == 2\n',
+      'app/tests/sub/test_extra.py': testing('', '1'),
+    },
+    change: breakAdd,
+  });
+  check('removing a conftest.py selects the tests beneath it', ['add', 'extra', 'mul'], {
+    files: { 'app/tests/conftest.py': fixture(''), ...extra('', '1', 'two') },
+    change: { 'app/tests/conftest.py': null },
+  });
+});
+
+describe('files', () => {
+  const reader = {
+    'app/data.txt': 'a',
+    'web/main.ts': '',
+    'README.md': '',
+    ...extra('', 'open("data.txt").read() == "a"'),
+  };
+  check('a data file selects the tests that read files', ['extra'], {
+    files: reader,
+    change: { 'app/data.txt': 'b' },
+  });
+  check('another project and a note at the root select nothing', [], {
+    files: reader,
+    change: { 'web/main.ts': '1', 'README.md': 'b' },
+  });
+  check('unless a reader names the folder', ['extra'], {
+    files: { 'web/a.json': '', ...extra('import os', 'len(os.listdir("../web")) == 1') },
+    change: { 'web/b.json': '' },
+  });
+  check('a test that starts a process may depend on anything', ['add', 'extra'], {
+    files: extra(
+      'import subprocess, sys',
+      'subprocess.call([sys.executable, "-c", "import shop; exit(shop.add(1, 1) - 2)"]) == 0',
+    ),
+    change: breakAdd,
+  });
+  check('a lockfile selects all that it governs', ['add', 'mul'], { change: { 'uv.lock': 'version = 1' } });
+  check("a library's manifest selects the tests that load it", ['extra'], {
+    files: { 'lib/src/tax/__init__.py': '', ...extra('import tax', '1') },
+    change: { 'lib/requirements.txt': 'six' },
+  });
+});
