@@ -1,9 +1,8 @@
-import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { join, relative } from 'node:path';
 import { createRepository, type Files } from '@nx-impact/testing/repository';
+import { type Case, check, describeResolution, link } from '@nx-impact/testing/resolution';
 import fc from 'fast-check';
 import { ResolverFactory } from 'oxc-resolver';
-import type { Resolution, ResolutionSettings } from '../../../model/resolution';
 import type { Workspace } from '../../../model/workspace';
 import { compareRevisions } from '../../../snapshot/compare';
 import { openSnapshot } from '../../../snapshot/open';
@@ -12,47 +11,6 @@ import { createResolvers, mayResolveDifferently, tsconfigView } from './resolver
 const json = JSON.stringify;
 const paths = (map: Record<string, string[]>, more = {}) =>
   json({ compilerOptions: { paths: map, ...more } });
-
-function describeResolution(resolution: Resolution) {
-  if (resolution.kind === 'file')
-    return resolution.path + (resolution.builtBy ? ` by ${resolution.builtBy}` : '');
-  if (resolution.kind === 'unresolved') return 'unresolved';
-  return `${resolution.kind} ${resolution.kind === 'generated' ? resolution.path : resolution.name}`;
-}
-
-interface Case {
-  files: Files;
-  links?: Record<string, string>;
-  /** Applied to the working tree. The answers are then the commit's. */
-  later?: Files;
-  settings?: Partial<ResolutionSettings>;
-  projects?: unknown[];
-  from?: string;
-  style?: 'import' | 'require';
-  borrowModules?: boolean;
-  resolves: Record<string, string>;
-}
-
-function link(root: string, path: string, target: string) {
-  mkdirSync(dirname(join(root, path)), { recursive: true });
-  rmSync(join(root, path), { force: true });
-  symlinkSync(target, join(root, path));
-}
-
-async function check({ files, links = {}, later, projects = [], from = 'app/main.ts', ...rest }: Case) {
-  const { root, commit, write } = createRepository(files, { borrowModules: rest.borrowModules ?? false });
-  for (const [path, target] of Object.entries(links)) link(root, path, target);
-  const revision = commit();
-  write(later ?? {});
-  const workingTree = await openSnapshot(root);
-  const snapshot = later ? await openSnapshot(root, revision) : workingTree;
-  const resolvers = await createResolvers(snapshot, { root, projects } as Workspace, workingTree);
-  const resolve = resolvers({ ...tsconfigView, ...rest.settings });
-  const answer = (specifier: string) => describeResolution(resolve(from, specifier, rest.style ?? 'import'));
-  expect(Object.fromEntries(Object.keys(rest.resolves).map((key) => [key, answer(key)]))).toEqual(
-    rest.resolves,
-  );
-}
 
 test('a relative specifier finds its file by extension, index, main field and compiled name', () =>
   check({
