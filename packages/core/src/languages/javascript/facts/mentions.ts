@@ -2,7 +2,7 @@ import type { MemberExpression, Node } from 'oxc-parser';
 import type { Place } from './findings';
 import { ANY, textOf } from './paths';
 import type { Scope } from './scope';
-import { dottedName, unwrap } from './syntax';
+import { dottedName, stringOf, unwrap } from './syntax';
 
 /** Methods are not enumerable, so only these can find their names. */
 const REFLECTION = new Set(['getOwnPropertyNames', 'getOwnPropertyDescriptors', 'ownKeys', 'templateUrl']);
@@ -44,6 +44,13 @@ export function mentionComputed(place: Place, node: MemberExpression, called: bo
   if (arithmetic || isNumber(key) || key.type === 'UpdateExpression') return;
   const instance = receiver.type === 'ThisExpression' || receiver.type === 'NewExpression';
   if (called || instance) place.found.names.add(ANY);
+}
+
+/** A spy that is kept in a variable can be called directly. */
+export function mentionSpied({ found }: Place, value: Node): void {
+  const spies = value.type === 'CallExpression' && dottedName(value.callee).endsWith('.spyOn');
+  const name = spies ? stringOf(value.arguments[1]) : undefined;
+  if (name) found.names.add(name);
 }
 
 function isNumber(node: Node): boolean {

@@ -150,6 +150,8 @@ export interface Loading {
   /** The evaluation is an effect unless each of these is shown to be harmless. */
   readonly checks?: readonly Check[];
   readonly calls?: readonly LoadCall[];
+  /** The unit is a constant that holds the result of the last of the calls. */
+  readonly isCall?: true;
 }
 
 export interface Check extends Target {

@@ -37,6 +37,7 @@ export function describeUnit(
   const found = new Walker(file, name, { omit, fields, exported }).walk(nodes);
   if (partOf !== undefined) found.refer(partOf, [], 'value', nodes[0]!);
   const loading = describeLoading(file, declaration);
+  const isCall = constant?.type === 'CallExpression' && loading?.runs === 'effect';
   const positions = code.map((node) => (node.type === 'FunctionDeclaration' ? '' : `${effectsBefore(node)}`));
   const position = form === 'statement' ? '' : `${form}${positions}`;
 
@@ -50,7 +51,7 @@ export function describeUnit(
     ...([...nodes, ...(value ? [value] : [])].flatMap(parentsOf).some((parent) => !file.targetOf(parent)) && {
       foreignHeritage: true,
     }),
-    ...(loading && { loading: { ...loading, print: `${loading.print}${position}` } }),
+    ...(loading && { loading: { ...loading, print: `${loading.print}${position}`, ...(isCall && { isCall }) } }),
     value: constant && valueOf(constant, loading),
     ...(constant && isFunction(constant) && keptArguments(constant)),
     ...(constant && graphDetails(file, declaration, constant, members)),

@@ -3,7 +3,7 @@ import type { File } from './file';
 import { Findings } from './findings';
 import { receiverOf, recordHandovers } from './handovers';
 import { recordComputedLoad, recordIo, recordPath, recordResource, requestOf } from './loads';
-import { mentionBuiltText, mentionComputed, mentionProperty, mentionText } from './mentions';
+import { mentionBuiltText, mentionComputed, mentionProperty, mentionSpied, mentionText } from './mentions';
 import { Bindings } from './bindings';
 import type { Use } from './model';
 import { buildsText, FOLDER, pathFunction, textOf } from './paths';
@@ -173,6 +173,7 @@ export class Walker implements TypePlace {
     if (!value) return;
     const local = pattern.type === 'Identifier' ? this.scope.find(pattern.name) : undefined;
     const request = this.requestIn(value);
+    mentionSpied(this, value);
     local?.sources.push({ node: value, scope: this.scope });
     if (local && request !== undefined) {
       this.bindings.hold(local, request, declares ? undefined : pattern);
@@ -288,8 +289,9 @@ export class Walker implements TypePlace {
         node.callee,
         recordIo(this, node, scope) ? 'io' : node.type === 'NewExpression' ? 'new' : 'call',
       );
-      for (const argument of node.arguments)
-        this.visit(argument, 'value', argument === first && spied ? [spied] : []);
+      // A spy calls its method only when other code does, which mentions the name.
+      if (spied && first) this.visit(first, 'value', [spied]);
+      else for (const argument of node.arguments) this.visit(argument);
     });
     this.children(node, 'callee', 'arguments');
     if (first) this.afterwards.push(() => recordHandovers(this, node.callee, node.arguments, scope));

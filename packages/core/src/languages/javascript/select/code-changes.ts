@@ -27,7 +27,7 @@ export function interfaceOf(facts: ModuleFacts): string {
       }) => [
         [name, kind, value, keeps, resultKeeps, foreignHeritage, members?.map((member) => member.name)],
         [
-          kind === 'type' && signature,
+          kind === 'type' && signature, loading?.isCall,
           loading?.calls?.map(({ callee, form, methods }) => [callee, form, methods]),
         ],
         references.flatMap(({ use, to, path }) =>

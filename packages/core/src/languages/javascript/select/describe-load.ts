@@ -5,7 +5,7 @@ import { linkMetadata } from './describe-unit';
 import { linkPaths, linkRequest, linkTarget } from './links';
 import { type Description, unknown } from './subject';
 import { loadsEagerly, type View } from './view';
-import { defers, isLibrary } from './wrappers';
+import { buildsSchema, defers, isLibrary } from './wrappers';
 
 const STYLESHEET = /\.(css|scss|sass|less|styl|pcss)$/;
 /** Formats that cannot import code. */
@@ -97,12 +97,17 @@ function linkEffect(view: View, from: Description, file: string, unit: Unit): re
   );
   from.line ??= line;
   if (runs === 'whole' || exposed.some(({ closures }) => closures)) {
-    from.links.push({ to: { kind: unit.kind === 'class' ? 'unit' : 'open', file, name }, line });
+    from.links.push({ to: { kind: 'unit', file, name }, line });
+    for (const { name: member } of (unit.kind !== 'class' && unit.members) || []) {
+      from.links.push({ to: { kind: 'member', file, name, member }, line });
+    }
     return [];
   }
   from.print += ` ${name} ${print}`;
   for (const target of reads) linkTarget(view, from, file, target, 'value', line);
-  for (const { callee } of calls) if (callee) linkTarget(view, from, file, callee, 'unit', line, 'call');
+  for (const call of calls) {
+    if (call.callee && !buildsSchema(view, file, call)) linkTarget(view, from, file, call.callee, 'unit', line, 'call');
+  }
   for (const { targets, call } of exposed) {
     const depth = isLibrary(view, file, call.callee) ? 'open' : 'unit';
     for (const target of targets) linkTarget(view, from, file, target, depth, line, 'call');

@@ -1,22 +1,17 @@
 import type { Binding } from '../exports/program';
 import { OWN_EXPORTS, type Reference, type Unit } from '../facts/model';
 import { type Depth, linkPaths, linkRequest, linkTarget } from './links';
-import type { Description, Subject } from './subject';
+import { type Description, type Subject, unknown } from './subject';
 import { meaningOf, type View } from './view';
 import { defers, isLibrary, libraryExport } from './wrappers';
 
 export function describeUnit(view: View, { file, name }: Subject, unit: Unit): Description {
   const description = describeCode(view, file, unit);
-  if (!unit.members) return withOpening(view, description, file, unit);
-  for (const { name: member, line } of unit.kind === 'class' ? unit.members : []) {
+  for (const { name: member, line } of (unit.kind === 'class' && unit.members) || []) {
     description.links.push({ to: { kind: 'member', file, name, member }, line, needs: member });
   }
-  return withOpening(view, description, file, unit);
-}
-
-function withOpening(view: View, description: Description, file: string, unit: Unit): Description {
   const opens = view.options.members ? unit.kind === 'class' && isOpen(view, file, unit) : unit.members;
-  if (opens) description.links.push({ to: { kind: 'open', file, name: unit.name }, line: unit.line });
+  if (opens) description.links.push({ to: { kind: 'open', file, name }, line: unit.line });
   return description;
 }
 
@@ -27,6 +22,9 @@ export function describeCode(view: View, file: string, unit: Unit): Description 
     if (isLibrary(view, file, callee)) linkTarget(view, description, file, value, 'open', unit.line);
   }
   linkPaths(view, description, file, unit);
+  if (description.usesLibrary && unit.paths?.some(({ kind }) => kind === 'reads')) {
+    description.links.push(unknown('unimported', 'may give a path to a library', unit.line));
+  }
   return description;
 }
 

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Snapshot } from '../../../model/snapshot';
 import { EXTENSIONS, isSource } from '../extensions';
 import type { PathMention } from '../facts/model';
+import { isToolConfig } from './manifests';
 import { PathIndex } from './path-index';
 
 /** What a path in the code stands for. */
@@ -17,6 +18,8 @@ export interface Named {
 }
 
 const MAX_MODULES = 300;
+const MANIFEST = /\.(jsonc?|ya?ml|toml|html)$/;
+const RELATIVE_PATH = /(?<=^|[\s"'=])\.\.?\/[^\s"'#?,]+/gm;
 const FOLDER = '<dir>';
 
 /** The files of one revision that code names without importing them. */
@@ -55,21 +58,41 @@ export class NamedFiles {
       if (folder.startsWith('..')) continue;
       const path = posix.join(folder, rest);
       const changed = this.changes.covered(folder, rest);
-      // A string that only looks like a path counts for code if it names one file exactly.
-      const exact = kind === 'text' && ['', ...EXTENSIONS].map((extension) => path + extension);
-      const existing = exact
-        ? exact.filter((each) => this.snapshot.files.has(each))
-        : this.all.covered(folder, rest);
-      const read = (each: string): boolean =>
-        !isSource(each) || kind === 'reads' || (exact && exact.includes(each));
-      named.changed = named.changed.concat(changed.filter(read));
+      if (kind === 'text') {
+        // A string that only looks like a path counts for code if it names one file exactly.
+        const exact = spellingsOf(path);
+        named.changed.push(...changed.filter((each) => !isSource(each) || exact.includes(each)));
+        if (isToolConfig(glob) && !glob.includes('/')) continue;
+        named.modules.push(...exact.filter((each) => isSource(each) && this.snapshot.files.has(each)));
+        if (glob.includes('/')) this.followData(path, named);
+        continue;
+      }
+      const existing = this.all.covered(folder, rest);
+      named.changed = named.changed.concat(changed.filter((each) => kind === 'reads' || !isSource(each)));
       named.modules = named.modules.concat(existing.filter(isSource));
+      this.followData(path, named);
       const output = /(^|\/)(dist|build|out)(\/|$)/.test(path) || (anchored && /\.[cm]?js$/.test(path));
-      if (kind !== 'text' && existing.length === 0 && output) named.built.push(path);
+      if (existing.length === 0 && output) named.built.push(path);
     }
     return named.modules.length > MAX_MODULES && kind !== 'imports'
       ? { ...named, modules: [], vast: true }
       : named;
+  }
+
+  /** A manifest such as `generators.json` names further files, which whatever reads it may read or run. */
+  private followData(start: string, named: { changed: string[]; modules: string[] }): void {
+    const manifests = new Set([start]);
+    for (const manifest of manifests) {
+      if (!MANIFEST.test(manifest) || isToolConfig(manifest)) continue;
+      for (const [relative] of this.snapshot.read(manifest)?.matchAll(RELATIVE_PATH) ?? []) {
+        for (const path of spellingsOf(posix.join(manifest, '..', relative))) {
+          if (this.hasChanged(path)) named.changed.push(path);
+          if (!this.snapshot.files.has(path)) continue;
+          if (isSource(path)) named.modules.push(path);
+          else manifests.add(path);
+        }
+      }
+    }
   }
 
   /** The manual mocks that may stand in for a request: beside the file, or by the specifier under a root. */
@@ -92,6 +115,12 @@ export class NamedFiles {
       roots.some((root) => root === '.' || path.startsWith(`${root}/`));
     return [...beside, ...byName.filter(rooted)];
   }
+}
+
+/** The files that a path may mean to something that runs it. */
+function spellingsOf(path: string): string[] {
+  const stem = path.replace(/\.[cm]?jsx?$/, '');
+  return [path, ...EXTENSIONS.flatMap((extension) => [stem + extension, `${path}/index${extension}`])];
 }
 
 function withoutExtension(path: string): string {

@@ -25,6 +25,8 @@ export const WRAPPERS: ReadonlySet<string> = new Set([
   ...table('util', 'promisify deprecate'),
 ]);
 
+const RUNS_SCHEMA = /[pP]arse|code|^spa$|validate|JSONSchema|^is[A-Z]|apply|implement|^[_~]|^def$|unwrap|[cC]onfig|^set/;
+
 /** The library export that a name stands for, as `package#export`. */
 export function libraryExport(view: View, file: string, target: Target): string | undefined {
   const [binding, other] = view.program.bind(file, target);
@@ -34,7 +36,9 @@ export function libraryExport(view: View, file: string, target: Target): string 
 }
 
 /** Whether a call at load time is known to leave an argument's functions uncalled, and only in its result. */
-export function defers(view: View, file: string, { callee, form }: LoadCall, index: number): boolean {
+export function defers(view: View, file: string, call: LoadCall, index: number): boolean {
+  const { callee, form } = call;
+  if (buildsSchema(view, file, call)) return true;
   if (!callee || form === 'chained') return false;
   const name = libraryExport(view, file, callee);
   if (name) return WRAPPERS.has(name) || view.options.deferringWrappers.includes(name);
@@ -43,6 +47,17 @@ export function defers(view: View, file: string, { callee, form }: LoadCall, ind
   const { unit } = binding;
   if (view.options.deferringWrappers.includes(`${binding.file}#${unit.name}`)) return true;
   return (form === 'direct' ? unit.keeps : unit.resultKeeps)?.includes(index) ?? false;
+}
+
+/** Whether a call only builds a Zod schema, from `z` or from another schema. Its functions run when it parses. */
+export function buildsSchema(view: View, file: string, { callee, form, methods = [] }: LoadCall, depth = 0): boolean {
+  const [binding, other] = callee && form !== 'curried' && depth < 8 ? view.program.bind(file, callee) : [];
+  if (other || (binding?.kind !== 'external' && binding?.kind !== 'unit')) return false;
+  if ([...binding.path, ...methods].some((name) => RUNS_SCHEMA.test(name))) return false;
+  if (binding.kind === 'external') return /^zod(\/|$)/.test(binding.specifier);
+  const { loading } = binding.unit;
+  const maker = loading?.isCall ? loading.calls?.at(-1) : undefined;
+  return maker !== undefined && buildsSchema(view, binding.file, maker, depth + 1);
 }
 
 /** Whether a name is a library's, or a value that a library made. Without a name, it is a global. */
