@@ -9,6 +9,11 @@ export function isSource(path: string): boolean {
   return EXTENSIONS.includes(path.slice(path.lastIndexOf('.')));
 }
 
+/** A file that a runner starts, and that nothing else loads. */
+export function isSpec(path: string): boolean {
+  return /\.(spec|test)(-d)?\.[^/]+$/.test(path);
+}
+
 export function isTest(path: string): boolean {
   return /\.(spec|test|cy|e2e|bench)(-d)?\.[^/]+$|(^|\/)(__tests__|__mocks__|e2e)\//.test(path);
 }

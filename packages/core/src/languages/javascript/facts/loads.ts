@@ -6,6 +6,7 @@ import type { Scope } from './scope';
 import { chainOf, dottedName, stringOf, unwrap } from './syntax';
 
 const MODULE_METHOD = /^\w+\.(\w*[mM]ock(Module|FromModule)?|\w+Actual)$/;
+const IN_PACKAGE = /^(@[^/*]+\/)?\w[^/*:]*\//;
 /** Commands that run a workspace's scripts or binaries by name. */
 const LAUNCHER = /^(npm|npx|pnpm|pnpx|yarn|bunx?|nx)$/;
 
@@ -55,10 +56,13 @@ export function recordComputedLoad(place: Place, node: Node, scope: Scope): bool
     if (text.startsWith(FOLDER)) place.found.mentionPath(text, kind, node);
     else if (/^\.\.?(\/|$)/.test(text)) place.found.mentionPath(`${FOLDER}/${text}`, kind, node);
     else if (globs && text.startsWith('/')) place.found.mentionPath(`.${text}`, kind, node);
-    else if (text.includes(ANY) && !text.startsWith('!')) place.found.runsUnknownCode ||= globs || loads;
-    else if (each && !globs) {
+    // Where the package is known, the resolver says whether it is the workspace's.
+    else if (text.includes(ANY) && (globs || !IN_PACKAGE.test(text))) {
+      place.found.runsUnknownCode ||= (globs || loads) && !text.startsWith('!');
+    } else if (each && !globs) {
       const request = place.file.request(each, { specifier: text, style: 'require', loads: 'lazily' });
       place.found.refer(request, [], 'value', node);
+      if (text.includes(ANY)) place.file.requests[request]!.computed = true;
     }
   }
   return true;

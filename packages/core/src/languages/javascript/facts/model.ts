@@ -34,6 +34,8 @@ export interface Request {
   /** How many of the file's effects come before it. */
   readonly after?: number;
   readonly reexport?: true;
+  /** Only the start of the specifier is known. */
+  readonly computed?: true;
   /** For a call such as `jest.mock('x')`, which is a request only if the runner says so: `object.method`. */
   readonly call?: string;
 }

@@ -3,7 +3,7 @@ import type { PackageChanges } from '../../../model/packages';
 import type { Comparison, FileChange } from '../../../model/snapshot';
 import type { Project } from '../../../model/workspace';
 import type { ProjectGraph } from '../../../select/project-graph';
-import { isSource } from '../extensions';
+import { isSource, isSpec } from '../extensions';
 import { isStylesheet } from './describe-load';
 import type { Cause } from './explain';
 import { isProse, isToolConfig, Manifests } from './manifests';
@@ -114,9 +114,9 @@ export class Changes {
       case 'data':
         return !isSource(path) && !isProse(path) && !isToolConfig(path) && !this.isReferenced(path);
       case 'unimported':
-        return !isSource(path) || (!this.isReferenced(path) && !/\.(spec|test)(-d)?\./.test(path));
+        return !isSource(path) || (!this.isReferenced(path) && !isSpec(path));
       case 'anything':
-        return !/\.(spec|test)(-d)?\./.test(path);
+        return !isSpec(path);
     }
   }
 

@@ -2,8 +2,9 @@ import { loadFacts } from '../../../facts/load';
 import type { FactsTable } from '../../../model/language';
 import type { Snapshot } from '../../../model/snapshot';
 import { isSource } from '../extensions';
-import type { ModuleFacts } from '../facts/model';
-import { isTextual, meaningOf, type View } from './view';
+import type { ModuleFacts, Unit } from '../facts/model';
+import { isPassive } from './describe-load';
+import { meaningOf, type View } from './view';
 
 /** Past this depth, one round for all files costs less than a round for each level. */
 const MAX_ROUNDS = 40;
@@ -24,41 +25,70 @@ export class LoadedFacts {
   }
 }
 
-/** Loads the facts of every file that the roots can lead to, and gives the files that each leads to directly. */
-export async function loadClosure(
-  view: View,
-  facts: LoadedFacts,
-  roots: Iterable<string>,
-): Promise<Map<string, string[]>> {
-  const closure = new Map<string, string[]>();
+/** Where one file leads directly, whichever of its code runs. */
+export interface Neighbours {
+  readonly imported: string[];
+  /** Mocks, and the modules that it names by a path. */
+  readonly named: string[];
+  /** It can observe a change to code that it does not lead to. */
+  openEnded: boolean;
+}
+
+export type Closure = ReadonlyMap<string, Neighbours>;
+
+/** Loads the facts of every file that the roots can lead to. */
+export async function loadClosure(view: View, facts: LoadedFacts, roots: Iterable<string>): Promise<Closure> {
+  const closure = new Map<string, Neighbours>();
   let level = new Set(roots);
   for (let round = 0; level.size > 0; round++) {
     await facts.load(round === MAX_ROUNDS ? view.files.snapshot.files.keys() : level);
     const next = new Set<string>();
     for (const file of level) closure.set(file, neighboursOf(view, file));
-    for (const file of level)
-      for (const other of closure.get(file)!) if (!closure.has(other)) next.add(other);
+    for (const file of level) {
+      const { imported, named } = closure.get(file)!;
+      for (const other of imported.concat(named)) if (!closure.has(other)) next.add(other);
+    }
     level = next;
   }
   return closure;
 }
 
-function neighboursOf(view: View, file: string): string[] {
-  const { program, files, settings } = view;
-  const facts = program.module(file)?.facts;
-  const found: string[] = [];
-  facts?.requests.forEach((request, index) => {
-    if (!meaningOf(view, request) || isTextual(request)) return;
-    const resolution = program.resolve(file, index);
-    const path = resolution.kind === 'file' ? resolution.path : undefined;
-    if (path) found.push(path);
-    found.push(...files.mocksOf(request.specifier, path, settings.mockRoots));
-  });
-  for (const unit of facts?.units ?? []) {
-    for (const { paths = [] } of [unit, ...(unit.members ?? [])]) {
-      for (const mention of paths)
-        for (const module of files.named(file, mention).modules) found.push(module);
+/** The files that lead to a changed file, or to one that is open-ended. */
+export function leadingTo(closure: Closure, isChanged: (file: string) => boolean): Set<string> {
+  const found = new Set<string>();
+  const dependents = new Map<string, string[]>();
+  for (const [file, { imported, named, openEnded }] of closure) {
+    if (openEnded || isChanged(file)) found.add(file);
+    for (const other of imported.concat(named)) {
+      if (!dependents.get(other)?.push(file)) dependents.set(other, [file]);
     }
   }
+  for (const file of found) for (const dependent of dependents.get(file) ?? []) found.add(dependent);
+  return found;
+}
+
+function neighboursOf(view: View, file: string): Neighbours {
+  const { program, files, settings } = view;
+  const facts = program.module(file)?.facts;
+  const found: Neighbours = { imported: [], named: [], openEnded: !facts && !isPassive(file) };
+  facts?.requests.forEach((request, index) => {
+    if (!meaningOf(view, request)) return;
+    const resolution = program.resolve(file, index);
+    const path = resolution.kind === 'file' ? resolution.path : undefined;
+    if (path) found.imported.push(path);
+    found.named.push(...files.mocksOf(request.specifier, path, settings.mockRoots));
+    found.openEnded ||= resolution.kind === 'generated' || resolution.kind === 'unresolved';
+    found.openEnded ||= request.computed === true && resolution.kind !== 'package';
+  });
+  const add = ({ paths = [], runsUnknownCode, members }: Unit): void => {
+    found.openEnded ||= runsUnknownCode === true;
+    for (const mention of paths) {
+      const { modules, changed, vast, built } = files.named(file, mention);
+      for (const module of modules) found.named.push(module);
+      found.openEnded ||= vast || changed.length > 0 || built.length > 0;
+    }
+    members?.forEach(add);
+  };
+  facts?.units.forEach(add);
   return found;
 }

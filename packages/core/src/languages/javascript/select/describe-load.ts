@@ -8,7 +8,6 @@ import { loadsEagerly, type View } from './view';
 import { buildsSchema, defers, isLibrary } from './wrappers';
 
 const STYLESHEET = /\.(css|scss|sass|less|styl|pcss)$/;
-/** Formats that cannot import code. */
 const DATA =
   /\.(json5?|jsonc|ya?ml|toml|txt|csv|xml|html|svg|png|jpe?g|gif|webp|avif|ico|woff2?|ttf|eot|mp[34]|wav|webm|pdf|wasm|node)$/;
 /** What compiled JSX imports, without the source saying so. */
@@ -19,6 +18,11 @@ const LOADER_EXPORTS = ['__esModule', 'then'];
 
 export function isStylesheet(path: string): boolean {
   return STYLESHEET.test(path);
+}
+
+/** Whether a file is of a format that cannot import code. */
+export function isPassive(path: string): boolean {
+  return DATA.test(path) || STYLESHEET.test(path);
 }
 
 export function describeLoad(view: View, file: string): Description {
@@ -106,7 +110,8 @@ function linkEffect(view: View, from: Description, file: string, unit: Unit): re
   from.print += ` ${name} ${print}`;
   for (const target of reads) linkTarget(view, from, file, target, 'value', line);
   for (const call of calls) {
-    if (call.callee && !buildsSchema(view, file, call)) linkTarget(view, from, file, call.callee, 'unit', line, 'call');
+    if (call.callee && !buildsSchema(view, file, call))
+      linkTarget(view, from, file, call.callee, 'unit', line, 'call');
   }
   for (const { targets, call } of exposed) {
     const depth = isLibrary(view, file, call.callee) ? 'open' : 'unit';

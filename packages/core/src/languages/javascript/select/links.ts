@@ -88,7 +88,7 @@ export function linkRequest(
   }
   if (resolution.kind === 'package') add({ to: { kind: 'package', file, name: resolution.name } });
   else if (resolution.kind === 'generated') add({ to: { kind: 'generated', file: resolution.path } });
-  else if (resolution.kind === 'unresolved') {
+  else if (resolution.kind === 'unresolved' || request.computed) {
     // A mock may stand for a module that does not exist.
     if (meaningOf(view, request) !== 'mock')
       add(unknown('anything', `imports ${specifier}, which is not resolved`));

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Snapshot } from '../../../model/snapshot';
-import { EXTENSIONS, isSource } from '../extensions';
+import { EXTENSIONS, isSource, isSpec } from '../extensions';
 import type { PathMention } from '../facts/model';
 import { isToolConfig } from './manifests';
 import { PathIndex } from './path-index';
@@ -62,14 +62,17 @@ export class NamedFiles {
         // A string that only looks like a path counts for code if it names one file exactly.
         const exact = spellingsOf(path);
         named.changed.push(...changed.filter((each) => !isSource(each) || exact.includes(each)));
-        if (isToolConfig(glob) && !glob.includes('/')) continue;
+        // Code that looks for a config names many that it never runs.
+        if (/\.config\.|(^|\/)\.\w+rc/.test(glob)) continue;
         named.modules.push(...exact.filter((each) => isSource(each) && this.snapshot.files.has(each)));
         if (glob.includes('/')) this.followData(path, named);
         continue;
       }
       const existing = this.all.covered(folder, rest);
       named.changed = named.changed.concat(changed.filter((each) => kind === 'reads' || !isSource(each)));
-      named.modules = named.modules.concat(existing.filter(isSource));
+      named.modules = named.modules.concat(
+        existing.filter((each) => isSource(each) && (kind === 'imports' || !isSpec(each))),
+      );
       this.followData(path, named);
       const output = /(^|\/)(dist|build|out)(\/|$)/.test(path) || (anchored && /\.[cm]?js$/.test(path));
       if (existing.length === 0 && output) named.built.push(path);

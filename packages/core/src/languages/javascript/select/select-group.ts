@@ -15,6 +15,8 @@ export interface Group {
   readonly suites: SelectRequest['suites'];
   readonly base: View;
   readonly head: View;
+  /** The files that may lead to a change. */
+  readonly suspects: ReadonlySet<string>;
   /** What each suite has selected so far. */
   readonly selected: readonly Map<string, Reason>[];
 }
@@ -31,16 +33,22 @@ const REACHES: readonly Reach[] = ['anything', 'unimported', 'data', 'styles'];
 
 /** Selects for suites that share one graph. Gives the symbols that changed. */
 export function selectGroup(
-  { suites, base, head, selected }: Group,
+  { suites, base, head, suspects, selected }: Group,
   { changes, mayDiffer, globalTypes }: Evidence,
 ): string[] {
   const plain = suites.map(({ suite }) => suite);
   const graph = new Graph((subject) => describe(head, plain, subject));
-  const roots = plain.map((suite, index) => {
+  const roots = suites.map(({ project, suite }, index) => {
     const typeTests = new Set(suite.modules!.typeTests);
-    return suite.tests.map((file) =>
-      graph.explore(typeTests.has(file) ? { kind: 'check', file } : { kind: 'test', file, name: `${index}` }),
-    );
+    const shared = [...suite.setupFiles, ...suite.toolModules].some((file) => suspects.has(file));
+    const all = shared || globalTypes || changes.unknownCause('unimported', project);
+    return suite.tests
+      .filter((file) => all || suspects.has(file))
+      .map((file) =>
+        graph.explore(
+          typeTests.has(file) ? { kind: 'check', file } : { kind: 'test', file, name: `${index}` },
+        ),
+      );
   });
   const compiled = plain.some((suite) => suite.modules!.typeChecks === 'loaded-files')
     ? graph.vertices.filter(({ subject }) => subject.kind === 'load' && /\.[cm]?tsx?$/.test(subject.file))

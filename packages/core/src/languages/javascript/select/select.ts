@@ -8,7 +8,7 @@ import { isSource } from '../extensions';
 import type { ModuleFacts } from '../facts/model';
 import { createResolvers, mayResolveDifferently } from '../resolve/resolver';
 import { Changes } from './changes';
-import { loadClosure, LoadedFacts } from './closure';
+import { leadingTo, loadClosure, LoadedFacts } from './closure';
 import { interfaceOf } from './code-changes';
 import { globalTypesCause, selectProjectCheck } from './global-types';
 import { NamedFiles } from './named-files';
@@ -19,6 +19,7 @@ import type { GraphSettings, View } from './view';
 
 export async function select({ comparison, workspace, suites }: SelectRequest): Promise<SelectResult> {
   const paths = comparison.changes.map(({ path }) => path);
+  const changedSet = new Set(paths);
   const projects = new ProjectGraph(workspace.projects);
   const changedPaths = new PathIndex(() => paths);
   const workingFolders = [...new Set(suites.map(({ suite }) => suite.cwd))];
@@ -56,11 +57,11 @@ export async function select({ comparison, workspace, suites }: SelectRequest): 
       return [...tests, ...setupFiles, ...toolModules];
     });
     const closure = await loadClosure(view, head.facts, roots);
-    for (const [file, neighbours] of closure) {
+    for (const [file, { imported }] of closure) {
       referenced.add(file);
-      for (const neighbour of neighbours) projects.connect(file, neighbour);
+      for (const other of imported) projects.connect(file, other);
     }
-    groups.push({ indexes, head: view, base: base.view(settings), files: [...closure.keys()] });
+    groups.push({ indexes, head: view, base: base.view(settings), closure });
   }
 
   const checksTypes = suites.some(({ suite }) => suite.modules!.typeChecks !== 'none');
@@ -76,8 +77,15 @@ export async function select({ comparison, workspace, suites }: SelectRequest): 
       ({ facts: [before, after] }) =>
         !isParsed(before) || !isParsed(after) || interfaceOf(before) !== interfaceOf(after),
     );
+  // After an edit to code that tests import, and to nothing else, only what leads to it has to be looked at.
+  const plain =
+    !mayResolveDifferently(comparison) && paths.every((path) => isSource(path) && referenced.has(path));
+  const isEdited = (path: string): boolean => changedSet.has(path);
+  const suspects = groups.map(({ closure }) =>
+    plain ? leadingTo(closure, isEdited) : new Set(closure.keys()),
+  );
   for (const group of groups) {
-    const roots = structural ? group.files : group.files.filter((file) => edited.includes(file));
+    const roots = [...group.closure.keys()].filter((file) => structural || isEdited(file));
     for (const file of (await loadClosure(group.base, base.facts, roots)).keys()) referenced.add(file);
   }
 
@@ -87,9 +95,10 @@ export async function select({ comparison, workspace, suites }: SelectRequest): 
     selectByInputs(project, suite, changes),
   );
   const mayDiffer = (file: string): boolean => structural || changes.byPath.has(file);
-  const changedSymbols = groups.flatMap(({ indexes, ...views }) => {
+  const changedSymbols = groups.flatMap(({ indexes, ...views }, position) => {
     const group = {
       ...views,
+      suspects: suspects[position]!,
       suites: indexes.map((index) => suites[index]!),
       selected: indexes.map((index) => selected[index]!),
     };

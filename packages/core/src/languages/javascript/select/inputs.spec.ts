@@ -1,0 +1,120 @@
+import { check } from '@nx-impact/testing/selection';
+
+const node = `import fs from 'node:fs';\nimport { dirname, join } from 'node:path';\nimport { fileURLToPath } from 'node:url';\nimport { execSync, fork } from 'node:child_process';`;
+const assets = {
+  'data/a.txt': '1',
+  'data/a.json': '1',
+  'data/a.css': '1',
+  'data/a.html': '1',
+  'data/run.ts': `import { one } from '../one';\nexport default one();`,
+  'data/list.json': '{ "factory": "./run#default" }',
+  'one.ts': 'export const one = () => 1;',
+  'README.md': '1',
+};
+const scenario = (source: string, changed: string) => ({
+  files: {
+    ...assets,
+    'user.spec.ts': `${node}\n${source}`,
+    'idle.spec.ts': `import type { one } from './one';\ntest('', () => 0);`,
+  },
+  change: { [changed]: ['1', '2'] as [string, string] },
+});
+
+test.each([
+  [`import data from './data/a.json';\nuse(data);`, 'data/a.json'],
+  [`import './data/a.css';`, 'data/a.css'],
+  [`import text from './data/a.txt?raw';\nuse(text);`, 'data/a.txt'],
+  [`import url from './data/a.txt?url';\nuse(url);`, 'data/a.txt'],
+  [`import Worker from './data/run?worker';\nuse(Worker);`, 'one.ts'],
+  [`use(import.meta.glob('./data/*.ts'));`, 'one.ts'],
+  [`use(require.context('./data', true));`, 'one.ts'],
+  ['use((name) => import(`./data/${name}.ts`));', 'one.ts'],
+  [`use((path) => require(path));`, 'one.ts'],
+  [`use(new URL('./data/a.txt', import.meta.url));`, 'data/a.txt'],
+  [
+    `const here = dirname(fileURLToPath(import.meta.url));\nfs.readFileSync(join(here, 'data', 'a.txt'));`,
+    'data/a.txt',
+  ],
+  [`fs.readdirSync(join(__dirname, 'data'));`, 'data/a.txt'],
+  [`fs.readFileSync('data/a.txt', 'utf8');`, 'data/a.txt'],
+  [`fs.readFileSync(process.env.INPUT);`, 'README.md'],
+  [`fork(join(__dirname, 'data/run'));`, 'one.ts'],
+  [`execSync('tsx data/run.ts --fast');`, 'one.ts'],
+  [`execSync('npm start');`, 'one.ts'],
+  [`use(join(__dirname, 'data/list.json'));`, 'one.ts'],
+  [`import config from 'config';\nuse(config);`, 'data/a.json'],
+  [
+    `import { Component } from '@angular/core';\n@Component({ templateUrl: 'data/a.html' }) class A {}\nuse(A);`,
+    'data/a.html',
+  ],
+  [
+    `import { Component } from '@angular/core';\n@Component({ styleUrls: ['./data/a.css'] }) class A {}\nuse(A);`,
+    'data/a.css',
+  ],
+  [`import './missing';`, 'one.ts'],
+])('%s depends on %s', (source, changed) => check({ ...scenario(source, changed), selects: ['user'] }));
+
+test.each([
+  [`fs.readFileSync(join(__dirname, 'data/a.txt'));`, 'README.md'],
+  [`fs.writeFileSync(process.env.OUTPUT, '');`, 'README.md'],
+  [`fs.readFileSync(process.env.INPUT);`, 'one.ts'],
+  [`import config from 'config';\nuse(config);`, 'README.md'],
+  ['use((name) => import(`kit/locales/${name}`));', 'one.ts'],
+])('%s does not depend on %s', (source, changed) => check({ ...scenario(source, changed), selects: [] }));
+
+test('a new file that a glob matches selects its importer', () =>
+  check({
+    ...scenario(`use(import.meta.glob('./data/*.ts'));`, ''),
+    change: { 'data/new.ts': 'export {};' },
+    selects: ['user'],
+  }));
+
+test('setup files and the runner’s own modules count with what they use', async () => {
+  for (const suite of [{ setupFiles: ['data/run.ts'] }, { toolModules: ['data/run.ts'] }]) {
+    await check({ ...scenario('', 'one.ts'), suite, selects: ['user', 'idle'] });
+  }
+});
+
+test('a manual mock counts, beside its module or for a package', async () => {
+  const { files } = scenario(`import 'kit';\njest.mock('./data/run');`, '');
+  for (const mock of ['__mocks__/kit.ts', 'data/__mocks__/run.ts']) {
+    await check({ files, change: { [mock]: 'export default 1;' }, selects: ['user'] });
+  }
+});
+
+test('a snapshot selects its own test', () =>
+  check({ ...scenario('', ''), change: { '__snapshots__/user.spec.ts.snap': '' }, selects: ['user'] }));
+
+test('a compiler setting selects the loaders of the code below it, and a path alias does not', async () => {
+  const { files } = scenario(`import './data/run';`, '');
+  const options = (compilerOptions: object) => ({
+    'data/tsconfig.json': JSON.stringify({ compilerOptions }),
+  });
+  const base = { ...files, ...options({}) };
+  await check({ files: base, change: options({ target: 'es5' }), selects: ['user'] });
+  await check({ files: base, change: options({ paths: { a: ['./run.ts'] } }), selects: [] });
+});
+
+test('a test that loads a generated file depends on its project', () =>
+  check({
+    files: {
+      'api/schema.txt': '1',
+      'app/user.spec.ts': `import '../api/dist/client';`,
+      'app/idle.spec.ts': '',
+    },
+    change: { 'api/dist/client.ts': '', 'api/schema.txt': '2' },
+    projects: [{ root: 'api' }, { root: 'app' }],
+    selects: ['user'],
+  }));
+
+test('an upgrade selects the tests that load the package, or whose runner does', async () => {
+  const lock = (kit: string, jest: string) => ({
+    'package-lock.json': JSON.stringify({
+      lockfileVersion: 3,
+      packages: { '': {}, 'node_modules/kit': { version: kit }, 'node_modules/jest': { version: jest } },
+    }),
+  });
+  const files = { ...scenario(`import 'kit/deep';`, '').files, ...lock('1.0.0', '1.0.0') };
+  await check({ files, change: lock('2.0.0', '1.0.0'), selects: ['user'] });
+  await check({ files, change: lock('1.0.0', '2.0.0'), selects: ['user', 'idle'] });
+});
