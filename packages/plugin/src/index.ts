@@ -1,5 +1,10 @@
 // The Nx plugin. Every Nx command loads it, so it imports nothing heavy and leaves the analysis to child processes.
-import type { CreateNodesResultV2, CreateNodesV2, ProjectConfiguration } from '@nx/devkit';
+import type {
+  CreateNodesContextV2,
+  CreateNodesResultV2,
+  CreateNodesV2,
+  ProjectConfiguration,
+} from '@nx/devkit';
 import { symbolNodes } from './graph-view/plain-graph';
 import { projectRoots } from './project-roots';
 import { projectSelectionInput, SELECTION_INPUT } from './wiring';
@@ -10,18 +15,21 @@ export { postTasksExecution, preTasksExecution } from './tasks/hooks';
 
 export const name = 'nx-impact';
 
-export const createNodes: CreateNodesV2 = [
-  '**/{project,package}.json',
-  async (files, _options, { workspaceRoot }): Promise<CreateNodesResultV2> => {
-    const roots = await projectRoots(files, workspaceRoot);
-    const nodes = Array.from(
-      roots,
-      ([root, file]) => [file, { projects: { [root]: additionsTo(root) } }] as const,
-    );
-    return [...nodes, ...(await symbolNodes(files, workspaceRoot))];
-  },
-];
+export const createNodes: CreateNodesV2 = ['**/{project,package}.json', inferProjects];
 export const createNodesV2 = createNodes;
+
+async function inferProjects(
+  files: readonly string[],
+  _options: unknown,
+  { workspaceRoot }: CreateNodesContextV2,
+): Promise<CreateNodesResultV2> {
+  const roots = await projectRoots(files, workspaceRoot);
+  const nodes = Array.from(
+    roots,
+    ([root, file]) => [file, { projects: { [root]: additionsTo(root) } }] as const,
+  );
+  return [...nodes, ...(await symbolNodes(files, workspaceRoot))];
+}
 
 function additionsTo(root: string): Omit<ProjectConfiguration, 'root'> {
   // Both cover the whole workspace. They are on every project so that `nx affected` finds them, whatever changed.
