@@ -28,6 +28,8 @@ export interface Language {
   breakages?(path: string, text: string): Promise<Breakage[]>;
   /** The files that these files import, as pairs. They keep Nx's cached project edges current. */
   importsOf?(snapshot: Snapshot, workspace: Workspace, paths: readonly string[]): Promise<[string, string][]>;
+  /** What makes selections wider than they need be. The request has no changes. */
+  costs?(request: SelectRequest): Promise<PrecisionCost[]>;
   /** Languages without it select whole projects. */
   select?(request: SelectRequest): Promise<SelectResult>;
 }
@@ -43,6 +45,15 @@ export interface SelectRequest {
   readonly comparison: Comparison;
   readonly workspace: Workspace;
   readonly suites: readonly { readonly project: Project; readonly suite: Suite }[];
+}
+
+export interface PrecisionCost {
+  readonly file: string;
+  readonly line: number;
+  readonly message: string;
+  /** So many test files depend on so many symbols because of it. */
+  readonly tests: number;
+  readonly symbols: number;
 }
 
 export interface SelectResult {

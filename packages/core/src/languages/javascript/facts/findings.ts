@@ -4,13 +4,14 @@ import type { Handover, MethodCall, PathMention, Reference, Target, Unit, Use } 
 
 type Gathered = Pick<
   Unit,
-  'references' | 'methodCalls' | 'names' | 'handovers' | 'paths' | 'runsUnknownCode'
+  'references' | 'methodCalls' | 'names' | 'handovers' | 'paths' | 'runsUnknownCode' | 'loadsUnknownFile'
 >;
 
 /** What one unit's code refers to, without repeats. */
 export class Findings {
   readonly names = new Set<string>();
   runsUnknownCode = false;
+  loadsUnknownFile = false;
   private readonly references = new Map<string, Mutable<Reference> & { at: number[] }>();
   private readonly methodCalls = new Map<string, MethodCall & { at: number[] }>();
   private readonly handovers = new Map<string, Handover>();
@@ -50,6 +51,7 @@ export class Findings {
       ...(this.names.size > 0 && { names: this.names.has('*') ? ['*'] : [...this.names] }),
       ...(this.handovers.size > 0 && { handovers: [...this.handovers.values()] }),
       ...(this.paths.size > 0 && { paths: [...this.paths.values()] }),
+      ...(this.loadsUnknownFile && { loadsUnknownFile: true }),
       ...(this.runsUnknownCode && { runsUnknownCode: true }),
     };
   }

@@ -1,7 +1,7 @@
 import type { CallExpression, NewExpression, Node } from 'oxc-parser';
 import { ioOf, observesFiles } from '../io-modules';
 import type { Place } from './findings';
-import { ANY, FOLDER, looksLikePath, OWN_FILE, textOf } from './paths';
+import { ANY, FOLDER, isFilePath, looksLikePath, OWN_FILE, textOf } from './paths';
 import type { Scope } from './scope';
 import { chainOf, dottedName, stringOf, unwrap } from './syntax';
 
@@ -56,6 +56,8 @@ export function recordComputedLoad(place: Place, node: Node, scope: Scope): bool
     if (text.startsWith(FOLDER)) place.found.mentionPath(text, kind, node);
     else if (/^\.\.?(\/|$)/.test(text)) place.found.mentionPath(`${FOLDER}/${text}`, kind, node);
     else if (globs && text.startsWith('/')) place.found.mentionPath(`.${text}`, kind, node);
+    else if (loads && each && /^[.*/]*$/.test(text) && isFilePath(each, scope, place.file))
+      place.found.loadsUnknownFile = true;
     // Where the package is known, the resolver says whether it is the workspace's.
     else if (text.includes(ANY) && (globs || !IN_PACKAGE.test(text))) {
       place.found.runsUnknownCode ||= (globs || loads) && !text.startsWith('!');

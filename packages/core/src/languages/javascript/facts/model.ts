@@ -110,6 +110,8 @@ export interface Unit {
   readonly paths?: readonly PathMention[];
   /** It runs workspace code that it does not name, such as `import(path)` or `exec('npm start')`. */
   readonly runsUnknownCode?: true;
+  /** It imports a file by a path that it is given, which is like spawning it. */
+  readonly loadsUnknownFile?: true;
   /** The methods and accessors of a class, or the functions of an object literal. */
   readonly members?: readonly Unit[];
   /** It extends or implements a global, or an expression such as a mixin. */

@@ -114,6 +114,17 @@ export function pathFunction(node: CallExpression | NewExpression, file: File): 
   return /^(join|resolve|dirname|normalize|fileURLToPath|pathToFileURL|URL)$/.test(last) ? last : undefined;
 }
 
+/** Whether an expression is evidently made as a path of the file system, and not as a specifier. */
+export function isFilePath(wrapped: Node, scope: Scope | undefined, file: File, depth = 0): boolean {
+  const { root } = chainOf(wrapped);
+  const follow = (node: Node | undefined, within = scope): boolean =>
+    node !== undefined && depth < 8 && isFilePath(node, within, file, depth + 1);
+  if (root.type === 'ConditionalExpression') return follow(root.consequent) || follow(root.alternate);
+  if (root.type === 'CallExpression') return pathFunction(root, file) !== undefined || follow(root.callee);
+  const local = root.type === 'Identifier' ? scope?.find(root.name) : undefined;
+  return follow(local?.constant, local?.scope);
+}
+
 /** Whether text that is not known to be a path could name a file of the workspace. */
 export function looksLikePath(text: string): boolean {
   if (text.length > 300 || /^[/*@#]|[\s<>|"]|:\/\/|^\W*$/.test(text)) return false;

@@ -38,6 +38,8 @@ test.each([
   [`fs.readdirSync(join(__dirname, 'data'));`, 'data/a.txt'],
   [`fs.readFileSync('data/a.txt', 'utf8');`, 'data/a.txt'],
   [`fs.readFileSync(process.env.INPUT);`, 'README.md'],
+  [`use((path) => import(join(process.cwd(), path)));`, 'data/a.json'],
+  [`use((path) => import(join(process.cwd(), path)), 'data/run.ts');`, 'one.ts'],
   [`fork(join(__dirname, 'data/run'));`, 'one.ts'],
   [`execSync('tsx data/run.ts --fast');`, 'one.ts'],
   [`execSync('npm start');`, 'one.ts'],

@@ -109,9 +109,10 @@ export function linkPaths(
   view: View,
   from: Description,
   file: string,
-  { paths = [], runsUnknownCode, line }: Unit,
+  { paths = [], runsUnknownCode, loadsUnknownFile, line }: Unit,
 ): void {
   if (runsUnknownCode) from.links.push(unknown('anything', 'runs code that it does not name', line));
+  if (loadsUnknownFile) from.links.push(unknown('unimported', 'imports a path that is not known', line));
   for (const mention of paths) linkPath(view, from, file, mention);
 }
 

@@ -63,7 +63,7 @@ export class NamedFiles {
         const exact = spellingsOf(path);
         named.changed.push(...changed.filter((each) => !isSource(each) || exact.includes(each)));
         // Code that looks for a config names many that it never runs.
-        if (/\.config\.|(^|\/)\.\w+rc/.test(glob)) continue;
+        if (/\.config(\.|$)|(^|\/)\.\w+rc/.test(glob)) continue;
         named.modules.push(...exact.filter((each) => isSource(each) && this.snapshot.files.has(each)));
         if (glob.includes('/')) this.followData(path, named);
         continue;

@@ -1,0 +1,56 @@
+import type { PrecisionCost, SelectRequest } from '../../../model/language';
+import { ProjectGraph } from '../../../select/project-graph';
+import { describe } from './describe';
+import { type Edge, Graph, type Vertex, walkBack } from './graph';
+import { openGroups } from './groups';
+
+/** Bounds the walks, each of which is over the whole graph. */
+const MAX_CANDIDATES = 300;
+
+/** The places where the code makes tests depend on much that they may not use. */
+export async function costs(request: SelectRequest): Promise<PrecisionCost[]> {
+  const { groups } = await openGroups(request, new ProjectGraph(request.workspace.projects));
+  const found = new Map<string, PrecisionCost>();
+  for (const { indexes, head } of groups) {
+    const suites = indexes.map((index) => request.suites[index]!.suite);
+    const graph = new Graph((subject) => describe(head, suites, subject));
+    const roots = suites.flatMap(({ tests }, index) =>
+      tests.map((file) => graph.explore({ kind: 'test', file, name: `${index}` })),
+    );
+    const candidates = graph.vertices.flatMap((vertex) => candidatesAt(vertex, graph));
+    for (const { edge, message, symbols } of candidates
+      .sort((a, b) => b.symbols - a.symbols)
+      .slice(0, MAX_CANDIDATES)) {
+      const reaching = walkBack([edge.from], () => true);
+      const { file } = edge.from.subject;
+      const line = edge.link.line ?? edge.from.description.line ?? 1;
+      const key = `${file}:${line} ${message}`;
+      const tests = roots.filter((root) => reaching.has(root)).length + (found.get(key)?.tests ?? 0);
+      found.set(key, { file, line, message, symbols, tests });
+    }
+  }
+  return [...found.values()];
+}
+
+function candidatesAt(vertex: Vertex, graph: Graph): { edge: Edge; message: string; symbols: number }[] {
+  const { kind, name, file } = vertex.subject;
+  const each = (edges: readonly Edge[], symbols: number, message: (edge: Edge) => string) =>
+    edges.map((edge) => ({ edge, symbols, message: message(edge) }));
+  if (kind === 'unknown' && name === 'anything') {
+    const symbols = graph.vertices.filter(({ subject }) => subject.kind === 'unit').length;
+    return each(
+      vertex.dependents,
+      symbols,
+      ({ link }) => `${link.note}, so any change nearby counts. Name the file.`,
+    );
+  }
+  if (kind !== 'exports') return [];
+  const escapes = vertex.dependents.filter(
+    ({ from }) => from.subject.kind !== 'test' && from.subject.kind !== 'exports',
+  );
+  return each(escapes, vertex.targets.length, ({ link }) =>
+    link.note
+      ? `${link.note}, with all its exports.`
+      : `lets the namespace of ${file} escape. Take names from it one by one.`,
+  );
+}

@@ -1,0 +1,30 @@
+import { languages } from '../languages/registry';
+import type { PrecisionCost } from '../model/language';
+import type { Snapshot } from '../model/snapshot';
+import type { TestTarget } from '../model/test-target';
+import type { Workspace } from '../model/workspace';
+
+const SHOWN = 10;
+
+/** The places that widen selections the most, by the number of pairs of test and symbol that each ties together. */
+export async function precisionCosts(
+  workingTree: Snapshot,
+  workspace: Workspace,
+  targets: readonly TestTarget[],
+): Promise<PrecisionCost[]> {
+  const comparison = { base: workingTree, head: workingTree, changes: [] };
+  const costs: PrecisionCost[] = [];
+  for (const language of languages) {
+    const suites = targets.flatMap((target) => {
+      if (target.kind !== 'narrowable' || target.language !== language.name) return [];
+      const project = workspace.projects.find(({ name }) => name === target.project)!;
+      return target.suites.map((suite) => ({ project, suite }));
+    });
+    if (suites.length > 0) costs.push(...((await language.costs?.({ comparison, workspace, suites })) ?? []));
+  }
+  const weight = ({ tests, symbols }: PrecisionCost): number => tests * symbols;
+  return costs
+    .filter((cost) => weight(cost) > 1)
+    .sort((a, b) => weight(b) - weight(a))
+    .slice(0, SHOWN);
+}
