@@ -38,13 +38,12 @@ async function open(file: string, hash = '') {
   return page;
 }
 
-/** The viewer draws on a canvas, so this asks its React context what was drawn there. */
+/** The viewer draws on a canvas, so this asks its Preact tree, whose children are `__k`, what was drawn there. */
 const drawnEdges = `(() => {
-  const canvas = document.querySelector('canvas');
-  const fiberOf = (element) => element && (Object.entries(element).find(([key]) => key.startsWith('__reactFiber'))?.[1] ?? fiberOf(element.parentElement));
-  let fiber = fiberOf(canvas);
-  while (fiber && !fiber.memoizedProps?.value?.orchestrator) fiber = fiber.return;
-  const { edges = [], projects = [], rendererConfig } = fiber?.memoizedProps.value.orchestrator.handleEventResult ?? {};
+  const tree = [document.getElementById('app').__k];
+  for (const vnode of tree) tree.push(...(vnode?.__k ?? []));
+  const orchestrator = tree.map((vnode) => vnode?.props?.value?.orchestrator).find(Boolean);
+  const { edges, projects, rendererConfig } = orchestrator?.handleEventResult ?? {};
   const label = (id) => projects.filter((node) => node.id === id).map((node) => node.parentId.split('-').pop() + ': ' + node.name);
   return rendererConfig?.groupByFolder && edges.map((edge) => edge.split('|').map(label).join(' > ')).sort();
 })()`;
@@ -67,7 +66,7 @@ test("Nx's viewer draws an edge between the symbols of two projects, and says wh
     stderr: expect.stringContaining('Showing 4 of 5 symbols'),
   });
   const page = await open(file);
-  expect(await (await page.waitForFunction(drawnEdges)).jsonValue()).toEqual([
+  expect(await (await page.waitForFunction(drawnEdges, null, { polling: 200 })).jsonValue()).toEqual([
     'cart: Cart.total > math: add (focus)',
     'web: checkout > cart: Cart.total',
     'web: tax > math: add (focus)',
