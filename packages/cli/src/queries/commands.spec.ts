@@ -69,6 +69,18 @@ test.each([
   expect(git('status', '--porcelain')).toBe('');
 });
 
+test('the affected view leads from a selected test to the changed symbol', () => {
+  commit({
+    'math/project.json':
+      '{ "name": "math", "targets": { "test": { "command": "jest", "options": { "cwd": "math" } } } }',
+    'math/jest.config.js': 'module.exports = {};',
+  });
+  write({ 'math/src/math.ts': ['Math.round', 'Math.floor'] });
+  const { graph } = json('graph', '--base', 'main');
+  git('checkout', '.');
+  expect(graph.dependencies).toMatchObject({ 'round.spec.ts': [{ target: 'round (changed)' }] });
+});
+
 test('git merges two branches that both changed the export into what a new export would be', () => {
   const quoted = (path: string) => `"${path.replaceAll('\\', '/')}"`;
   git(
