@@ -43,8 +43,8 @@ export const JEST_LIKE: ModuleSettings = {
   },
 };
 
-/** Selects for a change in a real git repository. Nx's and the runner's answers are given, and not asked for. */
-export async function selectFor({
+/** A change in a real git repository. Nx's and the runner's answers are given, and not asked for. */
+export async function describeScenario({
   files,
   change,
   options,
@@ -92,7 +92,11 @@ export async function selectFor({
     projects: described,
     editedSinceComputed: [],
   };
-  return selectTests({ comparison, workspace, targets });
+  return { comparison, workspace, targets };
+}
+
+export async function selectFor(scenario: Scenario) {
+  return selectTests(await describeScenario(scenario));
 }
 
 /** `selects` names each test by its file's name, up to the first dot. */

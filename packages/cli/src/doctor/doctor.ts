@@ -17,11 +17,15 @@ export async function doctor({ target, json }: DoctorFlags): Promise<void> {
   if (diagnosis.targets.some(({ status }) => status === 'off')) process.exitCode = FAILED_CHECK;
 }
 
-function reportOf({ targets, notes }: Diagnosis): string {
+function reportOf({ targets, notes, costs }: Diagnosis): string {
   const sections = Object.entries(HEADINGS).flatMap(([status, heading]) => {
     const members = targets.filter((target) => target.status === status);
     return members.length > 0 ? [[colours.bold(heading), ...groupsOf(members)].join('\n')] : [];
   });
+  const costly = costs.map(
+    ({ file, line, message, tests }) => `  ${file}:${line}  ${colours.dim(counted(tests, 'test file'))}\n    ${message}`,
+  );
+  if (costly.length > 0) sections.push([colours.bold('What costs the most precision'), ...costly].join('\n'));
   const count = (status: TargetHealth['status']) =>
     targets.filter((target) => target.status === status).length;
   const summary = [

@@ -1,4 +1,6 @@
 import { UserError } from '@nx-impact/core/model/error';
+import type { PrecisionCost } from '@nx-impact/core/model/language';
+import { precisionCosts } from '@nx-impact/core/select/costs';
 import { openSnapshot } from '@nx-impact/core/snapshot/open';
 import { MODE_VARIABLE } from '@nx-impact/runners/narrowing/plan';
 import { loadTestTargets } from '@nx-impact/runners/targets';
@@ -12,6 +14,7 @@ export interface Diagnosis {
   readonly targets: readonly TargetHealth[];
   /** What holds for the whole workspace. */
   readonly notes: readonly string[];
+  readonly costs: readonly PrecisionCost[];
 }
 
 /** Whether each test target would be narrowed. Nx is asked afresh, since only its own graph has the effective inputs. */
@@ -40,5 +43,6 @@ export async function diagnose(cwd: string, names?: readonly string[]): Promise<
   const notes = [];
   if (mode === 'off') notes.push(`${MODE_VARIABLE}=off is set in this shell, so nothing is skipped.`);
   if (mode === 'shadow' || workspace.options.shadow) notes.push('Shadow mode is on, so nothing is skipped.');
-  return { targets: targets.map((target) => healthOf(target, setting)), notes };
+  const costs = await precisionCosts(workingTree, workspace, targets);
+  return { targets: targets.map((target) => healthOf(target, setting)), notes, costs };
 }

@@ -1,0 +1,18 @@
+import { describeScenario } from '@nx-impact/testing/selection';
+import { precisionCosts } from './costs';
+
+test('a namespace that escapes in a setup file is named, with the tests that it widens', async () => {
+  const { comparison, workspace, targets } = await describeScenario({
+    files: {
+      'lib.ts': 'export const a = 1, b = 2, c = 3;',
+      'setup.ts': `import * as lib from './lib';\nuse(lib.a);\nuse(lib);`,
+      'one.spec.ts': '',
+      'two.spec.ts': '',
+    },
+    change: {},
+    suite: { setupFiles: ['setup.ts'] },
+  });
+  expect(await precisionCosts(comparison.head, workspace, targets)).toEqual([
+    { file: 'setup.ts', line: 3, message: expect.stringContaining('lib.ts escape'), tests: 2, symbols: 3 },
+  ]);
+});
