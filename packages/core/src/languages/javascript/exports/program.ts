@@ -68,8 +68,8 @@ export class Program {
     return (known[request] ??= this.resolver(file, specifier, style));
   }
 
-  /** There is more than one binding only where several `export *` offer the name. */
-  bind(start: string, startTarget: Target): Binding[] {
+  /** There is more than one binding only where several `export *` offer the name. `via` gains the modules on the way. */
+  bind(start: string, startTarget: Target, via?: Set<string>): Binding[] {
     const found: Binding[] = [];
     const pending: [string, Target][] = [[start, startTarget]];
     let seen: Set<string> | undefined;
@@ -80,6 +80,7 @@ export class Program {
         if ((seen ??= new Set()).has(key) || path.length > MAX_PATH) continue;
         seen.add(key);
       }
+      via?.add(file);
       const module = this.module(file)!;
       if (typeof to === 'string') {
         const imported = module.imports.get(to);

@@ -24,6 +24,17 @@ const dispatched = (call: string) => ({
 
 const cases: Case[] = [
   [
+    'a cycle is entered at a barrel that a statement then reads too early',
+    {
+      'one.js': 'export const one = 1;',
+      'use.js': `import { one } from './barrel'; if (one.one !== 1) throw new Error();`,
+      'barrel.js': `import './use'; import * as one from './one'; export { one };`,
+      'lib.js': `import './one'; import './use'; import './barrel';`,
+      'test.js': `import './lib'; test(async () => 1);`,
+    },
+    ['lib.js', `import './use'; import './barrel';`, `import './barrel'; import './use';`],
+  ],
+  [
     'a barrel passes on a function in place of its namespace',
     {
       'f.js': 'export default () => 1;',

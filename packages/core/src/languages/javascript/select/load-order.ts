@@ -166,7 +166,7 @@ export class LoadOrder {
     const known = this.needs.get(file);
     if (known) return known;
     const { program } = this.view;
-    const { facts, imports } = program.module(file)!;
+    const { facts } = program.module(file)!;
     const needed = new Set<string>();
     const required = facts.imports.filter(([, { to }]) => facts.requests[to as number]!.style === 'require');
     const reads = facts.units.flatMap(({ loading }) => loading?.reads ?? []);
@@ -175,14 +175,18 @@ export class LoadOrder {
       ...required.map(([to]) => ({ to })),
       ...facts.stars.map((to) => ({ to })),
     ]) {
-      const request = typeof target.to === 'number' ? target.to : imports.get(target.to)?.to;
-      const direct = typeof request === 'number' ? program.resolve(file, request) : undefined;
-      if (direct?.kind === 'file') needed.add(direct.path);
-      for (const binding of program.bind(file, target)) needed.add(binding.file);
+      for (const binding of program.bind(file, target, needed)) needed.add(binding.file);
     }
     const reached = new Set([this.graph.explore({ kind: 'load', file })]);
     for (const { subject, targets } of reached) {
       needed.add(subject.file);
+      // A barrel that has not finished loading does not pass its names on yet.
+      const unit =
+        subject.kind === 'value' ? undefined : program.module(subject.file)?.units.get(subject.name ?? '');
+      const code = subject.member ? unit?.members?.find(({ name }) => name === subject.member) : unit;
+      for (const reference of code?.references ?? []) {
+        if (reference.use !== 'type') program.bind(subject.file, reference, needed);
+      }
       for (const next of targets)
         if (/^(unit|member|open|value|exports)$/.test(next.subject.kind)) reached.add(next);
     }
