@@ -5,6 +5,7 @@ import type { Suite, TestTarget } from '../model/test-target';
 import type { Workspace } from '../model/workspace';
 import { Declarations, reasonFrom } from './declared';
 import { matcher } from './globs';
+import { changedKeys } from './json-changes';
 import { ProjectGraph } from './project-graph';
 import { affectedWholeTargets } from './whole-targets';
 
@@ -39,7 +40,7 @@ export async function selectTests({
         target,
         project,
         suite,
-        whole: declared ?? configReason(suite, declarations, head, workingTree),
+        whole: declared ?? configReason(suite, declarations, comparison, workingTree),
       };
     });
   });
@@ -93,11 +94,17 @@ export async function selectTests({
 function configReason(
   suite: Suite,
   { changed }: Declarations,
-  head: Snapshot,
-  workingTree = head,
+  comparison: Comparison,
+  workingTree = comparison.head,
 ): Reason | undefined {
+  const { head, changes } = comparison;
+  const matters = (file: string): boolean => {
+    const used = suite.configFields?.[file];
+    if (!used || changes.find(({ path }) => path === file)?.kind !== 'modified') return true;
+    return changedKeys(comparison, file)?.some((key) => used.includes(key)) ?? true;
+  };
   const differs = (file: string): boolean => head.files.get(file)?.blob !== workingTree.files.get(file)?.blob;
-  const file = suite.configFiles.find((each) => changed.has(each) || differs(each));
+  const file = suite.configFiles.find((each) => (changed.has(each) && matters(each)) || differs(each));
   return file ? reasonFrom('runner-config', `runs under ${file}, which changed`, file) : undefined;
 }
 

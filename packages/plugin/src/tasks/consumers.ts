@@ -35,8 +35,9 @@ export function consumerFinder(
   const testKeys = new Set(tests.map(keyOf));
   const waiting = new Map<string, TargetId[]>();
   for (const [id, dependencies] of Object.entries(schedule.dependencies)) {
-    for (const dependency of dependencies) {
-      const key = keyOf(schedule.tasks[dependency]!.target);
+    // Nx 24.1 lists objects where earlier versions list ids.
+    for (const dependency of dependencies as (string | { id: string })[]) {
+      const key = keyOf(schedule.tasks[typeof dependency === 'string' ? dependency : dependency.id]!.target);
       if (!waiting.has(key)) waiting.set(key, []);
       waiting.get(key)!.push(schedule.tasks[id]!.target);
     }
