@@ -33,6 +33,7 @@ test.each([
   'jest src/*.spec.ts',
   'jest | tee log',
   'jest || true',
+  'jest\ntsc',
   'jest `cat x`',
   'jest ${}',
   'jest {args.x}',

@@ -8,7 +8,9 @@ export interface Words {
 }
 
 export function splitCommands(line: string): Words[] {
-  let plain = !line.includes('`');
+  // Every target's command passes through here, and most have nothing for the parser to do.
+  if (/^ *\w[\w =./:@,+-]*$/.test(line)) return [{ words: line.trim().split(/ +/), plain: true }];
+  let plain = !/[`\n]/.test(line.trim());
   const commands: string[][] = [[]];
   for (const token of tokens(line, () => (plain = false))) {
     if (typeof token === 'string') commands.at(-1)!.push(token);
