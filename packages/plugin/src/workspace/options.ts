@@ -30,7 +30,7 @@ const rulesSchema = section({
     severity: severity('error'),
     minScore: threshold(200, 'The least product of callers and callees that makes a hotspot.'),
     minCallers: threshold(10, 'The fewest callers that make a hotspot.'),
-    minCallees: threshold(10, 'The fewest callees that make a hotspot.'),
+    minCallees: threshold(5, 'The fewest callees that make a hotspot.'),
     minIncrease: threshold(50, 'By how many percent the product must rise.'),
   }).prefault({}),
   'new-cycle': section({
