@@ -10,14 +10,14 @@ function withLayout(command: Command): Command {
 
 export function registerExport(program: Command): void {
   const exporting = withExample(program.command('export'), 'export --out graph.json --lines')
-    .description('Write the graph as node-link JSON, or a neighbourhood as DOT or Mermaid.')
+    .description('write the graph as node-link JSON, or a neighbourhood as DOT or Mermaid')
     .option('--out <file>', 'where to write (default: the export.out option, or standard output)')
     .addOption(new Option('--format <name>', '(default: json)').choices(['json', 'dot', 'mermaid']))
     .action(async (flags) => (await import('../queries/export')).exportGraph(flags));
   withView(withLayout(exporting));
 
   const merging = withExample(program.command('merge'), 'merge web.json api.json --out all.json')
-    .description('Join exported graphs, or merge two against their ancestor as a git merge driver.')
+    .description('join exported graphs, or merge two against their ancestor as a git merge driver')
     .argument('<graphs...>', 'exported JSON files')
     .option('--out <file>', 'where to write (default: standard output)')
     .option('--ancestor <file>', 'the common ancestor of two graphs: what either deleted stays deleted')

@@ -10,7 +10,7 @@ export function withView(command: Command): Command {
 
 export function registerGraph(program: Command): void {
   const command = withView(program.command('graph'))
-    .description("Show symbols and their edges in Nx's viewer.")
+    .description("show symbols and their edges in Nx's viewer")
     .addOption(
       new Option('--affected', 'the changed symbols, leading to the selected tests').conflicts([
         'focus',

@@ -10,32 +10,32 @@ function query(program: Command, name: string, description: string, example: str
 }
 
 export function registerQueries(program: Command): void {
-  query(program, 'impact', 'List what depends on a symbol, and the tests reached.', 'Cart.total --depth 2')
+  query(program, 'impact', 'list what depends on a symbol, and the tests reached', 'Cart.total --depth 2')
     .argument('<symbol>', SYMBOL)
     .option('--depth <n>', 'follow at most this many steps (default: all)', wholeNumber(1))
     .action(async (symbol, flags) => (await import('../queries/symbols')).impact(symbol, flags));
 
-  query(program, 'refs', 'List the places that mention a symbol.', 'libs/cart/src/cart.ts:12')
+  query(program, 'refs', 'list the places that mention a symbol', 'libs/cart/src/cart.ts:12')
     .argument('<symbol>', SYMBOL)
     .action(async (symbol, flags) => (await import('../queries/symbols')).refs(symbol, flags));
 
-  query(program, 'callees', 'List what a symbol calls.', 'Cart.total')
+  query(program, 'callees', 'list what a symbol calls', 'Cart.total')
     .argument('<symbol>', SYMBOL)
     .action(async (symbol, flags) => (await import('../queries/symbols')).callees(symbol, flags));
 
-  query(program, 'path', 'Show a shortest way in which one symbol depends on another.', 'checkout add')
+  query(program, 'path', 'show a shortest way in which one symbol depends on another', 'checkout add')
     .argument('<a>', SYMBOL)
     .argument('<b>', 'likewise')
     .action(async (a, b, flags) => (await import('../queries/symbols')).path(a, b, flags));
 
-  query(program, 'outline', "Print a file's skeleton.", 'libs/cart/src/cart.ts')
+  query(program, 'outline', "print a file's skeleton", 'libs/cart/src/cart.ts')
     .argument('<file>', 'a source file')
     .action(async (file, flags) => (await import('../queries/outline')).outline(file, flags));
 
   query(
     program,
     'context',
-    'List the files of a stack trace and what they import.',
+    'list the files of a stack trace and what they import',
     '--trace failure.log --depth 1',
   )
     .requiredOption('--trace <file>', "a stack trace or a failing test's output, or - for standard input")
@@ -44,7 +44,7 @@ export function registerQueries(program: Command): void {
     .option('--max-tokens <n>', 'print the source, or outlines, that fit in this many tokens', wholeNumber(1))
     .action(async (flags) => (await import('../queries/context')).context(flags));
 
-  query(program, 'stats', 'Show what the index captured, and the top hotspots.', '--json').action(
+  query(program, 'stats', 'show what the index captured, and the top hotspots', '--json').action(
     async (flags) => (await import('../queries/stats')).stats(flags),
   );
 }
