@@ -39,7 +39,7 @@ test('a selection that ignores too much is caught, a failing test is set aside, 
   const { cli, git, write } = workspace({ ignore: ['lib/two.js'] });
   write({ 'lib/red.spec.js': `test('is red', () => expect(1).toBe(2));` });
   const TMPDIR = scratchFolder();
-  const { status, stdout, stderr } = cli(['audit', '--json'], { TMPDIR });
+  const { status, stdout, stderr } = cli(['audit', '--json'], { TMPDIR, NX_ISOLATE_PLUGINS: 'false' });
 
   expect({ status, stderr }).toMatchObject({ status: 1 });
   expect(JSON.parse(stdout)).toMatchObject({
