@@ -28,6 +28,8 @@ export interface Language {
   breakages?(path: string, text: string): Promise<Breakage[]>;
   /** The files that these files import, as pairs. They keep Nx's cached project edges current. */
   importsOf?(snapshot: Snapshot, workspace: Workspace, paths: readonly string[]): Promise<[string, string][]>;
+  /** Whether `select` accounts for the change to this config file, so that its suites need not run whole. */
+  judgesConfig?(comparison: Comparison, path: string): Promise<boolean>;
   /** What makes selections wider than they need be. The request has no changes. */
   costs?(request: SelectRequest): Promise<PrecisionCost[]>;
   /** Languages without it select whole projects. */

@@ -1,7 +1,7 @@
 import { languageOf, languages } from '../languages/registry';
 import type { Reason, SelectedTest, Selection, TargetSelection } from '../model/selection';
 import type { Comparison, Snapshot } from '../model/snapshot';
-import type { Suite, TestTarget } from '../model/test-target';
+import type { NarrowableTarget, Suite, TestTarget } from '../model/test-target';
 import type { Workspace } from '../model/workspace';
 import { Declarations, reasonFrom } from './declared';
 import { matcher } from './globs';
@@ -31,6 +31,7 @@ export async function selectTests({
   const declarations = new Declarations(comparison, workspace, projects);
 
   const narrowable = targets.filter((target) => target.kind === 'narrowable');
+  const changedConfigs = await configsThatChanged(narrowable, comparison, workingTree ?? head);
   const runs = narrowable.flatMap((target) => {
     const project = workspace.projects.find(({ name }) => name === target.project)!;
     const declared = declarations.ofTarget(project, target.target);
@@ -91,20 +92,27 @@ export async function selectTests({
   };
 }
 
-function configReason(
-  suite: Suite,
-  { changed }: Declarations,
+/** Runners describe the working tree, so a config counts if either revision differs from it. */
+async function configsThatChanged(
+  targets: readonly NarrowableTarget[],
   comparison: Comparison,
-  workingTree = comparison.head,
-): Reason | undefined {
-  const { head, changes } = comparison;
-  const matters = (file: string): boolean => {
-    const used = suite.configFields?.[file];
-    if (!used || changes.find(({ path }) => path === file)?.kind !== 'modified') return true;
-    return changedKeys(comparison, file)?.some((key) => used.includes(key)) ?? true;
-  };
-  const differs = (file: string): boolean => head.files.get(file)?.blob !== workingTree.files.get(file)?.blob;
-  const file = suite.configFiles.find((each) => (changed.has(each) && matters(each)) || differs(each));
+  workingTree: Snapshot,
+): Promise<Set<string>> {
+  const changed = new Set(comparison.changes.map(({ path }) => path));
+  const found = new Set<string>();
+  for (const language of languages) {
+    const suites = targets.flatMap((target) => (target.language === language.name ? target.suites : []));
+    for (const file of new Set(suites.flatMap(({ configFiles }) => configFiles))) {
+      const edited = comparison.head.files.get(file)?.blob !== workingTree.files.get(file)?.blob;
+      if (edited || (changed.has(file) && !(await language.judgesConfig?.(comparison, file))))
+        found.add(file);
+    }
+  }
+  return found;
+}
+
+function configReason({ configFiles }: Suite, changed: ReadonlySet<string>): Reason | undefined {
+  const file = configFiles.find((each) => changed.has(each));
   return file ? reasonFrom('runner-config', `runs under ${file}, which changed`, file) : undefined;
 }
 

@@ -13,6 +13,8 @@ export const javascript: Language = {
   outline: async (path, text) => (await import('./outline/outline')).outline(path, text),
   frames: async (trace) => (await import('./frames')).frames(trace),
   importsOf: async (...given) => (await import('./select/imports')).importsOf(...given),
+  judgesConfig: async (comparison, path) =>
+    (await import('./select/manifests')).addedAliases(comparison, path) !== undefined,
   costs: async (request) => (await import('./select/costs')).costs(request),
   select: async (request) => (await import('./select/select')).select(request),
 };

@@ -27,7 +27,8 @@ export function interfaceOf(facts: ModuleFacts): string {
       }) => [
         [name, kind, value, keeps, resultKeeps, foreignHeritage, members?.map((member) => member.name)],
         [
-          kind === 'type' && signature, loading?.isCall,
+          kind === 'type' && signature,
+          loading?.isCall,
           loading?.calls?.map(({ callee, form, methods }) => [callee, form, methods]),
         ],
         references.flatMap(({ use, to, path }) =>
@@ -61,6 +62,15 @@ export function codeCause(
   const { base: before, head: after } = changes.comparison;
   const ignored = !change && before.files.get(file)?.blob !== after.files.get(file)?.blob;
   if (ignored) return undefined;
+  for (const { specifier } of (kind === 'load' && base.program.module(file)?.facts.requests) || []) {
+    const config = changes.manifests.aliasing(specifier);
+    if (!config) continue;
+    return {
+      kind: 'runner-config',
+      message: `imports ${specifier}, which ${config} now maps`,
+      step: changes.stepOf(config),
+    };
+  }
   const earlier = change?.kind === 'declared' ? undefined : describe(base, suites, subject);
   if (earlier && signatureOf(earlier) === signatureOf(description)) return undefined;
 

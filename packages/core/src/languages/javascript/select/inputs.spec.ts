@@ -120,3 +120,16 @@ test('an upgrade selects the tests that load the package, or whose runner does',
   await check({ files, change: lock('2.0.0', '1.0.0'), selects: ['user'] });
   await check({ files, change: lock('1.0.0', '2.0.0'), selects: ['user', 'idle'] });
 });
+
+test('a new path alias selects only the tests that import what it maps', async () => {
+  const paths = (more: object) => ({
+    'tsconfig.json': JSON.stringify({ compilerOptions: { paths: { one: ['./one.ts'], ...more } } }),
+  });
+  const common = {
+    files: { ...scenario(`import 'kit/one';`, '').files, ...paths({}) },
+    suite: { configFiles: ['tsconfig.json'] },
+  };
+  await check({ ...common, change: paths({ two: ['./one.ts'] }), selects: [] });
+  await check({ ...common, change: paths({ 'kit/*': ['./*.ts'] }), selects: ['user'] });
+  await check({ ...common, change: paths({ one: ['./data/run.ts'] }), selects: ['user', 'idle'] });
+});

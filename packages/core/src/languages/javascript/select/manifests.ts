@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { changedKeys } from '../../../select/json-changes';
+import { changedKeys, keysOf } from '../../../select/json-changes';
 import type { Comparison } from '../../../model/snapshot';
 
 /** Files that a transformer finds by walking up from the file that it compiles. */
@@ -21,11 +21,25 @@ export function isProse(path: string): boolean {
   return PROSE.test(path);
 }
 
+/** The path aliases that a tsconfig has gained, if that is all that changed in it. */
+export function addedAliases(comparison: Comparison, path: string): string[] | undefined {
+  const isOnly = (key: string, ...at: string[]): boolean | undefined =>
+    changedKeys(comparison, path, ...at)?.every((each) => each === key);
+  const exists = comparison.base.files.has(path) && comparison.head.files.has(path);
+  if (!exists || !/(^|\/)tsconfig[^/]*\.json$/.test(path)) return undefined;
+  if (!isOnly('compilerOptions') || !isOnly('paths', 'compilerOptions')) return undefined;
+  const before = keysOf(comparison.base, path, 'compilerOptions', 'paths');
+  const aliases = changedKeys(comparison, path, 'compilerOptions', 'paths')!;
+  // A first entry hides all those of the tsconfig that it extends.
+  return aliases.some((alias) => before.length === 0 || before.includes(alias)) ? undefined : aliases;
+}
+
 /** What the changes to `package.json` and compiler settings mean. */
 export class Manifests {
   /** By folder, the changed file that decides how the code below it is compiled. */
   private readonly compilers = new Map<string, string>();
   private readonly runners = new Map<string, string>();
+  private readonly aliases: { readonly alias: string; readonly config: string }[] = [];
   /** By package, the manifest that asks for another version of it. */
   readonly requested = new Map<string, string>();
 
@@ -44,6 +58,7 @@ export class Manifests {
           options?.some((key) => key !== 'paths');
         if (matters ?? true) this.compilers.set(folder, path);
       }
+      for (const alias of addedAliases(comparison, path) ?? []) this.aliases.push({ alias, config: path });
       if (name !== 'package.json') continue;
       const keys = changedKeys(comparison, path);
       if (keys?.some((key) => COMPILER_FIELDS.includes(key)) ?? true) this.compilers.set(folder, path);
@@ -62,6 +77,14 @@ export class Manifests {
       const config = this.compilers.get(folder);
       if (config || folder === '.') return config;
     }
+  }
+
+  /** The tsconfig whose new alias takes over a specifier. A runner's own aliases may be made from it. */
+  aliasing(specifier: string): string | undefined {
+    return this.aliases.find(({ alias }) => {
+      const [start = '', end] = alias.split('*');
+      return end === undefined ? specifier === alias : specifier.startsWith(start) && specifier.endsWith(end);
+    })?.config;
   }
 
   runnerOf(...folders: string[]): string | undefined {

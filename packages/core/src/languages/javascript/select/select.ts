@@ -50,7 +50,15 @@ export async function select(request: SelectRequest): Promise<SelectResult> {
   }
 
   const changes = new Changes(comparison, packages, projects, (path) => referenced.has(path));
-  const globalTypes = checksTypes ? globalTypesCause(versions, changes) : undefined;
+  // The checker sees a declaration that is imported, or that a checked project or a shared tsconfig includes.
+  const checked = suites
+    .filter(({ suite }) => suite.modules!.typeChecks !== 'none')
+    .map(({ project }) => project);
+  const visible = (checksTypes ? versions : []).filter(({ path }) => {
+    if (referenced.has(path) || path.endsWith('.d.ts')) return true;
+    return (projects.projectOf(path)?.root ?? '.') === '.' || checked.some(projects.spread([path]));
+  });
+  const globalTypes = checksTypes ? globalTypesCause(visible, changes) : undefined;
   const selected: Map<string, Reason>[] = suites.map(({ project, suite }) =>
     selectByInputs(project, suite, changes),
   );
