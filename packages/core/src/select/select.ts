@@ -41,7 +41,7 @@ export async function selectTests({
         target,
         project,
         suite,
-        whole: declared ?? configReason(suite, declarations, comparison, workingTree),
+        whole: declared ?? configReason(suite, changedConfigs),
       };
     });
   });
