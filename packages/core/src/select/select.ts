@@ -1,11 +1,11 @@
 import { languageOf, languages } from '../languages/registry';
 import type { Reason, SelectedTest, Selection, TargetSelection } from '../model/selection';
 import type { Comparison, Snapshot } from '../model/snapshot';
-import type { NarrowableTarget, Suite, TestTarget } from '../model/test-target';
+import type { Suite, TestTarget } from '../model/test-target';
 import type { Workspace } from '../model/workspace';
-import { Declarations, reasonFrom } from './declared';
+import { configChanges } from './configs';
+import { Declarations } from './declared';
 import { matcher } from './globs';
-import { changedKeys } from './json-changes';
 import { ProjectGraph } from './project-graph';
 import { affectedWholeTargets } from './whole-targets';
 
@@ -31,7 +31,7 @@ export async function selectTests({
   const declarations = new Declarations(comparison, workspace, projects);
 
   const narrowable = targets.filter((target) => target.kind === 'narrowable');
-  const changedConfigs = await configsThatChanged(narrowable, comparison, workingTree ?? head);
+  const changedConfigOf = await configChanges(narrowable, comparison, workingTree ?? head);
   const runs = narrowable.flatMap((target) => {
     const project = workspace.projects.find(({ name }) => name === target.project)!;
     const declared = declarations.ofTarget(project, target.target);
@@ -41,7 +41,7 @@ export async function selectTests({
         target,
         project,
         suite,
-        whole: declared ?? configReason(suite, changedConfigs),
+        whole: declared ?? changedConfigOf(suite),
       };
     });
   });
@@ -90,30 +90,6 @@ export async function selectTests({
     wholeTargets: affectedWholeTargets(opaque, comparison, declarations, projects),
     warnings,
   };
-}
-
-/** Runners describe the working tree, so a config counts if either revision differs from it. */
-async function configsThatChanged(
-  targets: readonly NarrowableTarget[],
-  comparison: Comparison,
-  workingTree: Snapshot,
-): Promise<Set<string>> {
-  const changed = new Set(comparison.changes.map(({ path }) => path));
-  const found = new Set<string>();
-  for (const language of languages) {
-    const suites = targets.flatMap((target) => (target.language === language.name ? target.suites : []));
-    for (const file of new Set(suites.flatMap(({ configFiles }) => configFiles))) {
-      const edited = comparison.head.files.get(file)?.blob !== workingTree.files.get(file)?.blob;
-      if (edited || (changed.has(file) && !(await language.judgesConfig?.(comparison, file))))
-        found.add(file);
-    }
-  }
-  return found;
-}
-
-function configReason({ configFiles }: Suite, changed: ReadonlySet<string>): Reason | undefined {
-  const file = configFiles.find((each) => changed.has(each));
-  return file ? reasonFrom('runner-config', `runs under ${file}, which changed`, file) : undefined;
 }
 
 /** Nx's answer is cached, so the imports of the files edited since then are added to it. */
