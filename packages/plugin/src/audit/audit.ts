@@ -99,9 +99,15 @@ async function claimsAbout(
   const claims = new Map<string, TestFile & { skippedFor: Subject[] }>();
   for (const [index, subject] of subjects.entries()) {
     progress(`Selecting for function ${index + 1} of ${subjects.length}`);
-    const { selection } = await scratch.withEdits(brokenTexts([subject]), () =>
+    const { selection, targets: described } = await scratch.withEdits(brokenTexts([subject]), () =>
       analyse({ cwd: scratch.root, range: { base: 'HEAD', head: '' }, targets }),
     );
+    const opaque = described.find((target) => target.kind === 'opaque');
+    if (opaque && selection.targets.length === 0) {
+      throw new UserError(
+        `No target can be narrowed in the copy of the checkout, so fix this and try again. ${opaque.project}:${opaque.target}: ${opaque.reason}`,
+      );
+    }
     for (const { project, target, selected, skipped } of selection.targets) {
       const claimOn = (file: string) => {
         const key = JSON.stringify([project, target, file]);
