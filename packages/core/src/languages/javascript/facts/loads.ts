@@ -42,6 +42,8 @@ export function requestOf({ file }: Place, node: Node, scope: Scope): number | u
 /** Records what a call loads by a pattern or a computed path. Says whether the call is of that kind. */
 export function recordComputedLoad(place: Place, node: Node, scope: Scope): boolean {
   const name = node.type === 'CallExpression' ? dottedName(node.callee) : '';
+  // Which manual mocks these bring in is not known.
+  place.found.runsUnknownCode ||= /^(jest|vi)\.(enableAutomock|autoMockOn|mock|doMock)$/.test(name);
   const first =
     node.type === 'ImportExpression' ? node.source : node.type === 'CallExpression' && node.arguments[0];
   const globs = /^(import\.meta\.(glob\w*|webpackContext)|require\.context)$/.test(name);

@@ -76,7 +76,7 @@ function neighboursOf(view: View, file: string): Neighbours {
     const resolution = program.resolve(file, index);
     const path = resolution.kind === 'file' ? resolution.path : undefined;
     if (path) found.imported.push(path);
-    found.named.push(...files.mocksOf(request.specifier, path, settings.mockRoots));
+    found.named.push(...files.mocksOf(request, path, settings.mockRoots));
     found.openEnded ||= resolution.kind === 'generated' || resolution.kind === 'unresolved';
     found.openEnded ||= request.computed === true && resolution.kind !== 'package';
   });

@@ -133,3 +133,13 @@ test('a new path alias selects only the tests that import what it maps', async (
   await check({ ...common, change: paths({ 'kit/*': ['./*.ts'] }), selects: ['user'] });
   await check({ ...common, change: paths({ one: ['./data/run.ts'] }), selects: ['user', 'idle'] });
 });
+
+test('a mock beside a module counts only where a call may ask for it', async () => {
+  const change = { 'data/__mocks__/run.ts': 'export default 1;' };
+  await check({ ...scenario(`import './data/run';`, ''), change, selects: [] });
+  await check({
+    ...scenario(`jest.enableAutomock();\nrequire('./data/run');`, ''),
+    change,
+    selects: ['user'],
+  });
+});

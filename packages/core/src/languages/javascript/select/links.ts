@@ -83,7 +83,7 @@ export function linkRequest(
   const add = (link: Link): void =>
     void from.links.push({ ...link, line, ...(kind === 'load' && { loose: true }) });
   const path = resolution.kind === 'file' ? resolution.path : undefined;
-  for (const mock of files.mocksOf(specifier, path, settings.mockRoots)) {
+  for (const mock of files.mocksOf(request, path, settings.mockRoots)) {
     if (mock !== file) linkRun(from, mock, line, `may get the mock ${mock}`);
   }
   if (resolution.kind === 'package') add({ to: { kind: 'package', file, name: resolution.name } });

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Snapshot } from '../../../model/snapshot';
 import { EXTENSIONS, isSource, isSpec } from '../extensions';
-import type { PathMention } from '../facts/model';
+import type { PathMention, Request } from '../facts/model';
 import { isToolConfig } from './manifests';
 import { PathIndex } from './path-index';
 
@@ -98,8 +98,8 @@ export class NamedFiles {
     }
   }
 
-  /** The manual mocks that may stand in for a request: beside the file, or by the specifier under a root. */
-  mocksOf(specifier: string, resolved: string | undefined, roots: readonly string[]): string[] {
+  /** The manual mocks that may stand in for a request: by the specifier under a root, or when a call asks, beside the file. */
+  mocksOf({ specifier, call }: Request, resolved: string | undefined, roots: readonly string[]): string[] {
     if (!this.mocks) {
       this.mocks = new Map();
       for (const path of this.snapshot.files.keys()) {
@@ -112,7 +112,7 @@ export class NamedFiles {
       }
     }
     if (this.mocks.size === 0) return [];
-    const beside = (resolved && this.mocks.get(`/${withoutExtension(resolved)}`)) || [];
+    const beside = (call && resolved && this.mocks.get(`/${withoutExtension(resolved)}`)) || [];
     const byName = this.mocks.get(specifier.replace(/^node:/, '')) ?? [];
     const rooted = (path: string): boolean =>
       roots.some((root) => root === '.' || path.startsWith(`${root}/`));
