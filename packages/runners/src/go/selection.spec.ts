@@ -50,6 +50,17 @@ describe('declarations', () => {
     },
     change: { 'lib/tax.go': ['1', '2'] },
   });
+  check('a name that now stands for another library selects its users', ['extra'], {
+    files: {
+      'app/calc/code.go': source(
+        'calc',
+        ['enc "encoding/base32"'],
+        'func size() int { return enc.StdEncoding.EncodedLen(1) }',
+      ),
+      ...extra('size() == 8'),
+    },
+    change: { 'app/calc/code.go': ['base32', 'base64'] },
+  });
   check('a constant depends on those before it', ['extra'], {
     files: { [CALC]: `${calc}const (\nA = iota\nB\n)\n`, ...extra('B == 1') },
     change: { [CALC]: ['\nB', '\nNew\nB'] },
@@ -78,6 +89,13 @@ describe('methods', () => {
   check('a method counts where it is named, or reached by reflection', ['named', 'total'], {
     files,
     change: { [CALC]: ['return 1', 'return 2'] },
+  });
+  check('a receiver decides a type assertion that calls nothing', ['extra'], {
+    files: {
+      [CALC]: `${calc}type Tag struct{}\nfunc (Tag) mark() {}\nfunc marked(v any) bool { _, ok := v.(interface{ mark() }); return ok }\n`,
+      ...extra('marked(Tag{})'),
+    },
+    change: { [CALC]: ['(Tag) mark', '(*Tag) mark'] },
   });
   check('the standard library calls the methods of its interfaces', ['named', 'print', 'total'], {
     files,

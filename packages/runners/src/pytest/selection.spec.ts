@@ -39,6 +39,22 @@ describe('declarations', () => {
     },
     change: breakAdd,
   });
+  check('an import may fill in a parameter', ['add', 'extra'], {
+    files: {
+      'app/shop/lazy.py':
+        'def f(add=None):\n    if add is None:\n        from .ops import add\n    return add(1, 1)\n',
+      ...extra('from shop.lazy import f', 'f() == 2'),
+    },
+    change: breakAdd,
+  });
+  check('a module is found in a folder that the test puts on the path', ['extra', 'own'], {
+    files: {
+      'app/tools/rates.py': 'def rate():\n    return 1\n',
+      'app/tools/test_own.py': testing('import rates', 'rates.rate() == 1'),
+      ...extra('import sys\nsys.path.insert(0, "tools")\nimport rates', 'rates.rate() == 1'),
+    },
+    change: { 'app/tools/rates.py': ['1', '2'] },
+  });
   check('a module that is passed around exposes all it holds', ['add', 'extra'], {
     files: extra('import shop', '(lambda m: m.add(1, 1))(shop) == 2'),
     change: breakAdd,
@@ -191,6 +207,20 @@ describe('fixtures', () => {
   check('an automatic one counts for all beneath its conftest.py', ['extra', 'add'], {
     files: {
       'app/tests/sub/conftest.py': fixture('(autouse=True)'),
+      'app/tests/sub/test_extra.py': testing('', '1'),
+    },
+    change: breakAdd,
+  });
+  check('a fixture may be declared under another name', ['add', 'extra', 'mul'], {
+    files: {
+      'app/conftest.py': `from pytest import fixture as given\n${fixture('').replace('pytest.fixture', 'given')}`,
+      ...extra('', '1', 'two'),
+    },
+    change: breakAdd,
+  });
+  check("a package's setup_module runs for the tests in it", ['extra', 'add'], {
+    files: {
+      'app/tests/sub/__init__.py': 'import shop\ndef setup_module():\n    assert shop.add(1, 1) == 2\n',
       'app/tests/sub/test_extra.py': testing('', '1'),
     },
     change: breakAdd,

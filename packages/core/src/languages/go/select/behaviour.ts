@@ -19,6 +19,8 @@ export interface Unit extends Code {
   /** The patterns of its `go:embed` directives. */
   readonly embeds: readonly string[];
   readonly isAlias: boolean;
+  /** A method's fingerprint without its body: what decides the interfaces that its type satisfies. */
+  readonly head: string | undefined;
 }
 
 export interface Behaviour {
@@ -91,6 +93,11 @@ function receiverOf(method: Syntax): string {
   return name ?? '';
 }
 
+function headOf(node: Syntax): string | undefined {
+  if (node.type !== 'method_declaration') return undefined;
+  return fingerprintOf(node.children.filter(({ field }) => field !== 'body'));
+}
+
 export function behaviourOf(root: Syntax): Behaviour {
   const imports: Behaviour['imports'][number][] = [];
   const directives: string[] = [];
@@ -98,7 +105,14 @@ export function behaviourOf(root: Syntax): Behaviour {
   const units: Unit[] = [];
   let embeds: string[] = [];
   const add = (name: string, node: Syntax, code = [node]) =>
-    units.push({ ...codeOf(code), name, line: node.line, embeds, isAlias: node.type === 'type_alias' });
+    units.push({
+      ...codeOf(code),
+      name,
+      line: node.line,
+      embeds,
+      isAlias: node.type === 'type_alias',
+      head: headOf(node),
+    });
 
   root.walk((node) => {
     const names = node.all('name').map(({ text }) => text);

@@ -17,6 +17,7 @@ export function dependenciesOf(
   const use = (folder: string, name: string) =>
     packages.unitsIn(folder).has(name) && uses.add(keyOf('unit', folder, name));
   const useExternal = (path: string, name: string) => {
+    if (name) uses.add(keyOf('library', path));
     if (!listedPackages.test(path)) mentions.push(REFLECTION);
     if (!plainPackages.test(path)) reach.push('files');
     if (spawns.test(`${path}.${name}`)) reach.push('anything');

@@ -10,7 +10,7 @@ import { isTestFile, type Packages } from './packages';
 import { interfaceMethods, plainPackages } from './standard-library';
 
 type Parts = Record<
-  'test' | 'unit' | 'load' | 'test-load' | 'testdata' | 'build',
+  'test' | 'unit' | 'load' | 'test-load' | 'library' | 'testdata' | 'build',
   (first: string, second: string) => Part
 >;
 
@@ -118,12 +118,16 @@ export function createParts(snapshot: Snapshot, packages: Packages, members: boo
             fingerprint,
             packages.behaviourOf(file)!.directives,
           ]),
+          ...methods.flatMap((method) => all.get(method)!.map(({ head }) => head)),
           blobsOf(snapshot, embedded),
         ]),
         uses: [...own.uses, ...guarded.filter(({ isAlways }) => isAlways).map(({ key }) => key)],
         guarded,
       };
     },
+
+    /** It never differs itself, but code whose name for it now stands for another library does. */
+    library: (path) => ({ kind: 'package', note: `uses ${path}`, files: [], fingerprint: '', uses: [] }),
 
     testdata(folder) {
       const files = allFiles.filter((file) => isUnder(file, posix.join(folder, 'testdata')));

@@ -86,7 +86,12 @@ export function scan(node: Syntax, code: Code, mode: Mode = 'paths', locals: rea
         descend(parameter.named.filter(({ field }) => field === 'type' || field === 'value'));
       }
       descend(node.named.filter(({ field }) => field === 'return_type' || field === 'type_parameters'));
-      return scan(node.get('body')!, code, 'paths', [...locals, ...parametersOf(node)]);
+      return scan(
+        node.get('body')!,
+        code,
+        'paths',
+        withoutImported([...locals, ...parametersOf(node)], node),
+      );
     case 'type':
       return descend(node.named, mode === 'held' ? mode : 'annotations');
     case 'global_statement':
@@ -104,6 +109,16 @@ export function scan(node: Syntax, code: Code, mode: Mode = 'paths', locals: rea
     default:
       return descend(node.named);
   }
+}
+
+/** An import in a function may give a parameter its value. */
+function withoutImported(locals: readonly string[], definition: Syntax): string[] {
+  const imported = new Set<string>();
+  definition.walk((node) => {
+    if (/^import_(from_)?statement$/.test(node.type))
+      for (const { alias } of importsOf(node)) imported.add(alias);
+  });
+  return locals.filter((name) => !imported.has(name));
 }
 
 function scanString(node: Syntax, code: Code, mode: Mode) {

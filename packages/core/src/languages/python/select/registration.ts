@@ -10,6 +10,10 @@ export interface Registration {
   basesOf(file: string, unit: Unit): Target[];
 }
 
+/** Fixtures are known by their decorator's name, so under another name nothing else would find them. */
+const isRenamedFixture = (dotted: string, target: Target) =>
+  target.kind === 'external' && target.name.endsWith('.fixture') && !dotted.endsWith('fixture');
+
 /** `wrappers` are the user's deferring decorators, as `module#name`. */
 export function findRegistration(names: Names, wrappers: readonly string[]): Registration {
   const deferring = new Set(wrappers.map((wrapper) => wrapper.replace('#', '.')));
@@ -34,7 +38,9 @@ export function findRegistration(names: Names, wrappers: readonly string[]): Reg
     return [...deferring].some((wrapper) => dotted.endsWith(`.${wrapper}`));
   };
   const hasUnknownDecorator = (file: string, { decorators }: Unit) =>
-    decorators.some((dotted) => !meanings(file, dotted).every(defers));
+    decorators.some((dotted) =>
+      meanings(file, dotted).some((target) => !defers(target) || isRenamedFixture(dotted, target)),
+    );
   const basesOf = (file: string, { bases }: Unit) => bases.flatMap((dotted) => meanings(file, dotted));
 
   /** Whether the test holds for an ancestor that is not a class of the workspace, or `own` for one that is. */

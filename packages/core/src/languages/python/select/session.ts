@@ -17,6 +17,8 @@ const givenFixtures = words(`
   record_property recwarn request subtests tmp_path tmp_path_factory tmpdir tmpdir_factory`);
 const collected = /test|^(setup|teardown)|^collect_ignore/i;
 
+/** The runner looks for these in the `__init__.py` of each package around a test. */
+const packageHooks = ['setup_module', 'teardown_module', 'setUpModule', 'tearDownModule'];
 const isFixture = ({ decorators }: Unit) => decorators.some((name) => /fixture$/.test(name));
 /** Such a fixture runs although no test names its function. */
 export const isAutomatic = (unit: Unit): boolean =>
@@ -85,13 +87,24 @@ export function createSession(
         if (folders.includes(posix.dirname(conftest))) return [keyOf('shared', conftest)];
         return foldersAbove(conftest).includes(cwd) ? [keyOf('hooks', conftest)] : [];
       });
+      const packageSetup = folders.flatMap((folder) => {
+        const init = posix.join(folder, '__init__.py');
+        return packageHooks.flatMap((name) => names.resolve(init, name).flatMap(whole));
+      });
       const given = plugins.map((plugin) => keyOf('shared', plugin));
       return {
         kind: 'runner-config',
         note: 'runs with a set of fixtures and plugins',
         files: [file],
         fingerprint: blobsOf(snapshot, [file]),
-        uses: [keyOf('load', modulePathOf(file)), ...uses, ...shared, ...given, keyOf('manifests', cwd)],
+        uses: [
+          keyOf('load', modulePathOf(file)),
+          ...uses,
+          ...shared,
+          ...packageSetup,
+          ...given,
+          keyOf('manifests', cwd),
+        ],
         guarded,
       };
     },
