@@ -88,14 +88,20 @@ test('under the daemon, each command is narrowed for its own base', () => {
 test('a failing test that Nx overlooks is named, and run by nx-impact run', () => {
   const { nx, impact, write } = createWorkspace();
   write({ 'math/math.js': ['b + a', 'b - a'] });
-  const affected = nx('affected -t test --output-style=static');
+  // Nx accepts a target that no project has.
+  const affected = nx('affected -t test unit-test --output-style=static');
   expect(affected).toMatchObject({ status: 0, ran: [] });
   expect(affected.output).toContain('running 0 of 3 test files');
   expect(affected.output).toMatch(/Nx will not run these tests.*: app\/sum.test.js\./);
 
   write({ 'math/math.js': ['a ** b', 'b ** a'] });
   expect(impact('run')).toMatchObject({ status: 1, ran: ['pow', 'sum'] });
-  expect(impact('run -t tset')).toMatchObject({ status: 2, output: expect.stringContaining('"tset"') });
+  for (const command of ['run', 'select', 'why sum.test.js']) {
+    expect(impact(`${command} -t tset`)).toMatchObject({
+      status: 2,
+      output: expect.stringContaining('"tset"'),
+    });
+  }
   expect(impact('run --shard 2/2 --dry-run -- --parallel=1').output).toContain(
     'nx run-many --targets=test --projects=math --parallel=1\n',
   );

@@ -9,6 +9,7 @@ import { openSnapshot } from '@nx-impact/core/snapshot/open';
 import { loadTestTargets } from '@nx-impact/runners/targets';
 import { loadWorkspace } from '../workspace/load';
 import { findWorkspaceRoot } from '../workspace/root';
+import { refuseUnknownTargets } from '../workspace/target-names';
 
 export interface AnalysisRequest {
   readonly cwd: string;
@@ -41,6 +42,7 @@ export async function analyse({
   const comparing = compareRevisions(root, range, defaultBase, opening);
   warmUp();
   const [workingTree, workspace, comparison] = await Promise.all([opening, loading, comparing]);
+  refuseUnknownTargets(workspace, names);
   const targets = await loadTestTargets(workspace, workingTree, names);
   return {
     workspace,

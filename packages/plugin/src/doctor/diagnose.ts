@@ -1,4 +1,3 @@
-import { UserError } from '@nx-impact/core/model/error';
 import type { PrecisionCost } from '@nx-impact/core/model/language';
 import { precisionCosts } from '@nx-impact/core/select/costs';
 import { openSnapshot } from '@nx-impact/core/snapshot/open';
@@ -8,6 +7,7 @@ import { isOwnEntry } from '../generators/plugin-entry';
 import { consumerFinder, scheduleOf } from '../tasks/consumers';
 import { askNx } from '../workspace/ask-nx';
 import { findWorkspaceRoot } from '../workspace/root';
+import { refuseUnknownTargets } from '../workspace/target-names';
 import { healthOf, type TargetHealth } from './targets';
 
 export interface Diagnosis {
@@ -24,9 +24,7 @@ export async function diagnose(cwd: string, names?: readonly string[]): Promise<
   const { workspace, source } = await askNx(root, { withSource: true });
   const { graph, nxJson } = source!;
   const allNames = [...new Set(workspace.projects.flatMap(({ targets }) => Object.keys(targets)))];
-  const unknown = names?.find((name) => !allNames.includes(name));
-  if (unknown)
-    throw new UserError(`No project has a target "${unknown}": leave out --target to see the test targets.`);
+  refuseUnknownTargets(workspace, names);
 
   const targets = await loadTestTargets(workspace, workingTree, names);
   const schedule = scheduleOf(graph, { targets: allNames, configuration: undefined }, root);

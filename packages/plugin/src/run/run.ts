@@ -13,9 +13,6 @@ export async function run(cwd: string, range: ChangeRange, options: RunOptions):
   if (args.targets.length > 0 || Object.values(args.range).some(Boolean))
     throw new UserError('The targets and the range decide the selection: give them before the "--".');
   const workspace = await loadWorkspace(await openSnapshot(findWorkspaceRoot(cwd)));
-  const unknown = options.targets?.find((name) => !workspace.projects.some(({ targets }) => targets[name]));
-  if (unknown)
-    throw new UserError(`No project has a target named "${unknown}": check the name, or leave out --target.`);
   const { selection, unwired } = await selectForRun(workspace, range, options.targets, args);
 
   // As whole targets, they are not started by every shard. An atomized task needs no wiring.

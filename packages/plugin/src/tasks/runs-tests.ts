@@ -11,16 +11,17 @@ export function readComputedGraph(root: string): ProjectGraph {
   return JSON.parse(readFileSync(join(workspaceDataDirectory, 'project-graph.json'), 'utf8'));
 }
 
-/** Whether a target of this name may be worth an analysis. */
+/** Whether a target of this name may be worth an analysis. Nx accepts a name that no project has, and an analysis does not. */
 export function mayRunTests(name: string, graph: ProjectGraph, nxJson: NxJsonConfiguration): boolean {
   const isCandidate = (project: ProjectConfiguration) => {
     const target = project.targets?.[name];
     if (!target) return false;
+    if (mentionsTests(name)) return true;
     if (isCached(nxJson, project, name))
       return hashedVariable(ownInputs(nxJson, project, name)) !== undefined;
     return mentionsTests(
       JSON.stringify([target.executor, target.options, target.metadata?.['scriptContent']]),
     );
   };
-  return mentionsTests(name) || Object.values(graph.nodes).some(({ data }) => isCandidate(data));
+  return Object.values(graph.nodes).some(({ data }) => isCandidate(data));
 }
