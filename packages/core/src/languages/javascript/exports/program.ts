@@ -114,8 +114,11 @@ export class Program {
       ? [[file, { to: own.to, path: [...(own.path ?? []), ...rest] }]]
       : [];
     if (facts.commonJs && name === 'default') found.push([file, { to: OWN_EXPORTS, path: rest }]);
-    if (found.length > 0) return found;
     const whole = exports.get(WHOLE_EXPORT);
+    // `module.exports = require('x')` passes on the default export of `x`, too.
+    if (whole && name === 'default' && this.module(file)!.imports.has(WHOLE_EXPORT))
+      found.push([file, { to: whole.to, path }]);
+    if (found.length > 0) return found;
     if (whole) return [[file, { to: whole.to, path }]];
     // An inherited method such as `hasOwnProperty` or `valueOf` sees every export.
     if (facts.commonJs && name in Object.prototype) return [[file, { to: OWN_EXPORTS }]];

@@ -72,6 +72,18 @@ export class Bindings {
     if (assignment) this.assignments.add(assignment);
   }
 
+  /** For a top-level `let` or `var` that is given a module: the variable is also read as an import. Says whether it is. */
+  holdAtTopLevel(variable: Node, value: Node, request: number, scope: Scope): boolean {
+    const { file } = this.place;
+    if (variable.type !== 'Identifier' || scope.find(variable.name)) return false;
+    if (file.declarations.get(variable.name)?.form !== 'variable') return false;
+    const { specifier, style } = file.requests[request]!;
+    if (style === 'import' && unwrap(value).type !== 'AwaitExpression') return false;
+    if (!file.imports.has(variable.name)) file.imports.set(variable.name, { to: request });
+    const held = file.requests[file.imports.get(variable.name)!.to as number]!;
+    return held.specifier === specifier && held.style === style;
+  }
+
   /** For `import('x').then(callback)`. Says whether the callback's uses of the module can be followed. */
   expectNamespace(request: number, callback: Node): boolean {
     if (callback.type !== 'ArrowFunctionExpression') return false;

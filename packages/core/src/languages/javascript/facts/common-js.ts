@@ -13,7 +13,9 @@ export function declareCommonJsExport(file: File, node: Node): boolean {
   const add = (key: string, value: Node): void => {
     const local = key === WHOLE_EXPORT ? key : `exports.${key}`;
     file.exports.set(key, target(local));
-    file.declare(local, value, 'expression');
+    const forwards =
+      !file.has(local) && declareRequired(file, { ...value, type: 'Identifier', name: local } as Node, value);
+    if (!forwards) file.declare(local, value, 'expression');
   };
   if (name) {
     // A property of `module.exports = value` may be read by that value's own code.

@@ -28,7 +28,7 @@ export function extract(extension: string, text: string): ModuleFacts {
   markLoadedImports(file, units);
 
   const prologue = program.body.filter((node) => 'directive' in node && node.directive);
-  const directives = [...prologue, ...complaints, ...pragmas.map(textDigest)];
+  const directives = [...prologue, ...complaints, ...file.invalidPatterns, ...pragmas.map(textDigest)];
   // The checker reads JSDoc in JavaScript, and applies `@ts-expect-error` to the line after it.
   const checked = comments
     .filter(({ value }) => !typeScript || OBEYED_BY_CHECKER.test(value))

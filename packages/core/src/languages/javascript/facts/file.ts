@@ -27,6 +27,8 @@ export class File {
   readonly declarations = new Map<string, Declaration>();
   /** The names that JSX may compile to. */
   readonly jsxFactories = new Set<string>();
+  /** Regular expressions that do not compile, which the parser lets through and the engine does not. */
+  readonly invalidPatterns: string[] = [];
   commonJs = false;
   jsx = false;
   ambient = false;

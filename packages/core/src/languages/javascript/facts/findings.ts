@@ -45,10 +45,12 @@ export class Findings {
   }
 
   gathered(): Gathered {
+    // `*` covers every name but the private ones, which no computed key can reach.
+    const isNeeded = (name: string): boolean => !this.names.has('*') || /^(\*$|#)/.test(name);
     return {
       references: [...this.references.values()],
       ...(this.methodCalls.size > 0 && { methodCalls: [...this.methodCalls.values()] }),
-      ...(this.names.size > 0 && { names: this.names.has('*') ? ['*'] : [...this.names] }),
+      ...(this.names.size > 0 && { names: [...this.names].filter(isNeeded) }),
       ...(this.handovers.size > 0 && { handovers: [...this.handovers.values()] }),
       ...(this.paths.size > 0 && { paths: [...this.paths.values()] }),
       ...(this.loadsUnknownFile && { loadsUnknownFile: true }),
@@ -63,4 +65,14 @@ export interface Place {
   readonly found: Findings;
   /** The top-level name that the code belongs to. */
   readonly owner: string;
+}
+
+/** What a walk needs to know about the declaration that it is in. */
+export interface Surroundings {
+  /** Functions that are units of their own. */
+  readonly omit: ReadonlySet<Node>;
+  /** The annotation or initialiser of each field of the class. */
+  readonly fields: ReadonlyMap<string, Node>;
+  /** The constant may be used as a path in another file. */
+  readonly exported: boolean;
 }

@@ -1,4 +1,4 @@
-import type { Node } from 'oxc-parser';
+import type { MemberExpression, Node } from 'oxc-parser';
 import { target } from './file';
 import type { Place } from './findings';
 import type { MethodCall, Target } from './model';
@@ -49,6 +49,19 @@ export function recordHandovers(place: Place, callee: Node, values: readonly Nod
   for (const value of values.flatMap((each) => originsOf(place, each, scope))) {
     for (const each of callees) if (value) place.found.handOver(value, each);
   }
+}
+
+/** Records a call of a property, unless it is a reference with a path. */
+export function recordMethodCall(
+  place: Place,
+  callee: MemberExpression,
+  method: string,
+  scope: Scope,
+  fields: ReadonlyMap<string, Node>,
+): void {
+  const { root } = chainOf(callee);
+  if (root.type === 'Identifier' && !scope.find(root.name) && place.file.has(root.name)) return;
+  place.found.callMethod(method, receiverOf(place, callee.object, scope, fields), callee.property);
 }
 
 /** The class that a method's receiver evidently is, from `new`, `inject` or an annotation. */

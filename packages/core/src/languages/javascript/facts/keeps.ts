@@ -30,6 +30,9 @@ function keptBy(node: FunctionNode): number[] {
   };
   returnedBy(node).forEach(hold);
 
+  const inner = innerFunctions(node.body);
+  for (const [, declaration] of inner) held.add(declaration);
+
   const used = new Set<string>();
   const search = (child: Node): void => {
     if (held.has(child)) return;
@@ -38,11 +41,33 @@ function keptBy(node: FunctionNode): number[] {
   };
   search(node.body);
   const parameters = node.params.filter((each) => !(each.type === 'Identifier' && each.name === 'this'));
-  for (const parameter of parameters) if (parameter.type !== 'Identifier') search(parameter);
+  for (const parameter of parameters) if (nameOf(parameter) === undefined) search(parameter);
+  // An inner function can run only if more is done with it than to return it. The set grows as it is walked.
+  for (const name of used) {
+    for (const [own, declaration] of inner) if (own === name) eachChild(declaration, search);
+  }
   if (used.has('arguments') || used.has('eval')) return [];
   return ARGUMENTS.filter((index) => {
-    const parameter = parameters[index];
-    if (!parameter) return parameters.at(-1)?.type !== 'RestElement';
-    return parameter.type === 'Identifier' && !used.has(parameter.name);
+    const parameter = parameters[index] ?? parameters.find(({ type }) => type === 'RestElement');
+    if (!parameter) return true;
+    const name = nameOf(parameter);
+    return name !== undefined && !used.has(name);
+  });
+}
+
+function nameOf(parameter: Node): string | undefined {
+  const plain = parameter.type === 'RestElement' ? parameter.argument : parameter;
+  return plain.type === 'Identifier' ? plain.name : undefined;
+}
+
+function innerFunctions(body: Node): [name: string, declaration: Node][] {
+  return (body.type === 'BlockStatement' ? body.body : []).flatMap((statement): [string, Node][] => {
+    if (statement.type === 'FunctionDeclaration') return [[statement.id!.name, statement]];
+    if (statement.type !== 'VariableDeclaration') return [];
+    return statement.declarations.flatMap((each): [string, Node][] =>
+      each.id.type === 'Identifier' && each.init && isFunction(unwrap(each.init))
+        ? [[each.id.name, each]]
+        : [],
+    );
   });
 }

@@ -2,7 +2,7 @@ import type { CallExpression, Class, NewExpression, Node } from 'oxc-parser';
 import { type Declaration, type File, target } from './file';
 import { fingerprint } from './fingerprint';
 import type { Check, LoadCall, Loading, LoadInput, Target } from './model';
-import { chainOf, dottedName, eachChild, isErased, isFunction, keyName, unwrap } from './syntax';
+import { chainOf, dottedName, eachChild, isErased, isFunction, keyName, onlyDefines, unwrap } from './syntax';
 
 const SAFE_GLOBAL =
   /^(undefined|NaN|Infinity|Error|TypeError|RangeError|Object|Array|String|Boolean|Map|Set|__dirname|__filename|(Math|Number|Symbol)(\.\w+)?|process\.env\.\w+)$/;
@@ -132,6 +132,9 @@ export function describeLoading(file: File, declaration: Declaration): Loading |
       case 'ClassDeclaration':
       case 'ClassExpression':
         return defineClass(node);
+      case 'TSModuleDeclaration':
+        if (!onlyDefines(node)) break;
+        return void closures++;
       case 'TSEnumDeclaration':
         return node.body.members.forEach(({ initializer }) => {
           if (initializer && !isEnumArithmetic(initializer, file)) read(initializer, 'convert');

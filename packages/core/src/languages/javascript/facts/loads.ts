@@ -1,4 +1,5 @@
 import type { CallExpression, NewExpression, Node } from 'oxc-parser';
+import { isSource } from '../extensions';
 import { ioOf, observesFiles } from '../io-modules';
 import type { Place } from './findings';
 import { ANY, FOLDER, isFilePath, looksLikePath, OWN_FILE, textOf } from './paths';
@@ -9,6 +10,9 @@ const MODULE_METHOD = /^\w+\.(\w*[mM]ock(Module|FromModule)?|\w+Actual)$/;
 const IN_PACKAGE = /^(@[^/*]+\/)?\w[^/*:]*\//;
 /** Commands that run a workspace's scripts or binaries by name. */
 const LAUNCHER = /^(npm|npx|pnpm|pnpx|yarn|bunx?|nx)$/;
+const INTERPRETER = /^(node|tsx|ts-node|(ba)?sh) /;
+/** `join(root, 'config', 'a.json')`, where `root` may be the workspace's. One name alone is too often another file's. */
+const BELOW_UNKNOWN_FOLDER = /^\*\/(?:\.\.?\/)*([^*]+\/[^*]+\.\w+)$/;
 
 /** The request that an expression makes: `import()`, `require()`, or a call such as `jest.requireActual()`. */
 export function requestOf({ file }: Place, node: Node, scope: Scope): number | undefined {
@@ -43,7 +47,8 @@ export function requestOf({ file }: Place, node: Node, scope: Scope): number | u
 export function recordComputedLoad(place: Place, node: Node, scope: Scope): boolean {
   const name = node.type === 'CallExpression' ? dottedName(node.callee) : '';
   // Which manual mocks these bring in is not known.
-  place.found.runsUnknownCode ||= /^(jest|vi)\.(enableAutomock|autoMockOn|mock|doMock)$/.test(name);
+  place.found.runsUnknownCode ||=
+    /^(jest|vi)\.(enableAutomock|autoMockOn|mock|doMock)$/.test(name) || isChainedMock(node);
   const first =
     node.type === 'ImportExpression' ? node.source : node.type === 'CallExpression' && node.arguments[0];
   const globs = /^(import\.meta\.(glob\w*|webpackContext)|require\.context)$/.test(name);
@@ -70,6 +75,13 @@ export function recordComputedLoad(place: Place, node: Node, scope: Scope): bool
     }
   }
   return true;
+}
+
+/** `jest.mock('a').mock('b')`. */
+function isChainedMock(node: Node): boolean {
+  if (node.type !== 'CallExpression') return false;
+  const { root, path } = chainOf(node.callee);
+  return root.type === 'CallExpression' && /^(mock|doMock)$/.test(path.join('.'));
 }
 
 /** Records the paths of a call that reads or spawns. Says whether they account for all that it can observe. */
@@ -99,9 +111,14 @@ export function recordIo(place: Place, node: CallExpression | NewExpression, sco
 
 /** Records an expression that builds or spells a path. */
 export function recordPath(place: Place, node: Node, text: string): void {
-  if (text.startsWith(FOLDER)) {
-    if (text !== OWN_FILE) place.found.mentionPath(text, 'reads', node);
-  } else if (looksLikePath(text)) place.found.mentionPath(text, 'text', node);
+  // A path may be one word of a command, or have spaces of its own.
+  for (const rest of text.split(FOLDER).slice(1)) {
+    for (const path of [FOLDER + rest, FOLDER + rest.split(/[\s"']/)[0]!])
+      if (path !== OWN_FILE) place.found.mentionPath(path, 'reads', node);
+  }
+  const below = BELOW_UNKNOWN_FOLDER.exec(text)?.[1];
+  const paths = INTERPRETER.test(text) ? text.split(/[\s"'=]+/) : [below && !isSource(below) ? below : text];
+  for (const path of paths) if (looksLikePath(path)) place.found.mentionPath(path, 'text', node);
 }
 
 /** Angular's compilers turn these properties into requests. */

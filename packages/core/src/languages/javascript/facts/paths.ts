@@ -108,6 +108,9 @@ export function buildsText(node: Node, scope: Scope, file: File): boolean {
 export function pathFunction(node: CallExpression | NewExpression, file: File): string | undefined {
   const name = dottedName(node.callee);
   if (name === 'URL' || name === 'process.cwd') return name.replace('process.', '');
+  // `path` may have been required inside a function.
+  const [first] = node.arguments;
+  if (first && dottedName(first) === '__dirname' && /^path\.(join|resolve)$/.test(name)) return 'join';
   const [root = '', ...rest] = name.split('.');
   if (!/^((node:)?(path|url)(\/\w+)?|pathe|upath)$/.test(file.specifierOf(root) ?? '')) return undefined;
   const last = rest.at(-1) ?? file.imports.get(root)?.path?.[0] ?? '';

@@ -143,6 +143,20 @@ export function isErased(node: Node): boolean {
   }
 }
 
+/** Whether a namespace, or a statement in one, holds nothing but functions, literals and types. */
+export function onlyDefines(node: Node): boolean {
+  if (isErased(node) || isFunction(node) || node.type === 'Literal') return true;
+  if (node.type === 'TSModuleDeclaration') return node.body!.body.every(onlyDefines);
+  if (node.type === 'ExportNamedDeclaration')
+    return node.declaration !== null && onlyDefines(node.declaration);
+  return (
+    node.type === 'VariableDeclaration' &&
+    node.declarations.every(
+      ({ id, init }) => id.type === 'Identifier' && (!init || onlyDefines(unwrap(init))),
+    )
+  );
+}
+
 export function isDecorated(node: Node): boolean {
   if ('decorators' in node && node.decorators?.length) return true;
   if (node.type === 'TSParameterProperty') return isDecorated(node.parameter);

@@ -1,27 +1,18 @@
 import type { CallExpression, Class, NewExpression, Node } from 'oxc-parser';
 import type { File } from './file';
-import { Findings } from './findings';
-import { receiverOf, recordHandovers } from './handovers';
+import { Findings, type Surroundings } from './findings';
+import { recordHandovers, recordMethodCall } from './handovers';
 import { recordComputedLoad, recordIo, recordPath, recordResource, requestOf } from './loads';
 import { mentionBuiltText, mentionComputed, mentionProperty, mentionSpied, mentionText } from './mentions';
 import { Bindings } from './bindings';
 import type { Use } from './model';
 import { buildsText, FOLDER, pathFunction, textOf } from './paths';
 import { Scope } from './scope';
-import { asserted, chainOf, dottedName, eachChild, isDecorated, isErased, isFunction } from './syntax';
+import { asserted, dottedName, eachChild, isDecorated, isErased, isFunction } from './syntax';
 import { type FunctionNode, keyName, stringOf, takenNames, unwrap } from './syntax';
 import { type TypePlace, walkType, withTypeParameters } from './type-references';
 
 const TYPE_KEYS = /^(typeAnnotation|typeParameters|typeArguments|returnType|superTypeArguments|implements)$/;
-
-export interface Surroundings {
-  /** Functions that are units of their own. */
-  readonly omit: ReadonlySet<Node>;
-  /** The annotation or initialiser of each field of the class. */
-  readonly fields: ReadonlyMap<string, Node>;
-  /** The constant may be used as a path in another file. */
-  readonly exported: boolean;
-}
 
 /** Walks the code of one unit, keeping track of scopes, and records what it refers to. */
 export class Walker implements TypePlace {
@@ -83,6 +74,7 @@ export class Walker implements TypePlace {
       case 'ThisExpression':
         return this.bindings.referToThis(path, use, node);
       case 'Literal':
+        if ('regex' in node && node.value === null) this.file.invalidPatterns.push(node.regex.pattern);
         return typeof node.value === 'string' ? mentionText(this, node.value) : undefined;
       case 'TemplateElement':
         return mentionText(this, node.value.raw);
@@ -104,14 +96,21 @@ export class Walker implements TypePlace {
       case 'TaggedTemplateExpression':
         this.visit(node.tag, 'call');
         return this.children(node, 'tag');
-      case 'ExpressionStatement':
-        return this.visit(node.expression, this.requestIn(node.expression) === undefined ? 'value' : 'load');
+      case 'ExpressionStatement': {
+        const { expression } = node;
+        const assigns = expression.type === 'AssignmentExpression';
+        if (assigns && /^(ObjectPattern|Identifier)$/.test(expression.left.type))
+          return this.assign(expression.left, expression.right, false);
+        return this.visit(expression, this.requestIn(expression) === undefined ? 'value' : 'load');
+      }
       case 'VariableDeclarator':
         return this.assign(node.id, node.init, true);
       case 'AssignmentExpression':
-        return node.left.type === 'ObjectPattern' || node.left.type === 'Identifier'
-          ? this.assign(node.left, node.right, false)
-          : this.children(node);
+        // Its value is used, as in `return (cached ??= require('x'))`, so a module that it holds escapes.
+        if (node.left.type === 'Identifier')
+          this.scope.find(node.left.name)?.sources.push({ node: node.right, scope: this.scope });
+        mentionSpied(this, node.right);
+        return this.children(node);
       case 'ClassDeclaration':
       case 'ClassExpression':
         return this.class(node);
@@ -168,18 +167,20 @@ export class Walker implements TypePlace {
   }
 
   private assign(pattern: Node, value: Node | null, declares: boolean): void {
+    const request = value ? this.requestIn(value) : undefined;
+    if (request !== undefined && this.bindings.holdAtTopLevel(pattern, value!, request, this.scope))
+      return this.visit(value!, 'load');
     if (declares) this.pattern(pattern);
     else this.visit(pattern);
     if (!value) return;
     const local = pattern.type === 'Identifier' ? this.scope.find(pattern.name) : undefined;
-    const request = this.requestIn(value);
     mentionSpied(this, value);
     local?.sources.push({ node: value, scope: this.scope });
     if (local && request !== undefined) {
       this.bindings.hold(local, request, declares ? undefined : pattern);
       return this.visit(value, 'load');
     }
-    const taken = declares && (request !== undefined || dottedName(value)) ? takenNames(pattern) : undefined;
+    const taken = request !== undefined || dottedName(value) ? takenNames(pattern) : undefined;
     if (taken?.length) return taken.forEach((name) => this.visit(value, 'value', [name]));
     // A constant's uses record its path, each with what they add to it.
     const constant = local
@@ -265,17 +266,7 @@ export class Walker implements TypePlace {
     const method = callee.type === 'MemberExpression' ? keyName(callee.property, callee.computed) : undefined;
     const [first, second] = node.arguments;
     if (callee.type === 'MemberExpression' && method !== undefined) {
-      const { root } = chainOf(callee);
-      if (root.type !== 'Identifier' || scope.find(root.name) || !this.file.has(root.name)) {
-        const { found, surroundings } = this;
-        this.afterwards.push(() =>
-          found.callMethod(
-            method,
-            receiverOf(this, callee.object, scope, surroundings.fields),
-            callee.property,
-          ),
-        );
-      }
+      this.afterwards.push(() => recordMethodCall(this, callee, method, scope, this.surroundings.fields));
       const awaited = method === 'then' ? requestOf(this, unwrap(callee.object), scope) : undefined;
       if (awaited !== undefined && first && this.bindings.expectNamespace(awaited, first)) {
         this.visit(callee.object, 'load');

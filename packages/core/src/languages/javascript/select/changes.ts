@@ -90,7 +90,8 @@ export class Changes {
   unknownCause(reach: Reach, project: Project): Cause | undefined {
     const path =
       this.finder(reach, (each) => this.isWithin(reach, each))(project) ??
-      (reach === 'unimported' ? this.implicit(project) : undefined);
+      (reach === 'unimported' ? this.implicit(project) : undefined) ??
+      (reach === 'styles' ? this.sharedStylesheet() : undefined);
     return path ? { kind: 'widened', message: `may observe ${path}`, step: this.stepOf(path) } : undefined;
   }
 
@@ -118,6 +119,11 @@ export class Changes {
       case 'anything':
         return !isSpec(path);
     }
+  }
+
+  /** Nx has no edge to a stylesheet that is in no project. */
+  private sharedStylesheet(): string | undefined {
+    return [...this.byPath.keys()].find((path) => isStylesheet(path) && !this.projects.projectOf(path));
   }
 
   /** An implicit dependency is how a workspace says that code runs or reads another project. */

@@ -10,6 +10,8 @@ import { buildsSchema, defers, isLibrary } from './wrappers';
 const STYLESHEET = /\.(css|scss|sass|less|styl|pcss)$/;
 const DATA =
   /\.(json5?|jsonc|ya?ml|toml|txt|csv|xml|html|svg|png|jpe?g|gif|webp|avif|ico|woff2?|ttf|eot|mp[34]|wav|webm|pdf|wasm|node)$/;
+/** Data that is parsed as it loads, so an edit can fail a loader that never uses it. */
+const COMPILED_DATA = /\.(json5|jsonc|ya?ml|toml|wasm|node)$/;
 /** What compiled JSX imports, without the source saying so. */
 const JSX_RUNTIMES = ['react', 'preact', 'solid-js', 'vue', '@emotion/react'];
 
@@ -44,7 +46,7 @@ export function describeLoad(view: View, file: string): Description {
     isEffect(view, file, unit) ? linkEffect(view, description, file, unit) : [],
   );
   if (view.settings.nativeModules) description.print += missingNames(view, file, facts).join();
-  return { ...description, names };
+  return { ...description, names: names.concat(description.names ?? []) };
 }
 
 function describeOpaque(view: View, file: string): Description {
@@ -53,7 +55,7 @@ function describeOpaque(view: View, file: string): Description {
   if (isStylesheet(file))
     return { print: '', links: [content, unknown('styles', 'may import other stylesheets')] };
   if (file.endsWith('.json')) return { print: isJson(view, file) ? '' : 'invalid', links: [] };
-  if (DATA.test(file)) return { print: '', links: [] };
+  if (DATA.test(file)) return { print: '', links: COMPILED_DATA.test(file) ? [content] : [] };
   const facts = isSource(file) ? view.program.factsOf(file) : undefined;
   const why = facts && 'unparsed' in facts ? facts.unparsed : `${posix.extname(file)} files are not parsed`;
   return { print: '', links: [content, unknown('anything', `may import anything: ${why}`)] };

@@ -1,3 +1,5 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { check } from '@nx-impact/testing/selection';
 
 const node = `import fs from 'node:fs';\nimport { dirname, join } from 'node:path';\nimport { fileURLToPath } from 'node:url';\nimport { execSync, fork } from 'node:child_process';`;
@@ -8,6 +10,7 @@ const assets = {
   'data/a.html': '1',
   'data/run.ts': `import { one } from '../one';\nexport default one();`,
   'data/list.json': '{ "factory": "./run#default" }',
+  'data/run.sh': 'tsx "$(dirname "$0")/run.ts"',
   'one.ts': 'export const one = () => 1;',
   'README.md': '1',
 };
@@ -53,11 +56,18 @@ test.each([
     `import { Component } from '@angular/core';\n@Component({ styleUrls: ['./data/a.css'] }) class A {}\nuse(A);`,
     'data/a.css',
   ],
+  ['use((name) => import(`./data/${name}.js`));', 'one.ts'],
+  ['shell(`tsx ${join(__dirname, "data/run.ts")} --fast`);', 'one.ts'],
+  [`shell('tsx data/run.ts --fast');`, 'one.ts'],
+  [`execSync(join(__dirname, 'data/run.sh'));`, 'one.ts'],
+  [`use((root) => join(root, 'data', 'a.txt'));`, 'data/a.txt'],
+  [`fs.readFileSync(join(__dirname, 'generated/a.json'));`, 'data/a.txt'],
   [`import './missing';`, 'one.ts'],
 ])('%s depends on %s', (source, changed) => check({ ...scenario(source, changed), selects: ['user'] }));
 
 test.each([
   [`fs.readFileSync(join(__dirname, 'data/a.txt'));`, 'README.md'],
+  [`use(() => { const path = require('path'); path.join(__dirname, 'data', 'a.txt'); });`, 'README.md'],
   [`fs.writeFileSync(process.env.OUTPUT, '');`, 'README.md'],
   [`fs.readFileSync(process.env.INPUT);`, 'one.ts'],
   [`import config from 'config';\nuse(config);`, 'README.md'],
@@ -137,9 +147,46 @@ test('a new path alias selects only the tests that import what it maps', async (
 test('a mock beside a module counts only where a call may ask for it', async () => {
   const change = { 'data/__mocks__/run.ts': 'export default 1;' };
   await check({ ...scenario(`import './data/run';`, ''), change, selects: [] });
+  await check({ ...scenario(`jest.mock('kit').mock('./data/run');`, ''), change, selects: ['user'] });
   await check({
     ...scenario(`jest.enableAutomock();\nrequire('./data/run');`, ''),
     change,
     selects: ['user'],
   });
 });
+
+test('a snapshot does not select a namesake in another folder', () =>
+  check({
+    files: { 'a/view.spec.ts': '', 'b/view.spec.ts': '' },
+    change: { 'a/__snapshots__/view.spec.ts.snap': '' },
+    selects: ['view'],
+  }));
+
+test('a read follows symbolic links, to a file or through a folder', () => {
+  const reading = (path: string) => `${node}\nfs.readFileSync(join(__dirname, '${path}'));`;
+  return check({
+    files: {
+      'data/a.txt': '1',
+      'file.spec.ts': reading('link.txt'),
+      'folder.spec.ts': reading('link/a.txt'),
+      'idle.spec.ts': reading('link/b.txt'),
+      'loop.spec.ts': reading('loop/a.txt'),
+    },
+    change: ({ root, commit, write }) => {
+      symlinkSync('data/a.txt', join(root, 'link.txt'));
+      symlinkSync('data', join(root, 'link'));
+      symlinkSync('loop/deeper', join(root, 'loop'));
+      commit();
+      write({ 'data/a.txt': '2' });
+    },
+    selects: ['file', 'folder'],
+  });
+});
+
+test('a stylesheet in no project may be imported by any other', () =>
+  check({
+    files: { 'app/user.spec.ts': `import './a.scss';`, 'app/a.scss': '', 'app/idle.spec.ts': '' },
+    change: { 'styles/_colours.scss': '' },
+    projects: [{ root: 'app' }],
+    selects: ['user'],
+  }));

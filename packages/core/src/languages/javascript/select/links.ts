@@ -36,6 +36,8 @@ function linkBinding(
       from.links.push({ to: { kind: depth, file, name }, line });
       // A re-export decides how much of a written path is left to read from the declaration.
       if (path.length > 0) from.print += ` .${path.length}`;
+      // An import can name a method, as in `const { close } = require('./instance')`.
+      if (path[0] && !from.names?.includes(path[0])) from.names = [...(from.names ?? []), path[0]];
       if (depth !== 'unit' || unit.kind === 'class' || !unit.members) return;
       const member = unit.members.find((each) => each.name === path[0]);
       // Any other function that is called on the object gets it as `this`.

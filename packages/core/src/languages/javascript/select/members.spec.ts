@@ -76,3 +76,23 @@ test('the functions of an object are separate while it is used only by name', ()
     change: { 'lib.ts': ['return 1', 'return 2'] },
     selects: ['put', 'all'],
   }));
+
+test('a private method stays live beside a computed call', () =>
+  check({
+    ...scenario(
+      opens,
+      `export class Account { open() {} close(key) { this[key](); this.#audit(); } #audit() { return 1; } }`,
+    ),
+    selects: ['caller'],
+  }));
+
+test('a name imported from a CommonJS instance is a mention', () =>
+  check({
+    files: {
+      'lib.js': `${account.replace('export ', '')}\nmodule.exports = new Account();`,
+      'close.spec.js': `const { close } = require('./lib');\ntest('', () => close());`,
+      'open.spec.js': `const { open } = require('./lib');\ntest('', () => open());`,
+    },
+    change: { 'lib.js': ['return 1', 'return 2'] },
+    selects: ['close'],
+  }));

@@ -4,6 +4,7 @@ import { EXTENSIONS, isSource, isSpec } from '../extensions';
 import type { PathMention, Request } from '../facts/model';
 import { isToolConfig } from './manifests';
 import { PathIndex } from './path-index';
+import { SymbolicLinks } from './symbolic-links';
 
 /** What a path in the code stands for. */
 export interface Named {
@@ -20,11 +21,15 @@ export interface Named {
 const MAX_MODULES = 300;
 const MANIFEST = /\.(jsonc?|ya?ml|toml|html)$/;
 const RELATIVE_PATH = /(?<=^|[\s"'=])\.\.?\/[^\s"'#?,]+/gm;
+const SCRIPT = /\.(ba)?sh$|(^|\/)[^./]+$/;
+const PATH_IN_SCRIPT = /[\w.-]+(\/[\w.-]+)+|[\w-][\w.-]*\.\w+/g;
+const OUTPUT = /(^|\/)(dist|build|out|(__)?generated(__)?)(\/|$)|\.generated\./;
 const FOLDER = '<dir>';
 
 /** The files of one revision that code names without importing them. */
 export class NamedFiles {
   private readonly all: PathIndex;
+  private readonly links: SymbolicLinks;
   private readonly known = new Map<string, Named>();
   private mocks: Map<string, string[]> | undefined;
 
@@ -35,6 +40,7 @@ export class NamedFiles {
     private readonly workingFolders: readonly string[],
   ) {
     this.all = new PathIndex(() => snapshot.files.keys());
+    this.links = new SymbolicLinks(snapshot, this.all);
   }
 
   hasChanged(file: string): boolean {
@@ -53,8 +59,8 @@ export class NamedFiles {
     const others = [...(glob.startsWith('.') ? [own] : []), ...(kind === 'text' ? [] : this.workingFolders)];
     const folders = anchored ? [own] : new Set(['.', this.projectRootOf(file), ...others]);
     const named = { changed: [] as string[], modules: [] as string[], vast: false, built: [] as string[] };
-    for (const start of folders) {
-      const [folder, rest] = split(start, anchored ? `.${glob.slice(FOLDER.length)}` : glob);
+    const relative = anchored ? `.${glob.slice(FOLDER.length)}` : glob;
+    for (const [folder, rest] of [...folders].flatMap((start) => this.links.follow(split(start, relative)))) {
       if (folder.startsWith('..')) continue;
       const path = posix.join(folder, rest);
       const changed = this.changes.covered(folder, rest);
@@ -68,13 +74,16 @@ export class NamedFiles {
         if (glob.includes('/')) this.followData(path, named);
         continue;
       }
-      const existing = this.all.covered(folder, rest);
+      // An import of `x.js` may load `x.ts`.
+      const stem = kind === 'imports' ? rest.replace(/(?<=.)\.[cm]?jsx?$/, '') : rest;
+      const sources = stem === rest ? [] : this.all.covered(folder, stem).filter(isSource);
+      const existing = [...new Set([...this.all.covered(folder, rest), ...sources])];
       named.changed = named.changed.concat(changed.filter((each) => kind === 'reads' || !isSource(each)));
       named.modules = named.modules.concat(
         existing.filter((each) => isSource(each) && (kind === 'imports' || !isSpec(each))),
       );
       this.followData(path, named);
-      const output = /(^|\/)(dist|build|out)(\/|$)/.test(path) || (anchored && /\.[cm]?js$/.test(path));
+      const output = OUTPUT.test(path) || (anchored && /\.[cm]?js$/.test(path));
       if (existing.length === 0 && output) named.built.push(path);
     }
     return named.modules.length > MAX_MODULES && kind !== 'imports'
@@ -82,20 +91,30 @@ export class NamedFiles {
       : named;
   }
 
-  /** A manifest such as `generators.json` names further files, which whatever reads it may read or run. */
+  /** A shell script, or a manifest such as `generators.json`, names further files, which whatever reads it may read or run. */
   private followData(start: string, named: { changed: string[]; modules: string[] }): void {
     const manifests = new Set([start]);
     for (const manifest of manifests) {
-      if (!MANIFEST.test(manifest) || isToolConfig(manifest)) continue;
-      for (const [relative] of this.snapshot.read(manifest)?.matchAll(RELATIVE_PATH) ?? []) {
-        for (const path of spellingsOf(posix.join(manifest, '..', relative))) {
-          if (this.hasChanged(path)) named.changed.push(path);
-          if (!this.snapshot.files.has(path)) continue;
-          if (isSource(path)) named.modules.push(path);
-          else manifests.add(path);
-        }
+      for (const path of this.pathsIn(manifest).flatMap(spellingsOf)) {
+        if (this.hasChanged(path)) named.changed.push(path);
+        if (!this.snapshot.files.has(path)) continue;
+        if (isSource(path)) named.modules.push(path);
+        else manifests.add(path);
       }
     }
+  }
+
+  private pathsIn(file: string): string[] {
+    const isManifest = MANIFEST.test(file) && !isToolConfig(file);
+    if (!this.snapshot.files.has(file) || !(isManifest || SCRIPT.test(file))) return [];
+    const text = this.snapshot.read(file) ?? '';
+    if (isManifest) return (text.match(RELATIVE_PATH) ?? []).map((path) => posix.join(file, '..', path));
+    if (!file.endsWith('sh') && !text.startsWith('#!')) return [];
+    // A script may start from its own folder or from the one that it is run in.
+    const folders = [...new Set([posix.dirname(file), this.projectRootOf(file), '.'])];
+    return (text.match(PATH_IN_SCRIPT) ?? []).flatMap((path) =>
+      folders.map((folder) => posix.join(folder, path)),
+    );
   }
 
   /** The manual mocks that may stand in for a request: by the specifier under a root, or when a call asks, beside the file. */

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Reason } from '../../../model/selection';
+import type { Snapshot } from '../../../model/snapshot';
 import type { Suite } from '../../../model/test-target';
 import type { Project } from '../../../model/workspace';
 import type { Changes } from './changes';
@@ -19,7 +20,7 @@ export function selectByInputs(project: Project, suite: Suite, changes: Changes)
   );
   const owned = new Set(suite.tests.map((test) => posix.basename(test)));
   for (const test of suite.tests) {
-    const snapshot = snapshots.find((path) => isSnapshotOf(path, test, owned));
+    const snapshot = snapshots.find((path) => isSnapshotOf(path, test, owned, changes.comparison.head));
     if (changes.byPath.has(test))
       add(test, { kind: 'test-changed', message: 'has changed', step: changes.stepOf(test) });
     else if (whole) add(test, whole);
@@ -44,10 +45,17 @@ function runnerCause(project: Project, suite: Suite, changes: Changes): Cause | 
   return undefined;
 }
 
-/** A custom resolver may put a snapshot anywhere, so its name decides. One with no owner is any neighbour's. */
-function isSnapshotOf(snapshot: string, test: string, tests: ReadonlySet<string>): boolean {
+/** A custom resolver may put a snapshot anywhere, so away from its test its name decides. One with no owner is any neighbour's. */
+function isSnapshotOf(
+  snapshot: string,
+  test: string,
+  tests: ReadonlySet<string>,
+  { files }: Snapshot,
+): boolean {
   const name = posix.basename(snapshot, '.snap');
   const folder = posix.dirname(snapshot.replace(/__\w*snapshots__\/.*/, 'file'));
+  const neighbour = posix.join(folder, name);
+  if (/\.(spec|test)\./.test(name) && files.has(neighbour)) return neighbour === test;
   if (tests.has(name)) return name === posix.basename(test);
   return posix.dirname(test) === folder && !/\.(spec|test)\./.test(name);
 }
