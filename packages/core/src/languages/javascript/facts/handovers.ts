@@ -24,6 +24,7 @@ function originsOf(place: Place, value: Node, start: Scope, globals = false): (T
     if (root.type !== 'Identifier') return;
     const local = scope.find(root.name);
     if (!local) {
+      if (globals && path[0] === 'addSnapshotSerializer') return void found.push(undefined);
       if (globals && HARMLESS.test(root.name)) return;
       if (place.file.has(root.name)) found.push(target(root.name, path));
       else if (globals) found.push(undefined);

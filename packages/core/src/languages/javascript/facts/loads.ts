@@ -23,7 +23,7 @@ export function requestOf({ file }: Place, node: Node, scope: Scope): number | u
   if (loader !== undefined) return loader;
   const argument = node.arguments[0] && unwrap(node.arguments[0]);
   if (!argument) return undefined;
-  if (isRequire(name)) return lazily(argument, 'require');
+  if (isRequire(name) || makesRequire(node.callee)) return lazily(argument, 'require');
   if (!MODULE_METHOD.test(name)) return undefined;
   const [object = '', method] = name.split('.');
   const call = `${file.imports.get(object)?.path?.[0] ?? object}.${method}`;
@@ -32,8 +32,7 @@ export function requestOf({ file }: Place, node: Node, scope: Scope): number | u
 
   function isRequire(callee: string): boolean {
     if (callee === 'require' || callee === 'module.require') return true;
-    const constant = scope.find(callee)?.constant ?? file.constant(callee);
-    return constant?.type === 'CallExpression' && dottedName(constant.callee).endsWith('createRequire');
+    return makesRequire(scope.find(callee)?.constant ?? file.constant(callee));
   }
 
   function lazily(source: Node, style: 'import' | 'require', call?: string): number | undefined {
@@ -41,6 +40,10 @@ export function requestOf({ file }: Place, node: Node, scope: Scope): number | u
     if (specifier.includes(ANY) || specifier.startsWith(FOLDER)) return undefined;
     return file.request(source, { specifier, style, loads: 'lazily', call });
   }
+}
+
+function makesRequire(node: Node | undefined): boolean {
+  return node?.type === 'CallExpression' && dottedName(node.callee).endsWith('createRequire');
 }
 
 /** Records what a call loads by a pattern or a computed path. Says whether the call is of that kind. */
@@ -55,6 +58,7 @@ export function recordComputedLoad(place: Place, node: Node, scope: Scope): bool
   const loads =
     node.type === 'ImportExpression' ||
     name === 'require' ||
+    makesRequire(scope.find(name)?.constant ?? place.file.constant(name)) ||
     /^\w+\.(require|import)(Actual|Mock)$/.test(name);
   if (!first || !(globs || loads || /^(require|import\.meta)\.resolve$/.test(name))) return false;
   for (const each of first.type === 'ArrayExpression' ? first.elements : [first]) {
@@ -88,6 +92,10 @@ function isChainedMock(node: Node): boolean {
 export function recordIo(place: Place, node: CallExpression | NewExpression, scope: Scope): boolean {
   const { file, found } = place;
   const { root, path } = chainOf(node.callee);
+  if (path.at(-1) === 'toMatchFileSnapshot' && node.arguments[0]) {
+    const text = textOf(node.arguments[0], scope, file);
+    if (text !== ANY && !text.startsWith(FOLDER)) found.mentionPath(`${FOLDER}/${text}`, 'text', node);
+  }
   if (root.type !== 'Identifier' || scope.find(root.name)) return false;
   const io = ioOf(file.specifierOf(root.name) ?? '');
   if (!io || !observesFiles(path.at(-1) ?? file.imports.get(root.name)?.path?.[0])) return io !== undefined;

@@ -18,6 +18,7 @@ export async function costs(request: SelectRequest): Promise<PrecisionCost[]> {
       tests.map((file) => graph.explore({ kind: 'test', file, name: `${index}` })),
     );
     const candidates = graph.vertices.flatMap((vertex) => candidatesAt(vertex, graph));
+    const counted = new Set<string>();
     for (const { edge, message, symbols } of candidates
       .sort((a, b) => b.symbols - a.symbols)
       .slice(0, MAX_CANDIDATES)) {
@@ -25,6 +26,9 @@ export async function costs(request: SelectRequest): Promise<PrecisionCost[]> {
       const { file } = edge.from.subject;
       const line = edge.link.line ?? edge.from.description.line ?? 1;
       const key = `${file}:${line} ${message}`;
+      // A namespace that is handed to a library has two links from one place.
+      if (counted.has(key)) continue;
+      counted.add(key);
       const tests = roots.filter((root) => reaching.has(root)).length + (found.get(key)?.tests ?? 0);
       found.set(key, { file, line, message, symbols, tests });
     }

@@ -16,6 +16,7 @@ test.each([
   `var lib = require('./lib');\nuse(lib.NAME);`,
   `let lib;\nbeforeEach(async () => { lib = await import('./lib'); });\nuse(() => lib.NAME);`,
   `let NAME;\nbeforeEach(() => { ({ NAME } = require('./lib')); });`,
+  `use(createRequire(import.meta.url)('./lib').NAME);`,
   `use(require('./whole').NAME);`,
   `use(require('./named').NAME);`,
 ])('%s is followed name by name', (source) => check({ ...scenario(source), selects: ['one'] }));

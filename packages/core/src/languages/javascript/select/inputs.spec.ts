@@ -62,6 +62,8 @@ test.each([
   [`execSync(join(__dirname, 'data/run.sh'));`, 'one.ts'],
   [`use((root) => join(root, 'data', 'a.txt'));`, 'data/a.txt'],
   [`fs.readFileSync(join(__dirname, 'generated/a.json'));`, 'data/a.txt'],
+  [`const load = createRequire(import.meta.url);\nuse((path) => load(path));`, 'one.ts'],
+  ['use((name) => expect(1).toMatchFileSnapshot(`${name}.html`));', 'data/a.html'],
   [`import './missing';`, 'one.ts'],
 ])('%s depends on %s', (source, changed) => check({ ...scenario(source, changed), selects: ['user'] }));
 

@@ -28,6 +28,7 @@ test.each([
   ['a template', `key('<b (click)="account.close()">'); Account;`],
   ['a computed call', `key.account[key](); Account;`],
   ['reflection', `Object.getOwnPropertyNames(Account.prototype);`],
+  ['a serializer', `expect.addSnapshotSerializer(new Account());`],
   ['a handover to a library', `const account = new Account(); library({ account });`],
 ])('%s keeps a method live', (_, body) =>
   check({ ...scenario(body, account, `import library from 'kit';`), selects: ['caller', 'other'] }),
