@@ -113,6 +113,8 @@ export function recordIo(place: Place, node: CallExpression | NewExpression, sco
   const [text = ANY] = texts;
   if (text.startsWith(ANY) || /^\.\/\*+$/.test(text) || text.startsWith('/')) return false;
   found.mentionPath(text, 'reads', node);
+  // What is joined straight to the file's folder often starts with `..`.
+  if (text === `${FOLDER}/${ANY}`) return false;
   // An option such as `cwd` can move a relative path anywhere.
   return text.startsWith(FOLDER) || second === undefined || stringOf(second) !== undefined;
 }

@@ -1,6 +1,8 @@
 import type { Class, Node } from 'oxc-parser';
 import { eachChild, isDecorated, isErased, isFunction, keyName, unwrap } from './syntax';
 
+const IDENTIFIER = /^#?[\p{ID_Start}$_][\p{ID_Continue}$]*$/u;
+
 /** The functions that are units of their own, by name. Accessors and static methods may share one. */
 export function membersOf(value: Node): Map<string, { member: Node; code: Node }[]> {
   const members = new Map<string, { member: Node; code: Node }[]>();
@@ -10,6 +12,8 @@ export function membersOf(value: Node): Map<string, { member: Node; code: Node }
   if (isClass(value)) {
     for (const member of value.body.body) {
       if (member.type !== 'MethodDefinition' || member.kind === 'constructor') continue;
+      // Strings such as 'user:created' and numbers are not recorded as mentions, so these stay with the class.
+      if (!IDENTIFIER.test(keyName(member.key, member.computed) ?? '')) continue;
       if (!isErased(member) && !isDecorated(member))
         add(keyName(member.key, member.computed), member, member.value);
     }

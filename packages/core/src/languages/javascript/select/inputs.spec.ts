@@ -157,6 +157,13 @@ test('a mock beside a module counts only where a call may ask for it', async () 
   });
 });
 
+test('a path that is joined straight to a file’s folder may leave it', () =>
+  check({
+    files: { 'src/user.spec.ts': `${node}\nuse((...parts) => fs.readFileSync(join(__dirname, ...parts)));` },
+    change: { 'data/a.txt': '' },
+    selects: ['user'],
+  }));
+
 test('a snapshot does not select a namesake in another folder', () =>
   check({
     files: { 'a/view.spec.ts': '', 'b/view.spec.ts': '' },

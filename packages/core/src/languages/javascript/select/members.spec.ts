@@ -97,3 +97,9 @@ test('a name imported from a CommonJS instance is a mention', () =>
     change: { 'lib.js': ['return 1', 'return 2'] },
     selects: ['close'],
   }));
+
+test('a method whose name is not an identifier belongs to its class', () =>
+  check({
+    ...scenario(opens, `export class Account { open() {} 'user:created'() { return 1; } }`),
+    selects: ['caller', 'other'],
+  }));
