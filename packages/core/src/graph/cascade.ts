@@ -11,6 +11,8 @@ export interface Question {
   readonly member: boolean;
   /** A hint at the owner: the receiver's name, or for `this` the enclosing class. */
   readonly owner?: string | undefined;
+  /** Whether a library has a member of this name too. It then takes an import or the owner to make a candidate. */
+  readonly shared?: boolean;
 }
 
 /** More than one candidate is a tie. */
@@ -47,19 +49,20 @@ export function createCascade(
     else named.set(key, [node]);
   }
 
-  return ({ file, name, relation, member, owner }) => {
-    const all = named.get(member ? `.${name}` : name);
-    if (!all) return undefined;
+  return ({ file, name, relation, member, owner, shared }) => {
     const imported = importedFiles(file);
+    const isImported = (node: SymbolNode) => imported?.has(node.file) === true;
+    const isOwners = (node: SymbolNode) =>
+      owner !== undefined && plain(node.name.split('.').at(-2) ?? '') === plain(owner);
+    const namesakes = named.get(member ? `.${name}` : name) ?? [];
+    const all = shared ? namesakes.filter((node) => isImported(node) || isOwners(node)) : namesakes;
+    if (all.length === 0) return undefined;
     const folder = posix.dirname(file);
     const steps: [ResolutionMethod, (node: SymbolNode) => boolean][] = [
       ['same-file', (node) => node.file === file],
-      ['import-path', (node) => imported?.has(node.file) === true],
+      ['import-path', isImported],
       ['same-directory', (node) => posix.dirname(node.file) === folder],
-      [
-        'parent-scope',
-        (node) => owner !== undefined && plain(node.name.split('.').at(-2) ?? '') === plain(owner),
-      ],
+      ['parent-scope', isOwners],
       ['unique', () => all.length === 1],
       ['kind', (node) => kindsFor[relation]?.includes(node.kind) === true],
     ];

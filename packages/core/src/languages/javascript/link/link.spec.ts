@@ -137,6 +137,17 @@ export function use(base: Base) { base.run(); new Child().run(); Base.make(); to
   ]);
 });
 
+test("a method that a library's value has too is not guessed from its name alone", async () => {
+  const graph = await graphOf({
+    'a.ts': 'export const use = (x) => x.subscribe();',
+    'b.ts': `import './store'; export const use = (x) => x.subscribe();`,
+    'store.ts': 'export class Store { subscribe() {} }',
+    'z.ts': `import { Subject } from 'rxjs'; export function f() { const s = new Subject(); s.subscribe(); }`,
+  });
+  expect(linksFrom(graph, 'a.ts#use')).toEqual(['subscribe: unknown receiver']);
+  expect(linksFrom(graph, 'b.ts#use')).toEqual(['calls store.ts#Store.subscribe import-path']);
+});
+
 test('other method calls are marked as guesses, and what is left keeps its reason', async () => {
   const graph = await graphOf({
     'lib/a.ts': 'export class A { total() {} save() {} push() {} } export class B { save() {} }',

@@ -67,9 +67,18 @@ export async function link(snapshot: Snapshot, workspace: Workspace): Promise<Sy
   }
 
   const cascade = createCascade(nodes.values(), (file) => importedFiles.get(file));
-  const linking = { nodes, edges, unresolved, cascade, lookup: new Lookup(program, nodes) };
-  for (const [file, { units }] of modules) {
-    for (const unit of units) if (!unit.aliasOf) new UnitLinker(linking, file, unit).link();
-  }
+  const linking = {
+    nodes,
+    edges,
+    unresolved,
+    cascade,
+    lookup: new Lookup(program, nodes),
+    libraryMethods: new Set<string>(),
+  };
+  const linkers = [...modules].flatMap(([file, { units }]) =>
+    units.filter(({ aliasOf }) => !aliasOf).map((unit) => new UnitLinker(linking, file, unit)),
+  );
+  for (const linker of linkers) linker.link();
+  for (const linker of linkers) linker.guess();
   return { nodes, edges, unresolved, unparsed };
 }

@@ -12,6 +12,15 @@ export interface Linking {
   readonly unresolved: UnresolvedReference[];
   readonly lookup: Lookup;
   readonly cascade: Cascade;
+  /** The methods that the workspace calls on values which are known to be a library's. */
+  readonly libraryMethods: Set<string>;
+}
+
+interface OpenCall {
+  readonly source: string;
+  readonly at: readonly number[];
+  readonly name: string;
+  readonly owner: string | undefined;
 }
 
 const relations: Record<Exclude<Use, 'load'>, Relation> = {
@@ -32,6 +41,7 @@ const MAX_CANDIDATES = 5;
 export class UnitLinker {
   private readonly id: string;
   private source: string;
+  private readonly openCalls: OpenCall[] = [];
 
   constructor(
     private readonly graph: Linking,
@@ -46,6 +56,27 @@ export class UnitLinker {
       this.source = code === this.unit ? this.id : `${this.id}.${code.name}`;
       for (const reference of code.references) this.reference(reference);
       for (const call of code.methodCalls ?? []) this.methodCall(call);
+    }
+  }
+
+  /** Guesses at the calls that `link` left open. Every unit is linked first, to know the libraries' methods. */
+  guess(): void {
+    for (const { source, at, name, owner } of this.openCalls) {
+      this.source = source;
+      const shared = this.graph.libraryMethods.has(name);
+      const guess = this.graph.cascade({
+        file: this.file,
+        name,
+        relation: 'calls',
+        member: true,
+        owner,
+        shared,
+      });
+      if (!guess || guess.candidates.length > MAX_CANDIDATES)
+        this.leave(at, name, 'calls', 'unknown receiver');
+      else
+        for (const { id } of guess.candidates)
+          this.join(at, id, 'calls', guess.method, guess.candidates.length > 1);
     }
   }
 
@@ -107,12 +138,9 @@ export class UnitLinker {
 
   private member(at: readonly number[], name: string, answer: MemberAnswer, owner: string | undefined): void {
     if (typeof answer === 'object') return this.certain(at, answer.id, answer.file, 'calls', false);
+    if (answer === 'external') this.graph.libraryMethods.add(name);
     if (answer === 'external' || isStandardMethod(name)) return this.leave(at, name, 'calls', 'external');
-    const guess = this.graph.cascade({ file: this.file, name, relation: 'calls', member: true, owner });
-    if (!guess || guess.candidates.length > MAX_CANDIDATES)
-      return this.leave(at, name, 'calls', 'unknown receiver');
-    for (const { id } of guess.candidates)
-      this.join(at, id, 'calls', guess.method, guess.candidates.length > 1);
+    this.openCalls.push({ source: this.source, at, name, owner });
   }
 
   private certain(
