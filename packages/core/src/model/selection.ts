@@ -29,6 +29,7 @@ export type ReasonKind =
 
 export interface Reason {
   readonly kind: ReasonKind;
+  /** A phrase whose subject is the test, such as `uses add, which changed`. */
   readonly message: string;
   /** From the change to the test. */
   readonly chain: readonly Step[];

@@ -25,6 +25,7 @@ test('a selected test carries the chain from the change', async () => {
   expect(selection.tests.map(({ reason }) => reason.chain[0])).toEqual([
     { file: OPS, line: 1, symbol: `${OPS}#add`, note: 'changed' },
   ]);
+  expect(selection.tests[0]!.reason.message).toBe('uses add, which changed');
   expect(selection.tests[0]!.reason.chain.at(-1)!.file).toBe('app/tests/test_add.py');
 });
 

@@ -73,11 +73,11 @@ export async function selectTests(
         const file = changeIn(changed)!;
         const step = { file, ...(symbol && { line, symbol }), note: 'changed' };
         const isOwn = file === test && kinds.has(test);
-        const message = isOwn ? 'The test file changed.' : `It ${note}, which changed.`;
+        const message = isOwn ? 'has changed' : `${note}, which changed`;
         reasons.set(test, because(reached, changed, isOwn ? 'test-changed' : kind, message, step));
       } else if (read) {
         const kind = head.part(read.key).kind === 'widened' ? 'widened' : 'reads';
-        const message = `It ${head.part(read.key).note}, which may read or run ${read.path}.`;
+        const message = `${head.part(read.key).note}, which may read or run ${read.path}`;
         reasons.set(test, because(reached, read.key, kind, message, { file: read.path, note: 'changed' }));
       }
       for (const [path, candidate] of uncompiled) {
@@ -85,7 +85,7 @@ export async function selectTests(
         const compiles = (part: Part) => part.compiles?.(path, kinds.get(path) === 'removed');
         const key = keys.find((each) => compiles(head.part(each)) || compiles(base.part(each)));
         if (!key) continue;
-        const message = `One test has to compile ${path}, and no other selected test does.`;
+        const message = `compiles ${path}, which no other selected test does`;
         if (reasons.has(test)) uncompiled.delete(path);
         else
           uncompiled.set(path, [
