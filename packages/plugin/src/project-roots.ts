@@ -29,7 +29,7 @@ async function membership(read: (file: string) => string): Promise<(folder: stri
   const workspaces = await attempt(() => JSON.parse(read('package.json')).workspaces);
   const pnpm = await attempt(async () => {
     const text = read('pnpm-workspace.yaml');
-    return (await import('yaml')).parse(text).packages;
+    return ((await import('js-yaml')).load(text) as { packages?: unknown }).packages;
   });
   const listed: unknown = pnpm ?? workspaces?.packages ?? workspaces;
   if (!Array.isArray(listed) || listed.length === 0) return () => false;

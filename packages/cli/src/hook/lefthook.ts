@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+// It keeps comments and layout. Whatever is only read goes through js-yaml, which is several times faster.
 import { isMap, parseDocument, type Document } from 'yaml';
 import { UserError } from '@nx-impact/core/model/error';
 

@@ -57,7 +57,7 @@ export function removeItem(text: string, list: List, item: Span): string {
 }
 
 /** Widens a span to the line break before it when it is alone on its lines, or else to one adjoining space. */
-export function withSpacing(text: string, { start, end }: Span): Span {
+function withSpacing(text: string, { start, end }: Span): Span {
   const before = /\r?\n[ \t]*$/.exec(text.slice(0, start));
   if (before && /^[ \t]*(\r?\n|$)/.test(text.slice(end))) return { start: before.index, end };
   if (!before && text[start - 1] === ' ') return { start: start - 1, end };
