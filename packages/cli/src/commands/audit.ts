@@ -1,5 +1,5 @@
-import { type Command, InvalidArgumentError } from 'commander';
-import { withExample, withTargets } from './flags';
+import type { Command } from 'commander';
+import { wholeNumber, withExample, withTargets } from './flags';
 
 interface Flags {
   readonly count: number;
@@ -16,24 +16,18 @@ export function registerAudit(program: Command): void {
     .description(
       'break functions in a scratch copy, and report any failing test that would have been skipped',
     )
-    .option('--count <number>', 'how many functions to break', between(1, MAX_COUNT), 30)
-    .option('--seed <number>', 'picks the sample', between(0, Number.MAX_SAFE_INTEGER), 1)
+    .option('--count <n>', 'how many functions to break', wholeNumber(1, MAX_COUNT), 30)
+    .option('--seed <n>', 'picks the sample', wholeNumber(0), 1)
     .option('--json', 'print JSON');
   withExample(withTargets(command), 'audit --count 50 --seed 7').action(async (flags: Flags) => {
     const { audit } = await import('@nx-impact/plugin/audit/audit');
     const { auditReport, auditText } = await import('../reports/audit');
+    const { inertJson } = await import('../reports/inert');
     const { count, seed, target: targets } = flags;
     const progress = (message: string) => console.error(message);
     const report = auditReport(await audit({ cwd: process.cwd(), count, seed, targets, progress }), seed);
-    console.log(flags.json ? JSON.stringify(report, null, 2) : auditText(report));
+    console.log(flags.json ? inertJson(report) : auditText(report));
     if (report.misses.length > 0) process.exitCode = 1;
     else if (!report.control) process.exitCode = 2;
   });
-}
-
-function between(least: number, most: number) {
-  return (text: string) => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
-  };
 }

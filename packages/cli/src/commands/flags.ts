@@ -5,10 +5,15 @@ export function list(value: string, previous: readonly string[] = []): string[] 
   return [...previous, ...value.split(',').filter(Boolean)];
 }
 
-export function wholeNumber(least: number): (value: string) => number {
+export function wholeNumber(least: number, most?: number): (value: string) => number {
   return (value) => {
-    if (/^\d+$/.test(value) && Number(value) >= least) return Number(value);
-    throw new InvalidArgumentError(`Give a whole number, ${least} or more.`);
+    const number = /^\d+$/.test(value) ? Number(value) : NaN;
+    if (number >= least && number <= (most ?? Number.MAX_SAFE_INTEGER)) return number;
+    throw new InvalidArgumentError(
+      most === undefined
+        ? `Give a whole number, ${least} or more.`
+        : `Give a whole number from ${least} to ${most}.`,
+    );
   };
 }
 

@@ -2,7 +2,8 @@ import colours from 'picocolors';
 import { diagnose, type Diagnosis } from '@nx-impact/plugin/doctor/diagnose';
 import type { TargetHealth } from '@nx-impact/plugin/doctor/targets';
 import type { DoctorFlags } from '../commands/doctor';
-import { counted } from '../selection/select';
+import { counted } from '../reports/counted';
+import { inertJson, inertLine } from '../reports/inert';
 
 const FAILED_CHECK = 1;
 const HEADINGS: Record<TargetHealth['status'], string> = {
@@ -13,7 +14,7 @@ const HEADINGS: Record<TargetHealth['status'], string> = {
 
 export async function doctor({ target, json }: DoctorFlags): Promise<void> {
   const diagnosis = await diagnose(process.cwd(), target);
-  console.log(json ? JSON.stringify({ schemaVersion: 1, ...diagnosis }, null, 2) : reportOf(diagnosis));
+  console.log(json ? inertJson({ schemaVersion: 1, ...diagnosis }) : reportOf(diagnosis));
   if (diagnosis.targets.some(({ status }) => status === 'off')) process.exitCode = FAILED_CHECK;
 }
 
@@ -23,7 +24,8 @@ function reportOf({ targets, notes, costs }: Diagnosis): string {
     return members.length > 0 ? [[colours.bold(heading), ...groupsOf(members)].join('\n')] : [];
   });
   const costly = costs.map(
-    ({ file, line, message, tests }) => `  ${file}:${line}  ${colours.dim(counted(tests, 'test file'))}\n    ${message}`,
+    ({ file, line, message, tests }) =>
+      `  ${inertLine(file)}:${line}  ${colours.dim(counted(tests, 'test file'))}\n    ${inertLine(message)}`,
   );
   if (costly.length > 0) sections.push([colours.bold('What costs the most precision'), ...costly].join('\n'));
   const count = (status: TargetHealth['status']) =>

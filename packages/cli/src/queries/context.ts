@@ -3,8 +3,9 @@ import { fitToBudget, formatExcerpt } from '@nx-impact/core/query/context/budget
 import { contextOf, type ContextFile } from '@nx-impact/core/query/context/context';
 import { groupBy } from '@nx-impact/core/query/navigate';
 import { compareRevisions } from '@nx-impact/core/snapshot/compare';
+import { counted } from '../reports/counted';
 import { loadGraph, type LoadedGraph } from './load-graph';
-import { counted, printAnswer, printNote, section, type Printing } from './print';
+import { printAnswer, printNote, section, type Printing } from './print';
 import { readInput } from './read-input';
 
 interface Flags extends Printing {

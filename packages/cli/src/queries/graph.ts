@@ -8,9 +8,10 @@ import { analyse } from '@nx-impact/plugin/analysis/analyse';
 import { writePage } from '@nx-impact/plugin/graph-view/page';
 import { recordUses } from '@nx-impact/plugin/graph-view/record-uses';
 import { toSymbolProjects } from '@nx-impact/plugin/graph-view/symbol-projects';
+import { counted } from '../reports/counted';
 import { inertJson } from '../reports/inert';
 import { loadGraph } from './load-graph';
-import { counted, printNote, type Printing } from './print';
+import { printNote, type Printing } from './print';
 import { DEFAULT_MAX_NODES, noteOn, viewOf, type ViewFlags } from './view';
 
 interface Flags extends ViewFlags, ChangeRange, Printing {

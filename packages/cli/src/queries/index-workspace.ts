@@ -4,9 +4,10 @@ import { UserError } from '@nx-impact/core/model/error';
 import { openSnapshot } from '@nx-impact/core/snapshot/open';
 import { recordUses } from '@nx-impact/plugin/graph-view/record-uses';
 import { findWorkspaceRoot } from '@nx-impact/plugin/workspace/root';
+import { counted } from '../reports/counted';
 import { jsonOf } from './export';
 import { loadGraph, type LoadedGraph } from './load-graph';
-import { counted, printAnswer, printNote, type Printing } from './print';
+import { printAnswer, printNote, type Printing } from './print';
 
 interface Flags extends Printing {
   readonly watch?: boolean;

@@ -1,20 +1,25 @@
-import { statsOf, type LanguageStats } from '@nx-impact/core/query/stats';
+import { statsOf, type LanguageStats, type Measured } from '@nx-impact/core/query/stats';
+import { counted } from '../reports/counted';
 import { loadGraph } from './load-graph';
-import { counted, printAnswer, section, type Printing } from './print';
+import { printAnswer, section, type Printing } from './print';
 
 export async function stats(flags: Printing): Promise<void> {
-  printAnswer(flags, statsOf((await loadGraph()).graph), ({ languages, unparsed, hotspots }) => [
+  const { graph, workspace } = await loadGraph();
+  printAnswer(flags, statsOf(graph, workspace.projects), ({ languages, unparsed, ...coupled }) => [
     `${counted(sum(languages.map(({ files }) => files)), 'file')} in ${counted(languages.length, 'language')}`,
     ...languages.flatMap(languageLines),
     ...section(
       'Not parsed',
       unparsed.map(({ file, reason }) => `${file}: ${reason}`),
     ),
-    ...section(
-      'Hotspots (callers × callees)',
-      hotspots.map(({ id, callers, callees }) => `${`${callers} × ${callees}`.padEnd(9)} ${id}`),
-    ),
+    ...section('Hotspots (callers × callees)', coupled.hotspots.map(measuredLine)),
+    ...section('Most coupled files', coupled.coupledFiles.map(measuredLine)),
+    ...section('Most coupled projects', coupled.coupledProjects.map(measuredLine)),
   ]);
+}
+
+function measuredLine({ id, callers, callees, instability }: Measured): string {
+  return `${`${callers} × ${callees}`.padEnd(9)} ${id}  (instability ${instability})`;
 }
 
 function languageLines({ language, files, ambiguous, ...counts }: LanguageStats): string[] {

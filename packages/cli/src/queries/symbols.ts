@@ -2,8 +2,9 @@ import { impactOf } from '@nx-impact/core/query/impact';
 import { groupBy, isGuess } from '@nx-impact/core/query/navigate';
 import { pathBetween } from '@nx-impact/core/query/path';
 import { calleesOf, referencesTo, type Reference } from '@nx-impact/core/query/references';
+import { counted } from '../reports/counted';
 import { loadGraph, symbolIn } from './load-graph';
-import { counted, printAnswer, section, type Printing } from './print';
+import { printAnswer, section, type Printing } from './print';
 
 export async function impact(text: string, flags: Printing & { depth?: number }): Promise<void> {
   const loaded = await loadGraph();

@@ -1,6 +1,7 @@
-import colors from 'picocolors';
+import colours from 'picocolors';
 import type { TestFile } from '@nx-impact/core/audit/search';
 import type { Audit } from '@nx-impact/plugin/audit/audit';
+import { counted } from './counted';
 import { inertLine } from './inert';
 
 export interface AuditReport {
@@ -59,15 +60,11 @@ export function auditText(report: AuditReport): string {
 function verdict({ misses, control }: AuditReport): string {
   if (misses.length > 0) {
     const advice = 'Check the plugin’s "ignore" option, or add the dependency to "dependencies".';
-    return colors.red(`The selection skipped ${counted(misses.length, 'failure')}. ${advice}`);
+    return colours.red(`The selection skipped ${counted(misses.length, 'failure')}. ${advice}`);
   }
   return control
-    ? colors.green('No miss: no skipped test failed because of a broken function.')
-    : colors.yellow(
+    ? colours.green('No miss: no skipped test failed because of a broken function.')
+    : colours.yellow(
         'Inconclusive: not even a selected test noticed the sample. Check that the tests pass, or raise --count.',
       );
-}
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

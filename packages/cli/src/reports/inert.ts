@@ -6,7 +6,7 @@ const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
 /** Runners of CI logs obey `##[command]` anywhere in a line. The escape is also valid within a JSON string. */
-export function withoutLogCommands(text: string): string {
+function withoutLogCommands(text: string): string {
   return text.replaceAll('##[', `##${escaped('[')}`);
 }
 

@@ -1,5 +1,6 @@
 import type { GateException, Verdict } from '@nx-impact/core/model/gate';
 import type { Selection } from '@nx-impact/core/model/selection';
+import { counted } from './counted';
 
 /** What every report is made from. */
 export interface Review {
@@ -11,10 +12,6 @@ export interface Review {
   readonly verdict: Verdict;
   /** Undefined when only the gate ran. */
   readonly selection?: Selection;
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 export function verdictSentence({ verdict: { passed, findings } }: Review): string {

@@ -1,4 +1,4 @@
-import colors from 'picocolors';
+import colours from 'picocolors';
 import { rules } from '@nx-impact/core/coupling/rules/registry';
 import type { Finding } from '@nx-impact/core/model/gate';
 import type { Selection } from '@nx-impact/core/model/selection';
@@ -16,16 +16,16 @@ const MAX_TESTS = 20;
 
 export function terminalReport(review: Review): string {
   const { verdict, selection } = review;
-  const paint = verdict.passed ? colors.green : colors.red;
+  const paint = verdict.passed ? colours.green : colours.red;
   const sections = [
-    [paint(colors.bold(verdictSentence(review))), impactSentence(review)],
+    [paint(colours.bold(verdictSentence(review))), impactSentence(review)],
     ...verdict.findings.map(findingLines),
     section(
       'Excepted',
       verdict.excepted.map(({ message, reason }) => `${message} Reason: ${reason}`),
     ),
     section('Stale exceptions', verdict.staleExceptions.map(staleSentence)),
-    selection ? [colors.bold(testsSentence(selection)), ...indented(testLines(selection))] : [],
+    selection ? [colours.bold(testsSentence(selection)), ...indented(testLines(selection))] : [],
     section('Not checked', notChecked(review)),
   ];
   return sections
@@ -35,10 +35,10 @@ export function terminalReport(review: Review): string {
 }
 
 function findingLines({ severity, rule, file, line, message, evidence }: Finding): string[] {
-  const paint = severity === 'error' ? colors.red : colors.yellow;
+  const paint = severity === 'error' ? colours.red : colours.yellow;
   const steps = evidence.map((step) => `  ${step.file}:${step.line} ${step.note}`);
   return [
-    `${paint(severity)} ${colors.bold(rule)} ${inertLine(`${file}:${line}`)}`,
+    `${paint(severity)} ${colours.bold(rule)} ${inertLine(`${file}:${line}`)}`,
     ...indented([message, ...steps, rules[rule].remedy]),
   ];
 }
@@ -53,7 +53,7 @@ function testLines({ tests, wholeTargets }: Selection): string[] {
 }
 
 function section(title: string, lines: readonly string[]): string[] {
-  return lines.length > 0 ? [colors.bold(title), ...indented(lines)] : [];
+  return lines.length > 0 ? [colours.bold(title), ...indented(lines)] : [];
 }
 
 function indented(lines: readonly string[]): string[] {

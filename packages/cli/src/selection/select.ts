@@ -2,18 +2,23 @@ import colours from 'picocolors';
 import type { Selection } from '@nx-impact/core/model/selection';
 import { analyse } from '@nx-impact/plugin/analysis/analyse';
 import type { SelectFlags } from '../commands/select';
+import { counted } from '../reports/counted';
+import { inertJson, inertLine } from '../reports/inert';
+import { testsSentence } from '../reports/review';
 
 export async function select({ target, json, ...range }: SelectFlags): Promise<void> {
   const { selection } = await analyse({ cwd: process.cwd(), range, targets: target });
-  console.log(json ? JSON.stringify({ schemaVersion: 1, ...selection }, null, 2) : summaryOf(selection));
+  console.log(json ? inertJson({ schemaVersion: 1, ...selection }) : summaryOf(selection));
 }
 
-function summaryOf({ changedFiles, tests, targets, wholeTargets, warnings }: Selection): string {
+const bold = (text: string) => colours.bold(inertLine(text));
+const dim = (text: string) => colours.dim(inertLine(text));
+
+function summaryOf(selection: Selection): string {
+  const { changedFiles, tests, targets, wholeTargets, warnings } = selection;
   const lines: string[] = [];
   for (const { project, target, selected, skipped } of targets.filter((each) => each.selected.length > 0)) {
-    lines.push(
-      colours.bold(`${project}:${target}`) + `  ${selected.length} of ${selected.length + skipped.length}`,
-    );
+    lines.push(bold(`${project}:${target}`) + `  ${selected.length} of ${selected.length + skipped.length}`);
     const own = tests.filter((test) => test.project === project && test.target === target);
     const [first] = own;
     if (
@@ -21,19 +26,13 @@ function summaryOf({ changedFiles, tests, targets, wholeTargets, warnings }: Sel
       own.length > 3 &&
       own.every(({ reason }) => reason.message === first!.reason.message)
     ) {
-      lines.push(`  every test  ${colours.dim(first!.reason.message)}`);
-    } else for (const { file, reason } of own) lines.push(`  ${file}  ${colours.dim(reason.message)}`);
+      lines.push(`  every test  ${dim(first!.reason.message)}`);
+    } else for (const { file, reason } of own) lines.push(`  ${inertLine(file)}  ${dim(reason.message)}`);
   }
   for (const { project, target, reason } of wholeTargets) {
-    lines.push(`${colours.bold(`${project}:${target}`)}  runs whole  ${colours.dim(reason)}`);
+    lines.push(`${bold(`${project}:${target}`)}  runs whole  ${dim(reason)}`);
   }
-  for (const warning of warnings) lines.push(colours.yellow(`Warning: ${warning}`));
-  const total = targets.reduce((sum, { selected, skipped }) => sum + selected.length + skipped.length, 0);
-  const whole = wholeTargets.length > 0 ? `, and ${counted(wholeTargets.length, 'whole target')}` : '';
-  const verdict = `${counted(changedFiles.length, 'changed file')}: ${tests.length} of ${counted(total, 'test file')} selected${whole}.`;
+  for (const warning of warnings) lines.push(colours.yellow(`Warning: ${inertLine(warning)}`));
+  const verdict = `${counted(changedFiles.length, 'changed file')}: ${testsSentence(selection)}.`;
   return [...lines, ...(lines.length > 0 ? [''] : []), verdict].join('\n');
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -6,7 +6,8 @@ import type { SelectedTest, Selection } from '@nx-impact/core/model/selection';
 import { projectFinder } from '@nx-impact/core/model/workspace';
 import { type Analysis, analyse } from '@nx-impact/plugin/analysis/analyse';
 import type { SelectFlags } from '../commands/select';
-import { counted } from './select';
+import { counted } from '../reports/counted';
+import { inertJson, inertLine } from '../reports/inert';
 
 interface Answer {
   readonly file: string;
@@ -17,13 +18,15 @@ interface Answer {
 
 export async function why(test: string, { target, json, ...range }: SelectFlags): Promise<void> {
   const answer = answerFor(test, await analyse({ cwd: process.cwd(), range, targets: target }));
-  if (json) return console.log(JSON.stringify({ schemaVersion: 1, ...answer }, null, 2));
-  console.log(`${colours.bold(answer.file)} ${answer.message}`);
+  if (json) return console.log(inertJson({ schemaVersion: 1, ...answer }));
+  console.log(`${colours.bold(inertLine(answer.file))} ${inertLine(answer.message)}`);
   for (const { project, target: name, reason } of answer.tests) {
-    console.log(`\n${project}:${name}: it ${reason.message}`);
+    console.log(`\n${inertLine(`${project}:${name}: it ${reason.message}`)}`);
     for (const { file, line, symbol, note } of reason.chain) {
       const subject = symbol ? `${symbol.slice(file.length + 1)} ` : '';
-      console.log(`  ${colours.cyan(line ? `${file}:${line}` : file)}  ${subject}${note}`);
+      console.log(
+        `  ${colours.cyan(inertLine(line ? `${file}:${line}` : file))}  ${inertLine(subject + note)}`,
+      );
     }
   }
 }

@@ -1,5 +1,6 @@
 import { indexShop } from '@nx-impact/testing/shop';
 import type { SymbolGraph } from '../model/graph';
+import type { Project } from '../model/workspace';
 import { impactOf } from './impact';
 import { findSymbol } from './lookup';
 import { pathBetween } from './path';
@@ -7,8 +8,9 @@ import { calleesOf, referencesTo } from './references';
 import { statsOf } from './stats';
 
 let graph: SymbolGraph;
+let projects: readonly Project[];
 beforeAll(async () => {
-  ({ graph } = await indexShop({
+  ({ graph, projects } = await indexShop({
     'web/src/léger été.ts': `export const clear = () => even(1);
 function even(n) { return odd(n); }
 function odd(n) { return even(n) + missing.unheardOf(); }
@@ -106,11 +108,12 @@ test('a path is the same from either end', () => {
 });
 
 test('stats count a tie once, and name what did not parse and the hotspots', () => {
-  const { languages, unparsed, hotspots } = statsOf(graph);
+  const { languages, unparsed, hotspots, coupledProjects } = statsOf(graph, projects);
   expect(languages).toMatchObject([
     { language: 'javascript', files: 9, symbols: { class: 3, method: 4 }, ambiguous: 1 },
   ]);
   expect(languages[0]!.unresolved).toMatchObject({ 'unknown receiver': 3 });
   expect(unparsed).toMatchObject([{ file: 'web/src/broken.ts' }]);
-  expect(hotspots[0]).toEqual({ id: 'web/src/léger été.ts#even', callers: 2, callees: 1 });
+  expect(hotspots[0]).toMatchObject({ id: 'web/src/léger été.ts#even', callers: 2, callees: 1 });
+  expect(coupledProjects).toEqual([{ id: 'cart', callers: 1, callees: 1, score: 1, instability: 0.5 }]);
 });

@@ -1,5 +1,7 @@
 import { measureCoupling, mostCoupled } from '../coupling/metrics';
+import type { Coupling } from '../model/gate';
 import type { Edge, SymbolGraph } from '../model/graph';
+import type { Project } from '../model/workspace';
 import { compareText, groupBy } from './navigate';
 
 type Counts = Readonly<Record<string, number>>;
@@ -19,16 +21,22 @@ export interface LanguageStats {
   readonly unresolved: Counts;
 }
 
+export type Measured = Coupling & { readonly id: string };
+
 export interface Stats {
   readonly languages: readonly LanguageStats[];
   readonly unparsed: SymbolGraph['unparsed'];
   /** The symbols with the highest product of callers and callees, as the gate counts them. */
-  readonly hotspots: readonly { readonly id: string; readonly callers: number; readonly callees: number }[];
+  readonly hotspots: readonly Measured[];
+  /** The same for files, and for projects. */
+  readonly coupledFiles: readonly Measured[];
+  readonly coupledProjects: readonly Measured[];
 }
 
 const HOTSPOTS = 10;
 
-export function statsOf(graph: SymbolGraph): Stats {
+export function statsOf(graph: SymbolGraph, projects: readonly Project[]): Stats {
+  const metrics = measureCoupling(graph, projects);
   const languageOf = ({ source }: { readonly source: string }) => graph.nodes.get(source)?.language ?? '';
   const edges = groupBy(graph.edges, languageOf);
   const unresolved = groupBy(graph.unresolved, languageOf);
@@ -52,9 +60,9 @@ export function statsOf(graph: SymbolGraph): Stats {
   return {
     languages: languages.sort((a, b) => b.files - a.files || compareText(a.language, b.language)),
     unparsed: graph.unparsed,
-    hotspots: mostCoupled(measureCoupling(graph, []).symbols, HOTSPOTS).map(({ id, callers, callees }) => {
-      return { id, callers, callees };
-    }),
+    hotspots: mostCoupled(metrics.symbols, HOTSPOTS),
+    coupledFiles: mostCoupled(metrics.files, HOTSPOTS),
+    coupledProjects: mostCoupled(metrics.projects, HOTSPOTS),
   };
 }
 

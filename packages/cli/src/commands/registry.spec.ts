@@ -1,0 +1,62 @@
+import { Command } from 'commander';
+import { commands } from './registry';
+
+/** Every command by its full name, in a program that only parses. */
+function declare() {
+  const program = new Command('nx-impact').exitOverride();
+  for (const register of commands) register(program);
+  const nested = program.commands.flatMap(({ commands }) => commands);
+  const all = [...program.commands, ...nested];
+  for (const command of all) if (command.commands.length === 0) command.action(() => {});
+  const nameOf = (command: Command) =>
+    nested.includes(command) ? `${command.parent!.name()} ${command.name()}` : command.name();
+  return { program, byName: new Map(all.map((command) => [nameOf(command), command])) };
+}
+
+test('the commands and their flags are those that were released', () => {
+  const range = '--base --head --files --uncommitted --untracked';
+  const view = '--focus --depth --max-nodes';
+  const surface = {
+    select: `${range} --target --json`,
+    why: `${range} --target --json`,
+    run: `${range} --target --shard --atomized --dry-run`,
+    doctor: '--target --json',
+    index: '--watch --lsp --json',
+    audit: '--count --seed --json --target',
+    gate: '--base --head --format --json --write',
+    review: '--base --head --target --format --json --write',
+    hook: '',
+    'hook install': '--target',
+    'hook uninstall': '',
+    'hook pre-push': '--target',
+    graph: `${view} --affected --file --json ${range} --target`,
+    impact: '--json --depth',
+    refs: '--json',
+    callees: '--json',
+    path: '--json',
+    outline: '--json',
+    context: '--json --trace --depth --base --max-tokens',
+    stats: '--json',
+    export: `--out --format --lines --no-lines ${view}`,
+    merge: '--out --ancestor --lines --no-lines',
+  };
+  const declared = [...declare().byName].map(([name, { options }]) => [
+    name,
+    options.map(({ long }) => long).join(' '),
+  ]);
+  expect(Object.fromEntries(declared)).toEqual(surface);
+});
+
+test.each([...declare().byName.keys()])(
+  'the help of %s has a description, and an example that parses',
+  (name) => {
+    const { program, byName } = declare();
+    let help = '';
+    const command = byName.get(name)!.configureOutput({ writeOut: (text) => (help += text) });
+    command.outputHelp();
+    const example = /Example:\n {2}nx-impact (.*)/.exec(help)?.[1] ?? '';
+    expect(command.description()).not.toBe('');
+    expect(example.slice(0, name.length)).toBe(name);
+    expect(() => program.parse(example.split(' '), { from: 'user' })).not.toThrow();
+  },
+);
