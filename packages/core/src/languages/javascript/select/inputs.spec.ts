@@ -199,3 +199,20 @@ test('a stylesheet in no project may be imported by any other', () =>
     projects: [{ root: 'app' }],
     selects: ['user'],
   }));
+
+test('a package that resolves to built output depends on its sources and its build settings', async () => {
+  const common = {
+    files: {
+      'package.json': JSON.stringify({ workspaces: ['kit', 'app'] }),
+      'kit/package.json': JSON.stringify({ name: 'kit', main: 'dist/index.js' }),
+      'kit/tsconfig.json': JSON.stringify({ compilerOptions: { rootDir: 'src', outDir: 'dist' } }),
+      'kit/src/index.ts': 'export const one = () => 1, two = () => 2;',
+      'app/one.spec.ts': `import { one } from 'kit';\nuse(one);`,
+      'app/two.spec.ts': `import { two } from 'kit';\nuse(two);`,
+      'app/idle.spec.ts': '',
+    },
+    projects: [{ root: 'kit' }, { root: 'app' }],
+  };
+  await check({ ...common, change: { 'kit/src/index.ts': ['1', '3'] }, selects: ['one'] });
+  await check({ ...common, change: { 'kit/rollup.config.js': '' }, selects: ['one', 'two'] });
+});
