@@ -29,6 +29,10 @@ async function measure() {
     ...edges
       .filter(({ source, relation }) => source === file && relation === 'imports')
       .map(({ target }) => target),
+    // Python loads the packages around a module first.
+    ...[...snapshot.files.keys()].filter(
+      (other) => other.endsWith('/__init__.py') && file.startsWith(`${posix.dirname(other)}/`),
+    ),
     // Go's files see those of their package without an import.
     ...[...snapshot.files.keys()].filter(
       (other) =>

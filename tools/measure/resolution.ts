@@ -46,11 +46,28 @@ async function measure() {
   const size = Math.min(Number(values.sample), all.length);
   const sample = Array.from({ length: size }, (_, index) => all[Math.floor((index * all.length) / size)]!);
 
-  const { server, answers, problem } = await askServer(language, sample, { snapshot, graph }, LIMIT_SECONDS);
+  // An edge for `logger.info()` may stand at `logger`, but the server has to be asked about `info`.
+  const questions = sample.map((call) => {
+    const lines = snapshot
+      .read(call.file)!
+      .split('\n')
+      .slice(call.line - 1, call.line + 2);
+    const rest = lines.join('\n').slice(call.column);
+    const owner = /^(?:[\w$]+\s*[!?]?\.)+/.exec(rest)?.[0] ?? '';
+    if (rest.startsWith(call.name) || !rest.startsWith(owner + call.name)) return call;
+    const before = (' '.repeat(call.column) + owner).split('\n');
+    return { ...call, line: call.line + before.length - 1, column: before.at(-1)!.length };
+  });
+  const { server, answers, problem } = await askServer(
+    language,
+    questions,
+    { snapshot, graph },
+    LIMIT_SECONDS,
+  );
   const open = new Set(openQuestions(graph).map(keyOf));
   const count = { inside: 0, without: 0, with: 0, compared: 0, agreed: 0 };
-  for (const call of sample) {
-    const answer = answers.get(call) ?? [];
+  for (const [index, call] of sample.entries()) {
+    const answer = answers.get(questions[index]!) ?? [];
     const agrees = typeof answer !== 'string' && call.edge !== undefined && answer.includes(call.edge.target);
     const isCompared = call.edge !== undefined && answer.length > 0;
     // Where the server does not know, the call counts as in-workspace unless the language's rules say otherwise.
@@ -72,6 +89,7 @@ async function measure() {
     console.log(
       `with ${server}: ${percent(count.with, count.inside)}\nagreement: ${percent(count.agreed, count.compared)}`,
     );
+  for (const { file, reason } of graph.unparsed) console.log(`${file}: ${reason}`);
   if (problem) console.log(problem);
 }
 

@@ -36,6 +36,8 @@ export interface Runner {
     target: RunnerTarget,
     workspace: Workspace,
   ): TaskNarrowing | undefined;
+  /** For an audit, where the other test files need a file's helpers: its text with no test left in it. */
+  withoutTests?(text: string): string;
   /** For a runner that no config wires: the variables that make it read the plan, given those that Nx would pass on. */
   planVariables?(env: NodeJS.ProcessEnv, workspace: Workspace): Record<string, string>;
 }

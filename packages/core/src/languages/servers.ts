@@ -88,7 +88,7 @@ export const languageServers: Readonly<Record<string, LanguageServers>> = {
   },
   php: {
     servers: [
-      { program: 'intelephense', args: ['--stdio'], ready: { method: 'indexingEnded', test: () => true } },
+      { program: 'intelephense', args: ['--stdio'] },
       { program: 'phpactor', args: ['language-server'] },
     ],
     settings: /(^|\/)composer\.(json|lock)$/,

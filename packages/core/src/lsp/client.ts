@@ -34,7 +34,7 @@ type Range = { start: { line: number } };
 type Answer = { uri: string; range: Range } | { targetUri: string; targetSelectionRange: Range };
 
 /** A server may pause between two steps of loading. */
-const QUIET_MILLISECONDS = 300;
+const QUIET_MILLISECONDS = 500;
 /** The protocol's `ContentModified` and `ServerCancelled`, which ask the client to try again. */
 const TRY_AGAIN = [-32801, -32802];
 
@@ -86,14 +86,14 @@ export function createClient(
     }
   }
 
-  async function idle(signal: AbortSignal) {
-    while (!isReady || working.size > 0 || Date.now() - lastNews < QUIET_MILLISECONDS)
+  async function idle(signal: AbortSignal, quiet: number) {
+    while (!isReady || working.size > 0 || Date.now() - lastNews < quiet)
       await sleep(20, undefined, { signal });
   }
 
   async function definitionsAt(
     uri: string,
-    { line, column }: Location,
+    { line, column }: Omit<Location, 'file'>,
     signal: AbortSignal,
   ): Promise<Definition[] | undefined> {
     try {
@@ -113,7 +113,7 @@ export function createClient(
       if (!(error instanceof ResponseError)) throw error;
       if (!TRY_AGAIN.includes(error.code)) return undefined;
       await sleep(QUIET_MILLISECONDS, undefined, { signal });
-      return definitionsAt(uri, { file: '', line, column }, signal);
+      return definitionsAt(uri, { line, column }, signal);
     }
   }
 
@@ -136,7 +136,7 @@ export function createClient(
         });
         await connection.sendNotification('initialized', {});
         lastNews = Date.now();
-        await idle(signal);
+        await idle(signal, QUIET_MILLISECONDS);
       }),
 
     async definitions(file, languageId, text, places) {
@@ -144,6 +144,8 @@ export function createClient(
       const notify = (method: string, textDocument: object) =>
         within(limitSeconds, 'answer', () => connection.sendNotification(method, { textDocument }));
       await notify('textDocument/didOpen', { uri, languageId, version: 1, text });
+      // Loading may begin late, or only once a file is open.
+      await within(limitSeconds, 'finish loading', (signal) => idle(signal, 0));
       const answers: (Definition[] | undefined)[] = [];
       for (const place of places)
         answers.push(await within(limitSeconds, 'answer', (signal) => definitionsAt(uri, place, signal)));

@@ -83,8 +83,8 @@ describe('a faulty server costs only its answers, and leaves no process', () => 
     /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', pid]).stdout.toString());
 
   test.each([
-    ['stays silent', '', 3, 'did not start within 3 s'],
-    ['never finishes loading', endlessProgress, 3, 'did not start within 3 s'],
+    ['stays silent', '', 1, 'did not start within 1 s'],
+    ['never finishes loading', endlessProgress, 2, 'did not start within 2 s'],
     ['hangs over an answer', definition('new Promise(() => {})'), 4, /did not (answer|start) within 4 s/],
     ['dies at once', 'console.error("no licence"); process.exit(3);', 200, 'ended with exit code 3'],
     ['dies over an answer', definition('process.exit(4)'), 200, 'ended with exit code 4'],

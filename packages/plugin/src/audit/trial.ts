@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
@@ -25,11 +26,12 @@ export function createTrial(scratch: Scratch, targets: readonly NarrowableTarget
     const { project, target, suites, runner, hasCoverageThresholds } = targets.find(
       (candidate) => candidate.project === tests[0]?.project && candidate.target === tests[0].target,
     )!;
-    const extra =
-      (hasCoverageThresholds && runners.find(({ name }) => name === runner)?.withoutCoverage) || [];
+    const { withoutCoverage, withoutTests } = runners.find(({ name }) => name === runner)!;
+    const extra = (hasCoverageThresholds && withoutCoverage) || [];
+    const emptied = (file: string) => withoutTests?.(readFileSync(join(scratch.root, file), 'utf8')) ?? null;
     const kept = new Set(tests.map(({ file }) => file));
     const removed = suites.flatMap((suite) => suite.tests).filter((file) => !kept.has(file));
-    const edits = new Map([...removed.map((file) => [file, null] as const), ...brokenTexts(broken)]);
+    const edits = new Map([...removed.map((file) => [file, emptied(file)] as const), ...brokenTexts(broken)]);
     return scratch.withEdits(edits, async () => {
       const args = [
         'run-many',

@@ -27,6 +27,8 @@ export const goRunner: Runner = {
   recognises: (_target, commands) => commands.some(isGoTest),
   describe: async (targets, _workspace, head) => targets.map((target) => describe(target, head)),
 
+  withoutTests: (text) => text.replace(/^func (?!TestMain\b)(?=Test|Example|Fuzz)/gm, 'func Not'),
+
   /** Skipping by name leaves every file in the build, so compile errors, `go vet` and `TestMain` all still count. */
   narrowWith({ selected, skipped }, { target }, { root }) {
     if (

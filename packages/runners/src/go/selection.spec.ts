@@ -190,3 +190,8 @@ test.each([
 ])('%s runs whole', async (command) =>
   expect((await select({ change: breakAdd }, command)).selection.wholeTargets).toHaveLength(1),
 );
+
+test('an audit keeps the helpers and TestMain of the files that it leaves out', () =>
+  expect(goRunner.withoutTests!('func TestMain()\nfunc TestAdd()\nfunc ExampleAdd()\nfunc helper()')).toBe(
+    'func TestMain()\nfunc NotTestAdd()\nfunc NotExampleAdd()\nfunc helper()',
+  ));

@@ -32,6 +32,7 @@ export const createRules: RulesFactory = (files, snapshot) => {
     reExports: false,
     implicitMembers: false,
     commonMethods,
+    lastBaseWins: true,
     namespaceOf: (_file, { namespace }) => namespaceOf(namespace),
     locate(importer, { specifier, path }) {
       if (path.length > 0) return { namespace: '' };

@@ -30,7 +30,7 @@ export const spawns =
 
 /** They import modules that the code does not name: by convention, from data, or from a path. */
 export const importsAnything =
-  /^(airflow|alembic|celery|dill|django|entrypoints|gunicorn|hydra|imp|joblib|pkg_resources|pkgutil|pluggy|pydoc|runpy|scrapy|stevedore|zipimport)\b|^importlib(?!\.resources)|^(doctest\.(testfile|DocFile)|pickle\.(load|Unpickler)\b|logging\.config|unittest\..*[Ll]oader|pytest\.main)|^builtins\.(exec|compile|__import__)$/;
+  /^(airflow|alembic|celery|dill|django|doctest|entrypoints|gunicorn|hydra|imp|joblib|pkg_resources|pkgutil|pluggy|pydoc|runpy|scrapy|stevedore|zipimport)\b|^importlib(?!\.resources)|^(pickle\.(load|Unpickler)\b|logging\.config|unittest\..*[Ll]oader|pytest\.main)|^builtins\.(exec|compile|__import__)$/;
 
 /** They return the function or class that they decorate, or a wrapper, and neither call nor register it. */
 export const deferringDecorators =

@@ -18,6 +18,7 @@ export const createRules: RulesFactory = (files) => {
     reExports: false,
     implicitMembers: true,
     commonMethods,
+    lastBaseWins: true,
     constructorName: 'new',
     namespaceOf: () => '',
     locate(importer, { specifier }) {

@@ -84,6 +84,8 @@ function pathAttribute(item: Syntax): string | undefined {
 export const grammar: Grammar = {
   name: 'rust',
   query,
+  // The grammar takes an inner attribute at the start of a file for a shebang, which ends with its line.
+  prepare: (text) => text.replace(/^#!\[/gm, '# ['),
   imports(node) {
     if (node.type === 'use_declaration') return usesOf(node.get('argument')!, []);
     const name = node.get('name')!.text;

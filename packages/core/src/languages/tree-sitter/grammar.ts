@@ -26,6 +26,8 @@ export interface Grammar {
   readonly directives?: RegExp;
   /** Whether a local is bound throughout its scope, even before it is assigned. */
   readonly hoistsLocals?: boolean;
+  /** Rewrites what the grammar would misread. Nothing may move. */
+  prepare?(text: string): string;
   imports(node: Syntax): readonly Pick<Import, 'specifier' | 'path' | 'alias'>[];
   /** The statement that makes a function with this body throw, and the node to put it before. */
   breakage?(body: Syntax): { readonly before: Syntax; readonly text: string } | undefined;

@@ -12,6 +12,8 @@ export interface ImportRules {
   readonly reExports: boolean;
   /** Whether a bare name can mean a member of an enclosing class. */
   readonly implicitMembers: boolean;
+  /** Whether a mixin in a class's body comes before the superclass. */
+  readonly lastBaseWins?: boolean;
   /** Methods of the standard library's types. They are not guessed at, as a namesake is seldom what is meant. */
   readonly commonMethods: ReadonlySet<string>;
   /** The method that makes an instance of a class, where that is not a call of the class. */

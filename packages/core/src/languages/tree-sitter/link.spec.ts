@@ -118,7 +118,7 @@ test('Rust resolves modules, pub use, impl blocks elsewhere and other crates', a
       'lib/Cargo.toml': '[package]\nname = "my-lib"\n',
       'lib/src/lib.rs':
         'mod cart;\n#[path = "other.rs"]\nmod impls;\npub use cart::{inner::*, Cart as Basket};\n',
-      'lib/src/cart.rs': 'pub mod inner;\npub struct Cart;\n',
+      'lib/src/cart.rs': '#![allow(\n  unused\n)]\npub mod inner;\npub struct Cart;\n',
       'lib/src/cart/inner.rs': 'pub fn free() {}\n',
       'lib/src/other.rs':
         'use crate::cart::Cart;\nimpl Cart {\n pub fn new() -> Option<Self> { None }\n pub fn total(&self) {}\n}\n',
@@ -204,6 +204,17 @@ class App {
     'calls src/Lib/Cart.php#Cart.make import',
   ]);
 });
+
+test("a trait's method comes before the parent's and the interface's", async () =>
+  expect(
+    await edgesOf('a.php#C.run', {
+      'a.php': `<?php
+class P { function f() {} }
+interface I { function f(); }
+trait T { function f() {} }
+class C extends P implements I { use T; function run() { $this->f(); } }`,
+    }),
+  ).toEqual(['calls a.php#T.f scope']));
 
 test('a fingerprint ignores comments, layout and line endings, but not a string or an indentation', async () => {
   const { nodes } = await graphOf({

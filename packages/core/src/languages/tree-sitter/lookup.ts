@@ -87,12 +87,17 @@ export function createLookup(table: SymbolTable, rules: ImportRules): Lookup {
         const value = declaredAt(block, name, isCalled);
         if (value) return value;
       }
-      for (const base of [address, ...blocks].flatMap((part) => table.bases.get(part) ?? [])) {
+      const bases = [address, ...blocks].flatMap((part) => table.bases.get(part) ?? []);
+      let promised: Value | undefined;
+      for (const base of rules.lastBaseWins ? bases.reverse() : bases) {
         const value = guarded(base, () => evaluate(base, base.path));
-        const member = value && 'address' in value && memberAt(value.address, name, isCalled);
-        if (member) return member;
+        if (!value || !('address' in value)) continue;
+        const member = memberAt(value.address, name, isCalled);
+        // An interface's method gives way to any implementation.
+        if (member && definitionAt(value.address)?.kind !== 'type') return member;
+        promised ??= member;
       }
-      return undefined;
+      return promised;
     });
   }
 
@@ -129,7 +134,9 @@ export function createLookup(table: SymbolTable, rules: ImportRules): Lookup {
       const find = owner.kind === 'bases' ? inherited : memberAt;
       const isMade = name === rules.constructorName && owner.kind === 'symbol';
       const missing =
-        owner.kind === 'bases' || !table.namespaces.get(owner.address)?.length ? EXTERNAL : NOT_KNOWN;
+        owner.kind === 'bases' || !rules.reExports || !table.namespaces.get(owner.address)?.length
+          ? EXTERNAL
+          : NOT_KNOWN;
       value = isMade
         ? owner
         : (find(owner.address, name, called) ?? (owner.kind === 'symbol' ? NOT_KNOWN : missing));

@@ -25,7 +25,7 @@ export async function parse(grammar: Grammar, text: string): Promise<Parsed> {
   if (!loaded.has(grammar)) loaded.set(grammar, load(grammar));
   const { parser, query } = await loaded.get(grammar)!;
   // Some grammars need the last line to be ended.
-  const source = `${text.replaceAll('\r\n', '\n')}\n`;
+  const source = `${(grammar.prepare?.(text) ?? text).replaceAll('\r\n', '\n')}\n`;
   const tree = parser.parse(source)!;
   try {
     const { root, byId, errorLine } = copy(tree, source, grammar.directives);

@@ -41,6 +41,13 @@ export async function selectTests(
     const files = [...after.files, ...before.files];
     return files.find((file) => kinds.has(file)) ?? (files.some(isIgnored) ? undefined : (files[0] ?? '.'));
   });
+  const rewritten = [...kinds.keys()].filter(isRewritten);
+  const compiledBy = memoise((key) =>
+    [base, head].flatMap((program) => {
+      const { compiles } = program.part(key);
+      return compiles ? rewritten.filter((path) => compiles(path, kinds.get(path) === 'removed')) : [];
+    }),
+  );
   const readBy = findReads(request, head, isData, (path) => isSource(path) && isRewritten(path));
 
   /** From a part back to the test. */
@@ -59,10 +66,9 @@ export async function selectTests(
 
   const selected = suites.map(({ project, suite }) => {
     const reasons = new Map<string, Reason>();
-    /** For each rewritten file that no selected test compiles yet, a test that would. */
-    const uncompiled = new Map<string, [string, Reason] | undefined>(
-      [...kinds.keys()].filter(isRewritten).map((path) => [path, undefined]),
-    );
+    /** For each rewritten file, the first test that would compile it. */
+    const compilers = new Map<string, [string, Reason]>();
+    const compiled = new Set<string>();
     for (const test of suite.tests) {
       const reached = walk(head, head.rootOf(test, suite));
       const keys = [...reached.keys()];
@@ -80,21 +86,19 @@ export async function selectTests(
         const message = `${head.part(read.key).note}, which may read or run ${read.path}`;
         reasons.set(test, because(reached, read.key, kind, message, { file: read.path, note: 'changed' }));
       }
-      for (const [path, candidate] of uncompiled) {
-        if (candidate && !reasons.has(test)) continue;
-        const compiles = (part: Part) => part.compiles?.(path, kinds.get(path) === 'removed');
-        const key = keys.find((each) => compiles(head.part(each)) || compiles(base.part(each)));
-        if (!key) continue;
-        const message = `compiles ${path}, which no other selected test does`;
-        if (reasons.has(test)) uncompiled.delete(path);
-        else
-          uncompiled.set(path, [
+      for (const key of keys) {
+        for (const path of compiledBy(key)) {
+          if (reasons.has(test)) compiled.add(path);
+          if (compiled.has(path) || compilers.has(path)) continue;
+          const message = `compiles ${path}, which no other selected test does`;
+          compilers.set(path, [
             test,
             because(reached, key, 'types', message, { file: path, note: 'changed' }),
           ]);
+        }
       }
     }
-    for (const candidate of uncompiled.values()) if (candidate) reasons.set(...candidate);
+    for (const [path, compiler] of compilers) if (!compiled.has(path)) reasons.set(...compiler);
     return reasons;
   });
   return { selected, ...(await describeChanges(comparison, [...kinds.keys()].filter(isSource))) };
