@@ -2,7 +2,13 @@ import type { Snapshot } from '@nx-impact/core/model/snapshot';
 import { sketchProject, type TargetSketch } from '@nx-impact/testing/test-targets';
 import { commandsOf } from './commands';
 
-const scripts = { unit: 'cross-env TZ=UTC jest --ci', loop: 'npm run loop' };
+const scripts = {
+  unit: 'cross-env TZ=UTC jest --ci',
+  loop: 'npm run loop',
+  preall: 'tsc',
+  all: 'jest',
+  postall: 'vitest',
+};
 const head = {
   read: (path: string) => (path === 'a/package.json' ? JSON.stringify({ scripts }) : undefined),
 };
@@ -60,4 +66,16 @@ test('a script target reads its body from package.json if Nx does not give it', 
   expect(commands({ executor: 'nx:run-script', options: { script: 'unit' } })).toMatchObject([
     { program: 'jest' },
   ]);
+});
+
+test.each<TargetSketch>(['npm run all -- --ci', { executor: 'nx:run-script', options: { script: 'all' } }])(
+  '%j also starts the scripts before and after its own',
+  (sketch) => expect(commands(sketch).map(({ program }) => program)).toEqual(['tsc', 'jest', 'vitest']),
+);
+
+test('a configuration that names another script runs that one, whatever Nx inferred the target from', () => {
+  const inferred = { executor: 'nx:run-script', script: 'vitest', options: { script: 'postall' } };
+  expect(
+    commands({ ...inferred, configurations: { ci: { script: 'unit' } }, defaultConfiguration: 'ci' }),
+  ).toMatchObject([{ program: 'jest' }]);
 });

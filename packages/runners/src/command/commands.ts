@@ -27,8 +27,10 @@ const MAX_SCRIPT_DEPTH = 8;
 export function commandsOf(project: Project, target: Target, head: Snapshot): Command[] {
   const options = effectiveOptions(target);
   if (target.executor === 'nx:run-script') {
-    const script = target.script ?? scriptOf(project.root, String(options['script']), head) ?? '';
-    return fromLine(script, [], { cwd: project.root, env: {}, plain: true, head, depth: 0 });
+    // Nx's copy is of the script that the target was inferred from, even where an option names another.
+    const name = String(options['script']);
+    const script = scriptOf(project.root, name, head) ?? target.script ?? '';
+    return fromScript(name, script, [], { cwd: project.root, env: {}, plain: true, head, depth: 0 });
   }
   if (target.executor !== 'nx:run-commands') return [];
 
@@ -105,7 +107,14 @@ function fromPackageManager(
     (arg, index) =>
       index !== separator && !(program === 'npm' && arg[0] === '-' && !(separator >= 0 && index > separator)),
   );
-  return fromLine(script, forwarded, { ...context, depth: context.depth + 1 });
+  return fromScript(name, script, forwarded, { ...context, depth: context.depth + 1 });
+}
+
+/** Most package managers run `pre<name>` and `post<name>` around a script. */
+function fromScript(name: string, script: string, args: readonly string[], context: Context): Command[] {
+  const hook = (prefix: string) =>
+    fromLine(scriptOf(context.cwd, prefix + name, context.head) ?? '', [], context);
+  return [...hook('pre'), ...fromLine(script, args, context), ...hook('post')];
 }
 
 function withoutSwitches(args: readonly string[]): readonly string[] {
@@ -118,10 +127,21 @@ function programOf(word: string): string {
   return word.includes('node_modules/') ? posix.basename(word).replace(/\.[cm]?js$/, '') : word;
 }
 
+type Scripts = Readonly<Record<string, unknown>> | undefined;
+/** Each script of a package is a target, and each asks about three. */
+const scriptsByFolder = new WeakMap<Snapshot, Map<string, Scripts>>();
+
 function scriptOf(folder: string, name: string, head: Snapshot): string | undefined {
+  const known = scriptsByFolder.get(head) ?? new Map<string, Scripts>();
+  scriptsByFolder.set(head, known);
+  if (!known.has(folder)) known.set(folder, readScripts(folder, head));
+  const script = known.get(folder)?.[name];
+  return typeof script === 'string' ? script : undefined;
+}
+
+function readScripts(folder: string, head: Snapshot): Scripts {
   try {
-    const script: unknown = JSON.parse(head.read(posix.join(folder, 'package.json')) ?? '{}').scripts?.[name];
-    return typeof script === 'string' ? script : undefined;
+    return JSON.parse(head.read(posix.join(folder, 'package.json')) ?? '{}').scripts;
   } catch {
     // The target is then not understood, and runs whole.
     return undefined;
