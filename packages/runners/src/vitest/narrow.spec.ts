@@ -37,3 +37,10 @@ test('shadow mode runs everything, and names the failure that would have been mi
   expect([status, ran]).toEqual([1, ['lookalike', 'odd']]);
   expect(said).toContain(`would have MISSED the failure of ${odd}`);
 });
+
+test('a dir is taken from the current folder, so a file is not skipped for its namesake in the root', () => {
+  const passes = (name: string) => `${logsRun(name)} test('passes', () => {});`;
+  repository.write({ 'two/same.test.js': passes('outer'), 'two/root/two/same.test.js': passes('inner') });
+  const args = [...VITEST, '--config=../../vitest.config.mjs', '--root=two/root', '--dir=two'];
+  expect(runPlanned(repository, args, { skipped: ['two/root/two/same.test.js'] }).ran).toEqual(['outer']);
+});

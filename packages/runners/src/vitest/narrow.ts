@@ -22,7 +22,8 @@ export function nxImpact(): Plugin {
     configureVitest({ vitest, project: { config } }) {
       const claim = claimTask();
       if (!claim) return;
-      const folder = resolve(config.root, config.dir ?? '.');
+      // Vitest takes a relative `dir` from the current folder, not from the root.
+      const folder = resolve(config.dir || config.root);
       const patterns = Array.from(begin(vitest, claim), (path) => literalGlob(relative(folder, path)));
       // The arrays may be shared with other projects, so they are replaced.
       config.exclude = [...config.exclude, ...patterns];
@@ -40,5 +41,5 @@ export function withNxImpact<Config>(config: Config): Config {
 }
 
 function literalGlob(path: string): string {
-  return path.replaceAll(sep, '/').replace(/[\\*?[\]{}()!+@|]/g, '\\$&');
+  return path.replaceAll(sep, '/').replace(/[\\*?[\]{}()!+@|"]/g, '\\$&');
 }

@@ -45,6 +45,7 @@ const { root } = createRepository({
   ...files('globs', ['src/unit/b.spec.ts', 'src/unit/c.spec.ts', 'src/plain.js']),
   'globs/src/inline.js': 'if (import.meta.vitest) {}',
   'multi/vitest.config.ts': config({
+    plugins: [{ name: 'nx-impact' }],
     test: { projects: ['one', { test: { name: 'two', include: ['two.ts'] } }] },
   }),
   'multi/one/vitest.config.ts': config({}),
@@ -139,6 +140,9 @@ test('a config that imports package.json depends on it', () => {
   expect(suiteOf(targets['manifest:test']).configFiles).toContain('manifest/package.json');
   expect(suiteOf(targets['manifest:test']).configFields).toEqual({ 'manifest/package.json': ['name'] });
 });
+
+test("the plugin in the root's config does not wire projects that have their own", () =>
+  expect(narrowable(targets['multi:test']).missingWiring).toContain('each of its projects'));
 
 test('one thread is still isolated', () => expect(targets['single:test'].kind).toBe('narrowable'));
 

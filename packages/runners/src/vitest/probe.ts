@@ -8,7 +8,7 @@ import { startVitest } from './start';
 import { toSuite } from './suite';
 
 const PLUGIN_NAME = 'nx-impact';
-const WIRING = `Add nxImpact() from 'nx-impact/vitest' to the plugins of the Vitest config.`;
+const WIRING = `Add nxImpact() from 'nx-impact/vitest' to the plugins of the Vitest config, and of each of its projects.`;
 
 serveProbe(async (request) => {
   const { version, require: load } = installed('vitest', process.cwd());
@@ -22,8 +22,10 @@ serveProbe(async (request) => {
     const hasCoverageThresholds = limits.some(
       ([name, limit]) => limit && !['perFile', 'autoUpdate'].includes(name),
     );
-    const isWired = [[vitest], vitest.projects].some((owners) =>
-      owners.every((owner) => viteConfigOf(owner).plugins.some(({ name }) => name === PLUGIN_NAME)),
+    // From 3.1 on, only the plugins of each project can narrow it. Before, only the root's sequencer can.
+    const narrowsByProject = version[0] > 3 || (version[0] === 3 && version[1] >= 1);
+    const isWired = (narrowsByProject ? vitest.projects : [vitest]).every((owner) =>
+      viteConfigOf(owner).plugins.some(({ name }) => name === PLUGIN_NAME),
     );
     return {
       enforcesCoverage: hasCoverageThresholds && Boolean(coverage.enabled),
