@@ -15,6 +15,8 @@ export interface OpaqueTarget extends TargetId {
   readonly reason: string;
   /** Whether a change to the workspace's configuration would make it narrowable. */
   readonly fixable?: boolean;
+  /** Set when the runner did not answer in time, as it may on another machine. */
+  readonly timedOut?: true;
   /** The files read before the runner turned out to be opaque. A change to one affects the target. */
   readonly configFiles: readonly string[];
 }

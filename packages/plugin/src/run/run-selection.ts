@@ -36,10 +36,12 @@ export async function runSelection(
     for (const command of commands) console.log(['nx', ...argumentsOf(command, nxArgs)].join(' '));
     return true;
   }
+  // Nx splits a list at its commas only if the flag is given once, and the handover gives it again.
+  const excluded = parseNxArguments(['run-many', ...nxArgs]).exclude.map((name) => `--exclude=${name}`);
   return withHandover({ targets }, async (flag) => {
     let passed = true;
     for (const command of commands) {
-      const args = argumentsOf(command, [flag, ...nxArgs]);
+      const args = argumentsOf(command, [flag, ...excluded, ...nxArgs]);
       const child = spawn(process.execPath, [nxScript(workspace.root), ...args], {
         cwd: workspace.root,
         env: { ...process.env, ...planVariables(targets, process.env, workspace), ...command.env },

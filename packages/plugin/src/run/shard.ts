@@ -1,5 +1,6 @@
 import { UserError } from '@nx-impact/core/model/error';
 import type { Selection, TargetSelection } from '@nx-impact/core/model/selection';
+import type { TargetId } from '@nx-impact/core/model/test-target';
 
 export interface Shard {
   /** From 1. */
@@ -12,6 +13,16 @@ export function parseShard(text: string): Shard {
   if (index < 1 || index > count)
     throw new UserError(`"${text}" is not a shard: write i/n with i from 1 to n, such as 2/4.`);
   return { index, count };
+}
+
+/** Shards that cut different selections leave files out. So one that may disagree with the others runs all of its own. */
+export function agreedShard(
+  shard: Shard | undefined,
+  [slow]: readonly TargetId[],
+): { shard: Shard | undefined; warnings: string[] } {
+  if (!shard || !slow) return { shard, warnings: [] };
+  const cause = `the config of ${slow.project}:${slow.target} did not load in time, and other shards may have loaded it`;
+  return { shard: undefined, warnings: [`This shard runs the whole selection, because ${cause}.`] };
 }
 
 /**

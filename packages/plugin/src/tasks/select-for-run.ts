@@ -13,6 +13,8 @@ export interface RunSelection {
   readonly opaque: readonly WholeTarget[];
   /** The targets whose runner would not read the plan, and what to add to its config. */
   readonly unwired: readonly WholeTarget[];
+  /** The targets that another machine may be able to narrow. */
+  readonly timedOut: readonly TargetId[];
 }
 
 /** The selection for the tests as they will run under Nx's arguments. */
@@ -43,6 +45,7 @@ export async function selectForRun(
       because(target, target.kind === 'opaque' ? target.reason : undefined),
     ),
     unwired: narrowable.flatMap((target) => because(target, target.missingWiring)),
+    timedOut: targets.filter((target) => target.kind === 'opaque' && target.timedOut),
   };
 }
 

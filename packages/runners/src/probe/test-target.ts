@@ -25,7 +25,8 @@ export function toTestTarget(
   const read = [...reads.files, ...sourcesOfBuilt(reads.files, tree), ...envFilesOf(request)];
   if (outcome.kind !== 'settings') {
     const fixable = outcome.kind !== 'inherent';
-    return { ...id, kind: 'opaque', reason: outcome.reason, fixable, configFiles: sorted(read) };
+    const timing = outcome.kind === 'timeout' && ({ timedOut: true } as const);
+    return { ...id, kind: 'opaque', reason: outcome.reason, fixable, ...timing, configFiles: sorted(read) };
   }
 
   const suites = outcome.settings.suites.map((settings): Suite => {
