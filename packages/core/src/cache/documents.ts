@@ -1,11 +1,12 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { cacheFolder } from '../model/installation';
+import { writeCacheFile } from './write';
 
 /** A folder of JSON documents in the cache. It may be moved with the workspace, and any fault in it is a miss. */
 export interface DocumentCache<Value> {
   read(key: string): Value | undefined;
-  write(key: string, value: Value): Promise<void>;
+  write(key: string, value: Value): void;
 }
 
 const ROOT_MARK = '<nx-impact-root>';
@@ -25,23 +26,15 @@ export function documentCache<Value>(root: string, name: string, limit: number):
         () => JSON.parse(readFileSync(file, 'utf8').replaceAll(ROOT_MARK, () => rootInJson)) as Value,
       );
     },
-    async write(key, value) {
-      const { default: writeFileAtomic } = await import('write-file-atomic');
-      attempt(() => {
-        mkdirSync(folder, { recursive: true });
-        writeFileSync(join(folder, '.gitignore'), '*\n');
-        writeFileAtomic.sync(join(folder, `${key}.json`), withoutRoot(JSON.stringify(value)), {
-          fsync: false,
-        });
-        prune(folder, limit);
-      });
+    write(key, value) {
+      if (writeCacheFile(root, join(name, `${key}.json`), withoutRoot(JSON.stringify(value))))
+        attempt(() => prune(folder, limit));
     },
   };
 }
 
 function prune(folder: string, limit: number) {
   const files = readdirSync(folder)
-    .filter((name) => name !== '.gitignore')
     .map((name) => ({ path: join(folder, name), used: statSync(join(folder, name)).mtimeMs }))
     .sort((a, b) => b.used - a.used);
   for (const { path } of files.slice(limit)) rmSync(path, { force: true });

@@ -73,7 +73,7 @@ export function readAnswers(snapshot: Snapshot, graph: SymbolGraph): Answers {
   return answers;
 }
 
-export function writeAnswers(snapshot: Snapshot, graph: SymbolGraph, answers: Answers): Promise<void> {
+export function writeAnswers(snapshot: Snapshot, graph: SymbolGraph, answers: Answers): void {
   const stamps = stampsOf(snapshot, graph, dependenciesOf(graph, answers));
-  return cacheOf(snapshot).write(KEY, { stamps: Object.fromEntries(stamps), answers: [...answers] });
+  cacheOf(snapshot).write(KEY, { stamps: Object.fromEntries(stamps), answers: [...answers] });
 }

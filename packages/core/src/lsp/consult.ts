@@ -38,6 +38,6 @@ export async function consultServers(
     const answered = [...answers.values()].filter(({ length }) => length > 0).length;
     consultations.push({ language, server, asked: questions.length, answered, problem });
   }
-  await writeAnswers(snapshot, graph, known);
+  writeAnswers(snapshot, graph, known);
   return consultations;
 }

@@ -21,7 +21,7 @@ export async function missingDependencies({ root }: { readonly root: string }): 
   const cached = cache.read(key);
   if (cached) return cached;
   const edges = await findMissing(workingTree);
-  await cache.write(key, edges);
+  cache.write(key, edges);
   return edges;
 }
 

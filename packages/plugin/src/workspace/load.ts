@@ -32,7 +32,7 @@ export async function loadWorkspace(workingTree: Snapshot): Promise<Workspace> {
   const atomized = workspace.projects.some(({ targets }) =>
     Object.values(targets).some((target) => target.nonAtomizedTarget),
   );
-  await cache.write(key, {
+  cache.write(key, {
     workspace,
     pluginPaths,
     atomized,

@@ -83,7 +83,7 @@ export async function cachedAnswers(
     const stamp = stampOf(requests[at]!, answer, untracked);
     return { request: ids[at]!, answer, untracked, stamp, expires: lifetime && Date.now() + lifetime };
   });
-  await cache.write(key, newest([...added, ...entries], requests.length + SPARE_ENTRIES));
+  cache.write(key, newest([...added, ...entries], requests.length + SPARE_ENTRIES));
   return answers as ProbeAnswer[];
 }
 

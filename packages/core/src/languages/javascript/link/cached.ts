@@ -18,7 +18,7 @@ export async function cachedLink(snapshot: Snapshot, workspace: Workspace): Prom
   const packed = cache.read(key);
   if (packed?.values && (await stillUnparsed(snapshot, packed))) return unpack(packed);
   const graph = await (await import('./link')).link(snapshot, workspace);
-  await cache.write(key, pack(graph));
+  cache.write(key, pack(graph));
   return graph;
 }
 
