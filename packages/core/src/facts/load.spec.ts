@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 import { cpSync, readdirSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -113,6 +113,36 @@ describe('a new process', () => {
   test('does without a cache that cannot be written', async () => {
     const { root } = repository(files);
     writeFileSync(join(root, '.nx'), 'not a folder');
+    expect(await command(root)).toBe(cold);
+  });
+
+  test('recovers from a command that was killed in the middle of a write', async () => {
+    const { root, git } = repository(files);
+    const killer = join(scratchFolder(), 'killer.js');
+    writeFileSync(
+      killer,
+      `const fs = require('fs'), { writeSync } = fs;
+      fs.writeSync = (file, data, ...rest) => {
+        if (!String(data).includes('name39')) return writeSync(file, data, ...rest);
+        writeSync(file, String(data).slice(0, 500));
+        process.kill(process.pid, 'SIGKILL');
+      };`,
+    );
+    const killed = spawnSync(process.execPath, ['--require', killer, script], { cwd: root, stdio: 'ignore' });
+    expect(killed.signal).toBe('SIGKILL');
+    expect(packsOf(root).map((file) => readFileSync(file).length)).toEqual([500]);
+    expect(await command(root)).toBe(cold);
+    expect(git('status', '--porcelain')).toBe('');
+  });
+
+  test('does without a disk that fills up in the middle of a write', async () => {
+    const { root } = repository(files);
+    // The system then refuses to let any file grow past one block.
+    const limited = ['-c', 'ulimit -f 1 && exec "$@"', 'sh', process.execPath, script];
+    expect(spawnSync('sh', limited, { cwd: root, encoding: 'utf8' })).toMatchObject({
+      status: 0,
+      stdout: cold,
+    });
     expect(await command(root)).toBe(cold);
   });
 
