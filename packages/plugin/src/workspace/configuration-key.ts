@@ -14,17 +14,24 @@ const MANIFEST = new RegExp(`^(${MANIFESTS.map(({ source }) => source).join('|')
 const TOOL_CONFIG = /\.(config|preset|workspace)(\.[\w-]+)?\.([cm]?[jt]s|json)$/;
 const TEST_FILE = /[._-](spec|test|cy|e2e)\.\w+$|(^|\/)(__tests__\/|test_)/;
 
-/** Under `src`, a name such as `app.config.ts` is ordinary code. */
-function isConfiguration(path: string): boolean {
+/** Under `src`, a name such as `app.config.ts` is ordinary code, unless a project has its root there. */
+function isConfiguration(path: string, files: Snapshot['files']): boolean {
   const name = path.slice(path.lastIndexOf('/') + 1);
-  return MANIFEST.test(name) || (TOOL_CONFIG.test(name) && !`/${path}`.includes('/src/'));
+  if (MANIFEST.test(name)) return true;
+  if (!TOOL_CONFIG.test(name)) return false;
+  const folder = path.slice(0, -name.length);
+  return (
+    !`/${folder}`.includes('/src/') ||
+    files.has(`${folder}project.json`) ||
+    files.has(`${folder}package.json`)
+  );
 }
 
 /** A digest of what Nx derives projects and targets from, in any workspace. */
 export function configurationKey({ root, files }: Snapshot): string {
   const nxManifest = join(root, 'node_modules/nx/package.json');
   const lines = [process.env.NX_IMPACT_WORKSPACE_DIGEST];
-  for (const [path, { blob }] of files) if (isConfiguration(path)) lines.push(`${path} ${blob}`);
+  for (const [path, { blob }] of files) if (isConfiguration(path, files)) lines.push(`${path} ${blob}`);
   // The lockfile changes before the installation does.
   return digest([...lines.sort(), existsSync(nxManifest) && readFileSync(nxManifest, 'utf8')]);
 }
