@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
-import { UserError } from '@nx-impact/core/model/error';
+import { isUsersToFix, messageOf } from '@nx-impact/core/model/error';
 import { version } from '../../../package.json';
 import { commands } from './commands/registry';
 
@@ -22,6 +22,6 @@ program.parseAsync().catch((error: unknown) => {
     process.exitCode = error.exitCode === 0 ? 0 : COULD_NOT_RUN;
     return;
   }
-  console.error(error instanceof UserError ? `nx-impact: ${error.message}` : error);
+  console.error(isUsersToFix(error) ? `nx-impact: ${messageOf(error)}` : error);
   process.exitCode = COULD_NOT_RUN;
 });

@@ -1,4 +1,5 @@
 // The entry of the process that does the plugin's heavy work, where a crash cannot take Nx down.
+import { messageOf } from '@nx-impact/core/model/error';
 import type { Jobs } from './ask-child';
 
 const jobs: Jobs = {
@@ -12,7 +13,7 @@ process.once('message', ({ job, request }: { job: keyof Jobs; request: never }) 
   void jobs[job](request)
     .then(
       (answer) => ({ answer }),
-      (error: unknown) => ({ error: error instanceof Error ? error.message : String(error) }),
+      (error: unknown) => ({ error: messageOf(error) }),
     )
     .then((message) => process.send!(message, () => process.exit()));
 });

@@ -1,4 +1,5 @@
 import parse from 'yargs-parser';
+import { UserError } from '@nx-impact/core/model/error';
 import type { ChangeRange } from '@nx-impact/core/model/snapshot';
 
 /** The command line of `nx affected` or `nx run-many`. */
@@ -74,6 +75,6 @@ function listOf(value: string | string[] = []): string[] {
 }
 
 function single(name: string, flags: parse.Arguments): string | undefined {
-  if (Array.isArray(flags[name])) throw new Error(`--${name} is given twice`);
+  if (Array.isArray(flags[name])) throw new UserError(`--${name} is given twice: keep one.`);
   return flags[name] || undefined;
 }

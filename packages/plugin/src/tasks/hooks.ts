@@ -1,5 +1,6 @@
 import { existsSync, realpathSync, rmSync } from 'node:fs';
 import type { PostTasksExecutionContext, PreTasksExecutionContext } from '@nx/devkit';
+import { messageOf } from '@nx-impact/core/model/error';
 import { say } from '@nx-impact/runners/narrowing/announce';
 import { MODE_VARIABLE, PLAN_VARIABLE, type Plan } from '@nx-impact/runners/narrowing/plan';
 import { mentionsTests } from '@nx-impact/runners/narrowing/test-words';
@@ -98,8 +99,4 @@ function publish(plan: Plan, id: string, onDaemon: boolean): Record<string, stri
     say(`warning: Every test runs, because the plan could not be written. ${messageOf(error)}`);
     return {};
   }
-}
-
-function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
 }

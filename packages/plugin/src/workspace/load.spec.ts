@@ -27,7 +27,8 @@ describe('a workspace with a local plugin', () => {
       },
       targetDefaults: { check: { inputs: ['^special', { fileset: '{workspaceRoot}/env/{projectName}' }] } },
     })}`,
-    'tsconfig.base.json': '{}',
+    'tsconfig.base.json': '{ /* none */ "compilerOptions": {}, }\r\n',
+    '.env/pyvenv.cfg': '',
     'tools/plugin.js': `
       console.log('noise');
       exports.createNodesV2 = ['nx.json', () => (require('fs').appendFileSync(${json(log)}, 'x'), [])];`,

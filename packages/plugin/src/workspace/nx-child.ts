@@ -3,7 +3,9 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type * as Devkit from '@nx/devkit';
-import { UserError } from '@nx-impact/core/model/error';
+import { messageOf, UserError } from '@nx-impact/core/model/error';
+import { readJsonc } from '@nx-impact/runners/probe/child/tsconfig';
+import { readEnvFile, WORKSPACE_ENV_FILES } from '@nx-impact/runners/probe/task-env';
 import type { NxAnswer } from './ask-nx';
 import { toWorkspace } from './convert';
 import { localPluginPaths } from './local-plugins';
@@ -23,15 +25,15 @@ function loadNx(): typeof Devkit {
 }
 
 async function ask(): Promise<NxAnswer> {
-  // Nx's command line loads these before it builds the graph, and the first value wins.
-  for (const file of ['.local.env', '.env.local', '.env'].filter(existsSync)) process.loadEnvFile(file);
+  for (const variables of WORKSPACE_ENV_FILES.map(readEnvFile))
+    for (const [name, value] of Object.entries(variables)) process.env[name] ??= value;
   const nx = loadNx();
   const own = nx.readJsonFile<Devkit.NxJsonConfiguration>('nx.json');
   const inherited = own.extends && nx.readJsonFile(createRequire(join(root, 'nx.json')).resolve(own.extends));
   const nxJson = { ...inherited, ...own };
   const graph = await nx.createProjectGraphAsync({ exitOnError: false });
   const tsconfig = ['tsconfig.base.json', 'tsconfig.json'].find(existsSync);
-  const aliases = (tsconfig && nx.readJsonFile(tsconfig).compilerOptions?.paths) || {};
+  const aliases = (tsconfig && readJsonc(tsconfig)?.compilerOptions?.paths) || {};
   return {
     workspace: toWorkspace(graph, nxJson, root),
     pluginPaths: localPluginPaths(nxJson, graph, aliases),
@@ -42,7 +44,7 @@ async function ask(): Promise<NxAnswer> {
 function explain(error: unknown): string {
   if (error instanceof UserError) return error.message;
   const [cause = error] = (error as { getErrors?: () => unknown[] }).getErrors?.() ?? [];
-  const lines = String((cause as Partial<Error> | null)?.message ?? cause).split('\n');
+  const lines = messageOf(cause).split('\n');
   const summary = lines.filter((line) => line.trim() && !/^\s*at /.test(line)).slice(0, 3);
   const text = summary.map((line) => line.trim()).join(' ');
   return `Nx cannot compute the project graph (${text}): run "nx show projects --verbose" and fix what it reports.`;

@@ -1,7 +1,19 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import type { ProbeRequest } from './protocol';
+
+/** Nx's command line loads these into its own environment. The first value of a variable wins. */
+export const WORKSPACE_ENV_FILES = ['.local.env', '.env.local', '.env'];
+
+/** As in Nx, what cannot be read holds no variable: `.env` is a common name for a Python environment's folder. */
+export function readEnvFile(path: string): NodeJS.Dict<string> {
+  try {
+    return parseEnv(new TextDecoder().decode(readFileSync(path)));
+  } catch {
+    return {};
+  }
+}
 
 /** The `.env` files that Nx loads for a task, whether or not they exist. The first value of a variable wins. */
 export function envFilesOf({
@@ -21,11 +33,13 @@ export function envFilesOf({
 
 /** The environment that Nx would give the task, but with narrowing turned off. */
 export function taskEnv(request: ProbeRequest, root: string): Record<string, string | undefined> {
-  const files = envFilesOf(request)
-    .map((file) => resolve(root, file))
-    .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile());
-  const fromFiles = files.reverse().map((file) => parseEnv(new TextDecoder().decode(readFileSync(file))));
-  const inherited = Object.entries(process.env).filter(([name]) => !/^(NX_IMPACT|NX_TASK_)/.test(name));
+  const read = (file: string) => readEnvFile(resolve(root, file));
+  const fromFiles = envFilesOf(request).reverse().map(read);
+  // Nx takes back what it loaded for itself, so that a project's files win over the workspace's.
+  const loaded = WORKSPACE_ENV_FILES.map(read);
+  const inherited = Object.entries(process.env).filter(
+    ([name, value]) => !/^(NX_IMPACT|NX_TASK_)/.test(name) && !loaded.some((file) => file[name] === value),
+  );
   return {
     ...Object.assign({}, ...fromFiles),
     ...Object.fromEntries(inherited),

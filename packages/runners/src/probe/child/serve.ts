@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { messageOf } from '@nx-impact/core/model/error';
 import type { Outcome, ProbeMessage, ProbeRequest, RunnerSettings } from '../protocol';
 import { usedManifestFields } from './manifest-fields';
 import { root } from './paths';
@@ -43,7 +44,7 @@ async function outcomeOf(ask: Ask, request: ProbeRequest): Promise<Outcome> {
   } catch (error) {
     if (error instanceof Inherent) return { kind: 'inherent', reason: error.message };
     if (error instanceof Unsupported) return { kind: 'unsupported', reason: error.message };
-    const text = stripVTControlCharacters(String((error as Error | null)?.message ?? error));
+    const text = stripVTControlCharacters(messageOf(error));
     const summary = text
       .split(/\n\s+at |\nRequire stack:/)[0]!
       .replace(/\s+/g, ' ')

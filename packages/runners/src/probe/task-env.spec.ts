@@ -1,0 +1,22 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { createRepository } from '@nx-impact/testing/repository';
+import type { ProbeRequest } from './protocol';
+import { taskEnv } from './task-env';
+
+const request = { project: 'a', projectRoot: 'a', target: 'test', env: {} } as ProbeRequest;
+
+test("a project's variable wins over one that Nx loaded from the workspace's file, but not over the shell's", () => {
+  const { root } = createRepository({
+    '.env': 'LOADED=workspace\nTYPED=workspace\nSHARED=workspace\n',
+    'a/.env': '\uFEFFLOADED=project\r\nTYPED=project\r\n',
+  });
+  Object.assign(process.env, { LOADED: 'workspace', SHARED: 'workspace', TYPED: 'shell' });
+  expect(taskEnv(request, root)).toMatchObject({ LOADED: 'project', SHARED: 'workspace', TYPED: 'shell' });
+});
+
+test('a folder or a loop of links in the place of a file holds no variable', () => {
+  const { root } = createRepository({ '.env/pyvenv.cfg': '', 'a/.env.test': 'OWN=1' });
+  symlinkSync('.env', join(root, 'a/.env'));
+  expect(taskEnv(request, root)).toMatchObject({ OWN: '1' });
+});
