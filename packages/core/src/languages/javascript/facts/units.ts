@@ -51,7 +51,9 @@ export function describeUnit(
     ...([...nodes, ...(value ? [value] : [])].flatMap(parentsOf).some((parent) => !file.targetOf(parent)) && {
       foreignHeritage: true,
     }),
-    ...(loading && { loading: { ...loading, print: `${loading.print}${position}`, ...(isCall && { isCall }) } }),
+    ...(loading && {
+      loading: { ...loading, print: `${loading.print}${position}`, ...(isCall && { isCall }) },
+    }),
     value: constant && valueOf(constant, loading),
     ...(constant && isFunction(constant) && keptArguments(constant)),
     ...(constant && graphDetails(file, declaration, constant, members)),

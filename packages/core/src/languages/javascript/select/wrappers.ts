@@ -25,7 +25,8 @@ export const WRAPPERS: ReadonlySet<string> = new Set([
   ...table('util', 'promisify deprecate'),
 ]);
 
-const RUNS_SCHEMA = /[pP]arse|code|^spa$|validate|JSONSchema|^is[A-Z]|apply|implement|^[_~]|^def$|unwrap|[cC]onfig|^set/;
+const RUNS_SCHEMA =
+  /[pP]arse|code|^spa$|validate|JSONSchema|^is[A-Z]|apply|implement|^[_~]|^def$|unwrap|[cC]onfig|^set/;
 
 /** The library export that a name stands for, as `package#export`. */
 export function libraryExport(view: View, file: string, target: Target): string | undefined {
@@ -50,7 +51,12 @@ export function defers(view: View, file: string, call: LoadCall, index: number):
 }
 
 /** Whether a call only builds a Zod schema, from `z` or from another schema. Its functions run when it parses. */
-export function buildsSchema(view: View, file: string, { callee, form, methods = [] }: LoadCall, depth = 0): boolean {
+export function buildsSchema(
+  view: View,
+  file: string,
+  { callee, form, methods = [] }: LoadCall,
+  depth = 0,
+): boolean {
   const [binding, other] = callee && form !== 'curried' && depth < 8 ? view.program.bind(file, callee) : [];
   if (other || (binding?.kind !== 'external' && binding?.kind !== 'unit')) return false;
   if ([...binding.path, ...methods].some((name) => RUNS_SCHEMA.test(name))) return false;
