@@ -19,7 +19,7 @@ export const setups: readonly Setup[] = [
       'package.json': manifest({
         nx: '22.1.3',
         '@nx/jest': '22.1.3',
-        '@nx/vite': '22.1.3',
+        '@nx/vitest': '22.1.3',
         jest: '29.7.0',
         typescript: '5.9.3',
         vitest: '1.6.1',
@@ -27,13 +27,16 @@ export const setups: readonly Setup[] = [
       }),
       'nx.json': json({
         plugins: [{ plugin: '@nx/jest/plugin', options: { targetName: 'test' } }],
-        targetDefaults: { '@nx/vite:test': { cache: true, inputs: ['default', '^default'] } },
+        targetDefaults: { '@nx/vitest:test': { cache: true, inputs: ['default', '^default'] } },
       }),
       'tsconfig.base.json': json({ compilerOptions: { paths: {} } }),
       'jest.preset.js': `module.exports = { transform: {} };\n`,
       'libs/jest/project.json': json({ name: 'jest' }),
       'libs/jest/jest.config.js': `module.exports = { preset: '../../jest.preset.js' };\n`,
-      'libs/vitest/project.json': json({ name: 'vitest', targets: { test: { executor: '@nx/vite:test' } } }),
+      'libs/vitest/project.json': json({
+        name: 'vitest',
+        targets: { test: { executor: '@nx/vitest:test' } },
+      }),
       'libs/vitest/tsconfig.json': json({ extends: '../../tsconfig.base.json' }),
       'libs/vitest/vite.config.ts': `import { unit } from '../../unit';\n\nexport default unit(__dirname);\n`,
       'unit.ts': `export const unit = (root: string) => async () => ({ root, test: { globals: true } });\n`,

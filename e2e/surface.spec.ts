@@ -33,7 +33,8 @@ function allCommands(): Command[] {
 test('the entries, and the names that an ES module can import from each', () => {
   const entries = Object.keys(readJson('package.json').exports);
   const script = `for (const entry of process.argv.slice(1)) {
-    const names = Object.keys(await import('nx-impact' + entry.slice(1)));
+    const exported = await import('nx-impact' + entry.slice(1));
+    const names = Object.keys(exported).filter((name) => exported[name] !== undefined);
     console.log(entry + ':', names.filter((name) => !/^(default|module.exports|__esModule)$/.test(name)).join(' '));
   }`;
   const args = [

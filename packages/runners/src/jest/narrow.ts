@@ -40,6 +40,6 @@ function withNxImpact<Config>(config: Config): Config {
   return mapConfig(config, (own: object) => ({ filter: 'nx-impact/jest', ...own }));
 }
 
-export = filter;
-// Node finds the named exports of a CommonJS module by this form.
+export = Object.assign(filter, { withNxImpact });
+// The bundle replaces this object afterwards, but Node finds the names that an ES module may import by this form.
 module.exports.withNxImpact = withNxImpact;
