@@ -1,3 +1,6 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { withoutCloud } from '@nx-impact/plugin/audit/cloud';
 import { git, program, run } from './commands';
 import { race } from './race';
 import { adopt, clearCaches, scratchClone } from './scratch';
@@ -17,6 +20,9 @@ export async function testRuns(checkout: string, options: TestRunOptions): Promi
     git(plain, 'checkout', '--quiet', '--force', commit);
     // Adopting the plugin must not be part of the change, so the commit is applied on top of that.
     git(adopted, 'checkout', '--quiet', '--force', `${commit}^`);
+    for (const file of [plain, adopted].map((root) => join(root, 'nx.json'))) {
+      writeFileSync(file, withoutCloud(readFileSync(file, 'utf8')));
+    }
     await adopt(adopted);
     git(adopted, 'cherry-pick', '--mainline=1', commit);
     const flags = [`--targets=${options.target}`, '--base=HEAD^', '--head=HEAD', '--output-style=static'];

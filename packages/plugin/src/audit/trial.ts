@@ -8,6 +8,7 @@ import type { NarrowableTarget } from '@nx-impact/core/model/test-target';
 import { MODE_VARIABLE } from '@nx-impact/runners/narrowing/plan';
 import { runners } from '@nx-impact/runners/registry';
 import { execa } from 'execa';
+import { CLOUD_VARIABLES, withoutCloud } from './cloud';
 import type { Scratch } from './scratch';
 
 const TIMEOUT_MINUTES = 30;
@@ -32,6 +33,7 @@ export function createTrial(scratch: Scratch, targets: readonly NarrowableTarget
     const kept = new Set(tests.map(({ file }) => file));
     const removed = suites.flatMap((suite) => suite.tests).filter((file) => !kept.has(file));
     const edits = new Map([...removed.map((file) => [file, emptied(file)] as const), ...brokenTexts(broken)]);
+    edits.set('nx.json', withoutCloud(readFileSync(join(scratch.root, 'nx.json'), 'utf8')));
     return scratch.withEdits(edits, async () => {
       const args = [
         'run-many',
@@ -45,7 +47,7 @@ export function createTrial(scratch: Scratch, targets: readonly NarrowableTarget
         env: {
           CI: 'true',
           NX_DAEMON: 'false',
-          NX_NO_CLOUD: 'true',
+          ...CLOUD_VARIABLES,
           NX_WORKSPACE_ROOT_PATH: scratch.root,
           NX_CACHE_DIRECTORY: join(scratch.root, '.nx', 'cache'),
           NX_WORKSPACE_DATA_DIRECTORY: join(scratch.root, '.nx', 'workspace-data'),
