@@ -1,5 +1,6 @@
 import type { Reason, ReasonKind } from '../model/selection';
 import type { Comparison } from '../model/snapshot';
+import type { Suite } from '../model/test-target';
 import type { Project, Workspace } from '../model/workspace';
 import { matcher } from './globs';
 import type { ProjectGraph } from './project-graph';
@@ -40,10 +41,17 @@ export class Declarations {
   }
 
   /** Why every test of a target has to run. */
-  ofTarget(project: Project, target: string): Reason | undefined {
+  ofTarget(project: Project, target: string, suites: readonly Suite[] = []): Reason | undefined {
     const global = this.matching(this.workspace.options.runAllOn);
     if (global) return reasonFrom('declared', `runs because ${global} is in runAllOn`, global);
-    const input = this.matching(project.targets[target]?.workspaceInputs ?? []);
+    // Nx infers an input from each file that a runner's alias leads to. Those are followed as imports.
+    const aliased = new Set(
+      suites
+        .flatMap(({ modules }) => modules?.resolution.aliases ?? [])
+        .flatMap(({ replacements }) => replacements),
+    );
+    const inputs = project.targets[target]?.workspaceInputs ?? [];
+    const input = this.matching(inputs.filter((glob) => !aliased.has(`<root>/${glob}`)));
     if (input) return reasonFrom('declared', `has ${input} among its target's inputs`, input);
     const definition = redefining(this.comparison, this.changed, project, target);
     if (definition)

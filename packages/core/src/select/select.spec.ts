@@ -1,6 +1,6 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { check, selectFor } from '@nx-impact/testing/selection';
+import { check, JEST_LIKE, selectFor } from '@nx-impact/testing/selection';
 
 const files = {
   'api/main.ts': 'export const port = 1;',
@@ -100,4 +100,20 @@ test('a target that cannot be narrowed runs whole when it is affected', async ()
     { project: 'app', target: 'test', reason: 'it drives a browser' },
   ]);
   expect((await selectFor({ ...scenario, change: editEnv })).wholeTargets).toEqual([]);
+});
+
+test('an input that Nx infers from an alias is followed as an import', () => {
+  const alias = {
+    pattern: '^api$',
+    flags: '',
+    replacements: ['<root>/api/main.ts'],
+    replaces: 'specifier',
+  } as const;
+  return check({
+    files: { ...files, 'app/port.spec.ts': `import { port } from 'api';\nuse(port);` },
+    projects: [{ root: 'app', inputs: ['api/main.ts'] }],
+    modules: { resolution: { ...JEST_LIKE.resolution, aliases: [alias] } },
+    change: editApi,
+    selects: ['port'],
+  });
 });

@@ -34,7 +34,7 @@ export async function selectTests({
   const changedConfigOf = await configChanges(narrowable, comparison, workingTree ?? head);
   const runs = narrowable.flatMap((target) => {
     const project = workspace.projects.find(({ name }) => name === target.project)!;
-    const declared = declarations.ofTarget(project, target.target);
+    const declared = declarations.ofTarget(project, target.target, target.suites);
     return target.suites.map((described) => {
       const suite = { ...described, tests: described.tests.filter((test) => head.files.has(test)) };
       return {
