@@ -18,6 +18,8 @@ export class WorkerProcess {
     this.child = fork(script, warm ? [warm] : [], {
       // A crash may leave a core dump in the current folder.
       cwd: tmpdir(),
+      // Node reads extra certificates as it starts, which can take longer than the parse. A worker needs none.
+      env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
       execArgv: [],
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
