@@ -3,6 +3,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { documentCache } from '@nx-impact/core/cache/documents';
 import type { Snapshot } from '@nx-impact/core/model/snapshot';
+import { lockReaders } from '@nx-impact/core/packages/lockfiles/registry';
 import type { FileIndex } from './match';
 import type { ProbeAnswer, ProbeRequest } from './protocol';
 import { taskEnv } from './task-env';
@@ -17,14 +18,6 @@ interface Entry {
   readonly expires: number | undefined;
 }
 
-const LOCKFILES = [
-  'package-lock.json',
-  'npm-shrinkwrap.json',
-  'pnpm-lock.yaml',
-  'yarn.lock',
-  'bun.lock',
-  'bun.lockb',
-];
 /** Libraries read these on a config's behalf. */
 const AMBIENT_VARIABLES = ['CI', 'NODE_ENV', 'NODE_OPTIONS'];
 const DOCUMENTS = 8;
@@ -48,7 +41,7 @@ export async function cachedAnswers(
     process.env.NX_IMPACT_RUNNERS_DIGEST,
     process.platform,
     process.versions.node,
-    ...LOCKFILES.map((file) => head.files.get(file)?.blob),
+    ...Array.from(lockReaders.keys(), (file) => head.files.get(file)?.blob),
   ]);
   const stored = cache.read(key);
   const entries = Array.isArray(stored) ? stored : [];

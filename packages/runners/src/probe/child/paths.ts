@@ -21,7 +21,7 @@ export function ownPaths(paths: readonly (string | null | undefined)[]): string[
 }
 
 /** The specifier that a path into `node_modules` stands for. */
-export function installedSpecifier(path: string): string | undefined {
+function installedSpecifier(path: string): string | undefined {
   return /^.*\/node_modules\/([^.].*)$/.exec(slashed(path))?.[1];
 }
 

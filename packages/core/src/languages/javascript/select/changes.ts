@@ -2,21 +2,13 @@ import { posix } from 'node:path';
 import type { PackageChanges } from '../../../model/packages';
 import type { Comparison, FileChange } from '../../../model/snapshot';
 import type { Project } from '../../../model/workspace';
+import { lockReaders } from '../../../packages/lockfiles/registry';
 import type { ProjectGraph } from '../../../select/project-graph';
 import { isSource, isSpec } from '../extensions';
 import { isStylesheet } from './describe-load';
 import type { Cause } from './explain';
 import { isProse, isToolConfig, Manifests } from './manifests';
 import type { Reach, Subject } from './subject';
-
-const LOCKFILES = [
-  'package-lock.json',
-  'npm-shrinkwrap.json',
-  'pnpm-lock.yaml',
-  'yarn.lock',
-  'bun.lock',
-  'bun.lockb',
-];
 
 /** Judges the subjects that are not code: bytes, packages, generated files and the unknown. */
 export class Changes {
@@ -34,7 +26,7 @@ export class Changes {
   ) {
     this.byPath = new Map(comparison.changes.map((change) => [change.path, change]));
     this.manifests = new Manifests(comparison);
-    this.locked = LOCKFILES.some((name) => comparison.head.files.has(name));
+    this.locked = [...lockReaders.keys()].some((name) => comparison.head.files.has(name));
   }
 
   causeOf({ kind, file, name }: Subject): Cause | undefined {

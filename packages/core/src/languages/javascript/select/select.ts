@@ -24,36 +24,37 @@ export async function select(request: SelectRequest): Promise<SelectResult> {
   ]);
   const referenced = new Set(groups.flatMap(({ closure }) => [...closure.keys()]));
 
-  const checksTypes = suites.some(({ suite }) => suite.modules!.typeChecks !== 'none');
+  const checked = suites
+    .filter(({ suite }) => suite.modules!.typeChecks !== 'none')
+    .map(({ project }) => project);
+  const checksTypes = checked.length > 0;
   const edited = paths.filter((path) => isSource(path) && (checksTypes || referenced.has(path)));
   await Promise.all([head.load(edited), base.load(edited)]);
   const versions = edited.map((path) => ({
     path,
     facts: [base, head].map(({ factsOf }) => factsOf(path)),
   }));
+  const reresolved = mayResolveDifferently(comparison);
   const structural =
-    mayResolveDifferently(comparison) ||
+    reresolved ||
     versions.some(
       ({ facts: [before, after] }) =>
         !isParsed(before) || !isParsed(after) || interfaceOf(before) !== interfaceOf(after),
     );
   // After an edit to code that tests import, and to nothing else, only what leads to it has to be looked at.
-  const plain =
-    !mayResolveDifferently(comparison) && paths.every((path) => isSource(path) && referenced.has(path));
+  const plain = !reresolved && paths.every((path) => isSource(path) && referenced.has(path));
   const isEdited = (path: string): boolean => changedSet.has(path);
+  const mayDiffer = (file: string): boolean => structural || isEdited(file);
   const suspects = groups.map(({ closure }) =>
     plain ? leadingTo(closure, isEdited) : new Set(closure.keys()),
   );
   for (const group of groups) {
-    const roots = [...group.closure.keys()].filter((file) => structural || isEdited(file));
+    const roots = [...group.closure.keys()].filter(mayDiffer);
     for (const file of (await loadClosure(group.base, base, roots)).keys()) referenced.add(file);
   }
 
   const changes = new Changes(comparison, packages, projects, (path) => referenced.has(path));
   // The checker sees a declaration that is imported, or that a checked project or a shared tsconfig includes.
-  const checked = suites
-    .filter(({ suite }) => suite.modules!.typeChecks !== 'none')
-    .map(({ project }) => project);
   const visible = (checksTypes ? versions : []).filter(({ path }) => {
     if (referenced.has(path) || path.endsWith('.d.ts')) return true;
     return (projects.projectOf(path)?.root ?? '.') === '.' || checked.some(projects.spread([path]));
@@ -62,7 +63,6 @@ export async function select(request: SelectRequest): Promise<SelectResult> {
   const selected: Map<string, Reason>[] = suites.map(({ project, suite }) =>
     selectByInputs(project, suite, changes),
   );
-  const mayDiffer = (file: string): boolean => structural || changes.byPath.has(file);
   const changedSymbols = groups.flatMap(({ indexes, ...views }, position) => {
     const group = {
       ...views,

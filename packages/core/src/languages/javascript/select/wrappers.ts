@@ -4,7 +4,7 @@ import type { View } from './view';
 const table = (from: string, names: string): string[] => names.split(' ').map((name) => `${from}#${name}`);
 
 /** Library functions that store the functions and classes that they are given, and call them only later. */
-export const WRAPPERS: ReadonlySet<string> = new Set([
+const WRAPPERS: ReadonlySet<string> = new Set([
   ...table('@angular/core', 'Component Directive Pipe Injectable NgModule InjectionToken forwardRef'),
   ...table(
     '@angular/core',
