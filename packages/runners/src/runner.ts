@@ -27,6 +27,8 @@ export interface Runner {
   readonly withoutCoverage?: readonly string[];
   /** One answer for each target, in order. `head` is the working tree. */
   describe(targets: readonly RunnerTarget[], workspace: Workspace, head: Snapshot): Promise<TestTarget[]>;
+  /** Has the next `describe` load again the configs that failed or hung. */
+  forgetFailures?(head: Snapshot): void;
   /**
    * For a runner that cannot read the plan: how `nx-impact run` narrows one task, which has files both to run and to
    * skip. Undefined runs it whole.

@@ -32,7 +32,13 @@ const { root, cli, write } = createRepository(
     ...project('unwired', {}),
     ...project('unhashed', wired, { inputs: ['default'] }),
     ...project('covered', { ...wired, collectCoverage: true, coverageThreshold: { global: { lines: 90 } } }),
-    ...project('broken', { preset: './missing.js' }),
+    ...project(
+      'broken',
+      { preset: './missing.js' },
+      {},
+      { slow: { command: 'jest -c slow.config.js', options: { cwd: 'broken' } } },
+    ),
+    'broken/slow.config.js': `module.exports = () => new Promise((done) => setTimeout(done, 200, ${json(wired)}));`,
   },
   { borrowModules: false },
 );
@@ -46,12 +52,20 @@ beforeAll(() => {
   symlinkSync(projectRoot, join(root, 'node_modules/nx-impact'), 'junction');
 });
 
+test('a config that took too long is no matter for init, and is loaded again by the next check', () => {
+  const hurried = cli(['doctor', '--target', 'slow'], { NX_IMPACT_CONFIG_TIMEOUT: '0.1' });
+  expect(hurried.stdout).toContain('did not load within');
+  expect(hurried.stdout).not.toContain('nx-impact:init');
+  expect(cli(['doctor', '--target', 'slow']).status).toBe(0);
+});
+
 test('each target is active, or says what keeps it from being narrowed', () => {
   const { status, stdout } = cli(['doctor', '--json']);
   const only = (text: string) => [expect.stringContaining(text)];
   expect(JSON.parse(stdout)).toMatchObject({
     schemaVersion: 1,
     targets: [
+      { project: 'broken', target: 'slow', status: 'active' },
       { project: 'broken', status: 'off', problems: only('does not load') },
       { project: 'covered', status: 'off', problems: only('allowPartialCoverage') },
       { project: 'good', target: 'e2e', status: 'whole', problems: only('End-to-end') },
@@ -67,6 +81,7 @@ test('each target is active, or says what keeps it from being narrowed', () => {
       { project: 'unhashed', status: 'off', problems: only('add "impactSelection"') },
       { project: 'unwired', status: 'off', problems: only("filter: 'nx-impact/jest'") },
     ],
+    notes: only('nx-impact:init'),
   });
   expect(status).toBe(1);
 });

@@ -33,9 +33,6 @@ function reportOf({ targets, notes, costs }: Diagnosis): string {
   const summary = [
     ...notes,
     `${count('active')} of ${counted(targets.length, 'test target')} narrowed, ${count('off')} to fix.`,
-    ...(count('off') > 0
-      ? ['"nx g nx-impact:init" adds the plugin, the inputs and the lines in runner configs.']
-      : []),
   ];
   return [...sections, summary.join('\n')].join('\n\n');
 }

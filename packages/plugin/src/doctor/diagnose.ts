@@ -2,13 +2,14 @@ import type { PrecisionCost } from '@nx-impact/core/model/language';
 import { precisionCosts } from '@nx-impact/core/select/costs';
 import { openSnapshot } from '@nx-impact/core/snapshot/open';
 import { MODE_VARIABLE } from '@nx-impact/runners/narrowing/plan';
+import { runners } from '@nx-impact/runners/registry';
 import { loadTestTargets } from '@nx-impact/runners/targets';
 import { isOwnEntry } from '../generators/plugin-entry';
 import { consumerFinder, scheduleOf } from '../tasks/consumers';
 import { askNx } from '../workspace/ask-nx';
 import { findWorkspaceRoot } from '../workspace/root';
 import { refuseUnknownTargets } from '../workspace/target-names';
-import { healthOf, type TargetHealth } from './targets';
+import { healthOf, lacksWiring, type TargetHealth } from './targets';
 
 export interface Diagnosis {
   readonly targets: readonly TargetHealth[];
@@ -26,6 +27,8 @@ export async function diagnose(cwd: string, names?: readonly string[]): Promise<
   const allNames = [...new Set(workspace.projects.flatMap(({ targets }) => Object.keys(targets)))];
   refuseUnknownTargets(workspace, names);
 
+  // The user may have fixed a cause that the cache cannot see, and is asking whether that worked.
+  for (const runner of runners) runner.forgetFailures?.(workingTree);
   const targets = await loadTestTargets(workspace, workingTree, names);
   const schedule = scheduleOf(graph, { targets: allNames, configuration: undefined }, root);
   const registered = nxJson.plugins?.some(isOwnEntry) ?? false;
@@ -41,6 +44,8 @@ export async function diagnose(cwd: string, names?: readonly string[]): Promise<
   const notes = [];
   if (mode === 'off') notes.push(`${MODE_VARIABLE}=off is set in this shell, so nothing is skipped.`);
   if (mode === 'shadow' || workspace.options.shadow) notes.push('Shadow mode is on, so nothing is skipped.');
+  if (targets.some((target) => lacksWiring(target, setting)))
+    notes.push('"nx g nx-impact:init" adds the plugin, the inputs and the lines in runner configs.');
   const costs = await precisionCosts(workingTree, workspace, targets);
   return { targets: targets.map((target) => healthOf(target, setting)), notes, costs };
 }

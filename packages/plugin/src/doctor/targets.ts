@@ -3,6 +3,7 @@ import type { NarrowableTarget, TargetId, TestTarget } from '@nx-impact/core/mod
 import type { Workspace } from '@nx-impact/core/model/workspace';
 import { runners } from '@nx-impact/runners/registry';
 import { planTasks } from '../tasks/plan-tasks';
+import { hasSelectionInput } from '../wiring';
 
 export interface TargetHealth extends TargetId {
   /** `off`: it runs whole until its problems are fixed. `whole`: it is of a kind that cannot be narrowed. */
@@ -29,7 +30,7 @@ export function healthOf(target: TestTarget, setting: Setting): TargetHealth {
     return { ...id, status: target.fixable ? 'off' : 'whole', problems: [target.reason], notes: [] };
   }
   const testFiles = new Set(target.suites.flatMap(({ tests }) => tests)).size;
-  const { problems, notes } = runners.find(({ name }) => name === target.runner)?.narrowWith
+  const { problems, notes } = isNarrowedByRun(target)
     ? checkNarrowedByRun(target, setting)
     : checkNarrowedByHook(target, setting);
   return {
@@ -40,6 +41,17 @@ export function healthOf(target: TestTarget, setting: Setting): TargetHealth {
     problems,
     notes,
   };
+}
+
+/** Whether the target has a problem of the kind that `init` fixes. */
+export function lacksWiring(target: TestTarget, { registered, graph, nxJson }: Setting): boolean {
+  if (target.kind === 'opaque' || isNarrowedByRun(target)) return false;
+  const hasInput = hasSelectionInput(nxJson, graph.nodes[target.project]!.data, target.target);
+  return !registered || !hasInput || target.missingWiring !== undefined;
+}
+
+function isNarrowedByRun({ runner }: NarrowableTarget): boolean {
+  return runners.some(({ name, narrowWith }) => name === runner && narrowWith);
 }
 
 function checkNarrowedByRun({ enforcesCoverage }: NarrowableTarget, { workspace }: Setting) {

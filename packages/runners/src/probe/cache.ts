@@ -36,15 +36,7 @@ export async function cachedAnswers(
   head: Snapshot,
   index: FileIndex,
 ): Promise<ProbeAnswer[]> {
-  const cache = documentCache<Entry[]>(head.root, runner, DOCUMENTS);
-  const key = digest([
-    process.env.NX_IMPACT_RUNNERS_DIGEST,
-    process.platform,
-    process.versions.node,
-    ...Array.from(lockReaders.keys(), (file) => head.files.get(file)?.blob),
-  ]);
-  const stored = cache.read(key);
-  const entries = Array.isArray(stored) ? stored : [];
+  const { entries, store } = openEntries(runner, head);
   const stampOf = stamper(head, index);
   const ids = requests.map((request) => digest([JSON.stringify(request)]));
   const answers = requests.map(
@@ -76,8 +68,26 @@ export async function cachedAnswers(
     const stamp = stampOf(requests[at]!, answer, untracked);
     return { request: ids[at]!, answer, untracked, stamp, expires: lifetime && Date.now() + lifetime };
   });
-  cache.write(key, newest([...added, ...entries], requests.length + SPARE_ENTRIES));
+  store(newest([...added, ...entries], requests.length + SPARE_ENTRIES));
   return answers as ProbeAnswer[];
+}
+
+export function forgetFailures(runner: string, head: Snapshot): void {
+  const { entries, store } = openEntries(runner, head);
+  if (entries.some(({ expires }) => expires)) store(entries.filter(({ expires }) => !expires));
+}
+
+function openEntries(runner: string, head: Snapshot) {
+  const cache = documentCache<Entry[]>(head.root, runner, DOCUMENTS);
+  const key = digest([
+    process.env.NX_IMPACT_RUNNERS_DIGEST,
+    process.platform,
+    process.versions.node,
+    ...Array.from(lockReaders.keys(), (file) => head.files.get(file)?.blob),
+  ]);
+  const stored = cache.read(key);
+  const entries = Array.isArray(stored) ? stored : [];
+  return { entries, store: (next: Entry[]) => cache.write(key, next) };
 }
 
 function stamper(head: Snapshot, index: FileIndex) {

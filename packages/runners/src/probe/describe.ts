@@ -4,7 +4,7 @@ import { projectFinder, type Project, type Target } from '@nx-impact/core/model/
 import { commandsOf, type Command } from '../command/commands';
 import { effectiveOptions } from '../command/options';
 import type { Runner, RunnerTarget } from '../runner';
-import { cachedAnswers } from './cache';
+import { cachedAnswers, forgetFailures } from './cache';
 import { indexFiles } from './match';
 import type { ProbeRequest } from './protocol';
 import { toTestTarget } from './test-target';
@@ -30,6 +30,7 @@ export function probedRunner(runner: ProbedRunner): Runner {
     recognises: (target, commands) =>
       executors.includes(target.executor ?? '') || commands.some(({ program }) => program === name),
     watches: (target, commands) => wordsOf(target, commands).some((word) => watchWord.test(word)),
+    forgetFailures: (head) => forgetFailures(name, head),
     async describe(targets, workspace, head) {
       const projects = new Map(workspace.projects.map((project) => [project.name, project]));
       const planned = targets.map((target) => toRequests(name, target, projects, head));
