@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { createInstalledRepository, logsRun } from '@nx-impact/testing/installed';
 import { runPlanned } from '@nx-impact/testing/planned-run';
 
@@ -12,6 +13,13 @@ const repository = createInstalledRepository({
     coverageReporters: [],
     coverageThreshold: { global: { functions: 100 } },
   };`,
+  'slow-filter.js': `let unwanted;
+    const own = async (paths) => {
+      if (paths[0].includes('b.test')) await require('timers/promises').setTimeout(50);
+      return { filtered: paths.filter((path) => !path.includes(unwanted)) };
+    };
+    own.setup = async () => void (unwanted = 'fails.test');
+    module.exports = require('nx-impact/jest').withNxImpact(own);`,
   'two/half.js': 'exports.used = () => 1;\nexports.unused = () => 2;',
   'one/a.test.js': `${logsRun('a')} test('a', () => {});`,
   'one/fails.test.js': `${logsRun('fails')} test('fails', () => expect(1).toBe(2));`,
@@ -32,6 +40,15 @@ test('a task with nothing to run passes', () => {
     status: 0,
     ran: [],
     said: ['running 0 of 3 test files'],
+  });
+});
+
+test("the user's own filter still applies, and narrowing waits for its answer on every project", () => {
+  const args = [...JEST, '--filter', join(repository.root, 'slow-filter.js')];
+  expect(runPlanned(repository, args, { skipped: files.slice(0, 1) })).toMatchObject({
+    status: 0,
+    ran: ['b'],
+    said: ['running 1 of 2 test files'],
   });
 });
 

@@ -7,22 +7,42 @@ import { recordShadow } from '../narrowing/shadow-record';
 import { mapConfig } from '../wiring/map-config';
 import { dropThresholds, observeResults } from './narrow-internals';
 
-const offered = new Set<string>();
-let decision: Promise<ReadonlySet<string>> | undefined;
-
-async function filter(testPaths: string[]): Promise<{ filtered: unknown[] }> {
-  const claim = claimTask();
-  for (const path of testPaths) offered.add(path);
-  // Jest calls the filter once for each project of its config, all in one turn of the event loop.
-  const skipped = claim && (await (decision ??= setImmediate().then(() => decide(claim))));
-  const kept = testPaths.filter((path) => !skipped?.has(path));
-  // Jest 30 looks for paths in this list, and Jest 29 for objects.
-  return { filtered: [...kept, ...kept.map((test) => ({ test }))] };
+interface Filtered {
+  /** Jest 30 looks for paths in this list, and Jest 29 for objects. */
+  readonly filtered: readonly (string | { readonly test: string })[];
 }
 
-function decide(claim: Claim): ReadonlySet<string> {
+const offers: Promise<readonly string[]>[] = [];
+let decision: Promise<ReadonlySet<string>> | undefined;
+
+function filter(testPaths: string[]): Promise<Filtered> {
+  return narrow(testPaths, () => ({ filtered: [...testPaths, ...testPaths.map((test) => ({ test }))] }));
+}
+
+/** Takes the skipped files out of what another filter keeps. */
+async function narrow(testPaths: string[], first: () => Filtered | Promise<Filtered>): Promise<Filtered> {
+  const claim = claimTask();
+  const result = Promise.resolve(first());
+  if (!claim) return result;
+  const pathOf = (entry: Filtered['filtered'][number]) => (typeof entry === 'string' ? entry : entry.test);
+  offers.push(
+    result.then(({ filtered }) => {
+      const kept = new Set(filtered.map(pathOf));
+      return testPaths.filter((path) => kept.has(path));
+    }),
+  );
+  // Jest calls the filter once for each project of its config, all in one turn of the event loop.
+  decision ??= setImmediate().then(async () => decide(claim, new Set((await Promise.all(offers)).flat())));
+  const [skipped] = await Promise.all([decision, offers.at(-1)]);
+  return { filtered: (await result).filtered.filter((entry) => !skipped.has(pathOf(entry))) };
+}
+
+function decide(claim: Claim, offered: ReadonlySet<string>): ReadonlySet<string> {
   if (claim.mode === 'narrow' && claim.task.dropsThresholds && !dropThresholds())
-    return decide({ ...claim, mode: 'refused', refusal: 'the coverage thresholds could not be turned off' });
+    return decide(
+      { ...claim, mode: 'refused', refusal: 'the coverage thresholds could not be turned off' },
+      offered,
+    );
   if (claim.mode === 'shadow') observeResults((results) => recordShadow(claim, results));
 
   const listed = claim.mode === 'narrow' ? claim.task.skipped : [];
@@ -35,9 +55,14 @@ function decide(claim: Claim): ReadonlySet<string> {
   return skipped;
 }
 
-/** Sets the filter in a config whose options are out of reach, such as one that a factory returns. */
+/** Wires a config whose options are out of reach, such as one that a factory returns, or a filter of the user's own. */
 function withNxImpact<Config>(config: Config): Config {
-  return mapConfig(config, (own: object) => ({ filter: 'nx-impact/jest', ...own }));
+  const wired = mapConfig(config, (own: object) => ({ filter: 'nx-impact/jest', ...own }));
+  if (typeof config !== 'function') return wired;
+  // Jest hands a filter a list of paths, and a config nothing. A filter may have a `setup` too.
+  const either = (...args: unknown[]) =>
+    Array.isArray(args[0]) ? narrow(args[0], () => config(...args)) : (wired as typeof config)(...args);
+  return Object.assign(either, config);
 }
 
 export = Object.assign(filter, { withNxImpact });

@@ -10,16 +10,17 @@ import {
   parseConfig,
   propertiesNamed,
   propertyOf,
+  sourceOf,
   stringOf,
 } from '../wiring/config-module';
-import { mentions, quoted, removeImport, unwrapExport, wrapExport } from '../wiring/imports';
+import { mentions, quoted, removeImport, unwrapExport, wrapExport, WRAPPER } from '../wiring/imports';
 import { findUp, pathOption, startsOf, type Start } from '../wiring/starts';
 import { UnsafeEdit, type Wired, type Wiring } from '../wiring/wiring';
 import { jestRunner } from './runner';
 
 const ENTRY = 'nx-impact/jest';
-const OWN_FILTER =
-  'it has a filter of its own, and Jest takes only one: testPathIgnorePatterns can replace yours';
+/** The one property of what a filter returns. No config has it. */
+const FILTER_RESULT = 'filtered';
 const CONFIGS = ['js', 'ts', 'mjs', 'mts', 'cjs', 'cts', 'json'].map(
   (extension) => `jest.config.${extension}`,
 );
@@ -44,7 +45,12 @@ function configOf(start: Start, files: Snapshot): string | undefined {
 function wireModule(path: string, text: string, files: Snapshot): Wired {
   const module = parseConfig(path, text);
   if (mentions(module, ENTRY)) return { text };
-  if (propertiesNamed(module, 'filter').length > 0) throw new UnsafeEdit(OWN_FILTER);
+  if (propertiesNamed(module, FILTER_RESULT).length > 0) return { text: wrapExport(path, module, ENTRY) };
+  const filters = propertiesNamed(module, 'filter').map(({ value }) => {
+    const resolves = value.type === 'CallExpression' && sourceOf(text, value.callee) === 'require.resolve';
+    return filterFile(path, stringOf(resolves ? value.arguments[0] : value), files);
+  });
+  if (filters.length > 0) return { text, next: filters };
 
   const config = literalOf(module, exportedValue(module), (callee) => callee === 'defineConfig');
   const object = config?.type === 'ObjectExpression' ? config : undefined;
@@ -64,7 +70,7 @@ function wireJson(path: string, text: string, files: Snapshot): Wired {
   if (typeof config === 'string') return { text, next: [posix.join(posix.dirname(path), config)] };
   const { filter, preset, rootDir } = config as Record<string, string | undefined>;
   if (filter === ENTRY) return { text };
-  if (filter) throw new UnsafeEdit(OWN_FILTER);
+  if (filter) return { text, next: [filterFile(path, filter, files)] };
   const shared = rootDir === undefined && presetFile(path, preset, files);
   return shared ? { text, next: [shared] } : { text: addProperty(text, [...placeIn(path), 'filter'], ENTRY) };
 }
@@ -93,6 +99,16 @@ function presetFile(path: string, preset: string | undefined, files: Snapshot): 
   const file = preset && /^(\.|<rootDir>)/.test(preset) && fromRoot(path, preset);
   // Jest does not apply the preset of a preset.
   return file && files.files.has(file) && !/\bpreset["']?\s*:/.test(files.read(file)!) ? file : undefined;
+}
+
+/** Jest takes one filter, so the user's own is wired in place of the config. */
+function filterFile(path: string, filter: string | undefined, files: Snapshot): string {
+  const stem = filter && /^(\.|<rootDir>)/.test(filter) && fromRoot(path, filter);
+  const file = stem && [stem, `${stem}.js`].find((candidate) => files.files.has(candidate));
+  if (file && propertiesNamed(parseConfig(file, files.read(file)!), FILTER_RESULT).length > 0) return file;
+  throw new UnsafeEdit('it has a filter of its own, which needs wrapping in the module that exports it', [
+    `module.exports = require('${ENTRY}').${WRAPPER}(yourFilter);`,
+  ]);
 }
 
 function fromRoot(config: string, path: string): string {

@@ -123,6 +123,21 @@ test.each([
   ),
 );
 
+test.each([
+  ['jest.config.js', `module.exports = { filter: '<rootDir>/../tools/mine.js' };`],
+  ['jest.config.js', `module.exports = { filter: require.resolve('../tools/mine') };`],
+  ['package.json', `{ "jest": { "filter": "../tools/mine.js" } }`],
+])("a filter of the user's own is wrapped instead of the config: %s, %s", (name, config) => {
+  const own = '(paths) => ({ filtered: paths })';
+  check(
+    command('jest'),
+    { [`lib/${name}`]: config, 'tools/mine.js': `module.exports = ${own};` },
+    {
+      'tools/mine.js': `const { withNxImpact } = require('nx-impact/jest');\nmodule.exports = withNxImpact(${own});`,
+    },
+  );
+});
+
 const BARE = `export default { test: {} };`;
 const WIRED = `${PLUGIN}export default { plugins: [nxImpact()], test: {} };`;
 

@@ -71,7 +71,7 @@ function edit(
     if (after !== before) result.edits[path] = after ?? null;
   } catch (error) {
     if (!(error instanceof UnsafeEdit)) throw error;
-    result.manual.push({ path, reason: error.message, lines });
+    result.manual.push({ path, reason: error.message, lines: error.lines ?? lines });
   }
 }
 

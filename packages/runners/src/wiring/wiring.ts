@@ -20,4 +20,12 @@ export interface Wired {
 }
 
 /** A config has to be edited by hand. The message says why. */
-export class UnsafeEdit extends Error {}
+export class UnsafeEdit extends Error {
+  constructor(
+    reason: string,
+    /** What to add, if not the runner's usual lines. */
+    readonly lines?: readonly string[],
+  ) {
+    super(reason);
+  }
+}
