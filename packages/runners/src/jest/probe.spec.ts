@@ -80,7 +80,12 @@ beforeAll(async () => {
   };
   targets = await describeTargets(root, {
     nx: { test: 'jest', executor: { executor: '@nx/jest:jest', options }, changed: 'jest --only-changed' },
-    globs: { test: 'jest', unit: 'jest --ci ./unit', esm: 'NODE_OPTIONS=--experimental-vm-modules jest' },
+    globs: {
+      shard: 'jest --shard=1/2',
+      test: 'jest',
+      unit: 'jest --ci ./unit',
+      esm: 'NODE_OPTIONS=--experimental-vm-modules jest',
+    },
     ...Object.fromEntries(plain.map((name) => [name, { test: 'jest' }])),
   });
 });
@@ -159,6 +164,7 @@ test.each([
   ['resolver:test', 'resolver/resolver.js is unknown'],
   ['automock:test', 'turn automock off'],
   ['nx:changed', 'onlyChanged'],
+  ['globs:shard', 'nx-impact run --shard'],
 ])('%s can only run whole', (id, reason) => expect(reasonOf(targets[id])).toContain(reason));
 
 test("a config that loads a project's build output depends on that project's files", () => {

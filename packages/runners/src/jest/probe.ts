@@ -1,11 +1,12 @@
 // The entry of the child process that asks the installed Jest for its resolved settings.
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import type { Config } from '@jest/types';
 import { installed, type InstalledPackage } from '../probe/child/installed';
-import { root } from '../probe/child/paths';
+import { fromRoot, root } from '../probe/child/paths';
 import { serveProbe } from '../probe/child/serve';
-import { Unsupported } from '../probe/child/unsupported';
+import { OWN_SHARD, Unsupported } from '../probe/child/unsupported';
 import type { ProbeRequest } from '../probe/protocol';
 import { toSuite } from './suite';
 
@@ -33,6 +34,7 @@ serveProbe(async (request) => {
   const ownSelection = OWN_SELECTIONS.find((option) => globalConfig[option]);
   if (ownSelection)
     throw new Unsupported(`Jest already chooses the tests, through ${ownSelection}: remove that option.`);
+  if (globalConfig.shard) throw new Unsupported(OWN_SHARD);
 
   const hasCoverageThresholds = Object.values(globalConfig.coverageThreshold ?? {}).some((limits) =>
     Object.values(limits ?? {}).some(Boolean),
@@ -99,5 +101,6 @@ function missingWiring({ filter, skipFilter, rootDir }: Config.GlobalConfig): st
   } catch {
     // This package is not installed there, so the filter is another one.
   }
-  return `Jest takes one filter, and the config has another: replace it with '${FILTER}'.`;
+  if (readFileSync(filter, 'utf8').includes(FILTER)) return undefined;
+  return `Jest takes one filter: wrap the export of ${fromRoot(filter)} in withNxImpact() from '${FILTER}'.`;
 }

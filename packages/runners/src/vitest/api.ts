@@ -50,6 +50,7 @@ export interface TestConfig {
   readonly browser?: { readonly enabled?: boolean };
   readonly changed?: unknown;
   readonly related?: unknown;
+  readonly shard?: unknown;
   readonly experimental?: { readonly viteModuleRunner?: boolean };
   readonly typecheck: {
     readonly enabled?: boolean;

@@ -74,7 +74,7 @@ beforeAll(async () => {
     globs: { test: 'vitest run', unit: 'vitest run unit --exclude "**/c.*"' },
     types: { test: 'vitest', twice: 'rimraf out && vitest && vitest && vitest --typecheck.only' },
     rooted: { test: { executor: '@nx/vite:test' } },
-    single: { test: 'vitest', fast: 'vitest --no-isolate' },
+    single: { test: 'vitest', shard: 'vitest run --shard=1/2', fast: 'vitest --no-isolate' },
     ...Object.fromEntries(plain.map((name) => [name, { test: 'vitest' }])),
   });
 });
@@ -150,6 +150,7 @@ test.each([
   ['shared:test', 'not isolated'],
   ['single:fast', 'not isolated'],
   ['resolver:test', 'plugin "magic"'],
+  ['single:shard', 'nx-impact run --shard'],
 ])('%s can only run whole', (id, reason) => expect(reasonOf(targets[id])).toContain(reason));
 
 test('a target that starts Vitest in several ways has a suite for each', () => {

@@ -2,7 +2,7 @@
 import { pathToFileURL } from 'node:url';
 import { installed } from '../probe/child/installed';
 import { serveProbe } from '../probe/child/serve';
-import { Unsupported } from '../probe/child/unsupported';
+import { OWN_SHARD, Unsupported } from '../probe/child/unsupported';
 import { viteConfigOf, type VitestNode } from './api';
 import { startVitest } from './start';
 import { toSuite } from './suite';
@@ -16,8 +16,9 @@ serveProbe(async (request) => {
   const node: VitestNode = await import(pathToFileURL(load.resolve('./dist/node.js')).href);
   const { vitest, filters } = await startVitest(node, request);
   try {
-    const { coverage, changed, related } = vitest.config;
+    const { coverage, changed, related, shard } = vitest.config;
     if (changed || related) throw new Unsupported('Vitest already chooses the tests: remove --changed.');
+    if (shard) throw new Unsupported(OWN_SHARD);
     const limits = Object.entries(coverage.thresholds ?? {});
     const hasCoverageThresholds = limits.some(
       ([name, limit]) => limit && !['perFile', 'autoUpdate'].includes(name),
