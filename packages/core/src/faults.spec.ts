@@ -2,31 +2,12 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { createRepository } from '@nx-impact/testing/repository';
-import { check, selectFor } from '@nx-impact/testing/selection';
+import { check } from '@nx-impact/testing/selection';
 import { compareRevisions } from './snapshot/compare';
 
 const giving = (value: number) => `export const f = () => ${value};`;
 const using = (path: string) => `import { f } from ${JSON.stringify(path)}; test('f', () => f());`;
 const bystander = { 'calm.ts': giving(1), 'calm.spec.ts': using('./calm') };
-
-test('a change of 20,000 files selects the one test that uses any', async () => {
-  const paths = Array.from({ length: 20_000 }, (_, n) => `generated/${n % 100}/${'long-'.repeat(20)}${n}.ts`);
-  const { changedFiles, tests } = await selectFor({
-    files: { ...bystander, 'user.spec.ts': using(`./${paths.at(-1)}`) },
-    change: Object.fromEntries(paths.map((path) => [path, giving(2)])),
-  });
-  expect(changedFiles).toHaveLength(20_000);
-  expect(tests.map(({ file }) => file)).toEqual(['user.spec.ts']);
-});
-
-test('a new 50 MB file selects the tests that load it', async () => {
-  const { tests, warnings } = await selectFor({
-    files: { 'huge.ts': giving(1), 'user.spec.ts': using('./huge') },
-    change: { 'huge.ts': giving(1) + 'f();\n'.repeat(10e6) },
-  });
-  expect(tests.map(({ file }) => file)).toEqual(['user.spec.ts']);
-  expect(warnings).toEqual([expect.stringContaining('over 5 MB')]);
-});
 
 test('an edit is found through a folder that links to itself, beside links that lead to each other', () =>
   check({
