@@ -1,7 +1,7 @@
-import { spawnSync } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
+import { promisify, stripVTControlCharacters } from 'node:util';
 import { createInstalledRepository, logsRun } from '@nx-impact/testing/installed';
 import { bin, cleanEnv } from '@nx-impact/testing/repository';
 import { nxScript } from './tasks/installed-nx';
@@ -83,6 +83,73 @@ test('under the daemon, each command is narrowed for its own base', () => {
   } finally {
     nx('daemon --stop', daemon);
   }
+});
+
+test('a config that the daemon loaded with a variable that the shell has dropped skips nothing', () => {
+  const { nx, commit, write } = createWorkspace();
+  commit({
+    'math/setup.js': 'exports.ready = true;',
+    'math/jest.config.js': ['{} }', `{}, setupFiles: process.env.BARE ? [] : ['./setup.js'] }`],
+  });
+  write({ 'math/setup.js': 'throw new Error();' });
+  const daemon = { NX_DAEMON: 'true' };
+  try {
+    const command = 'affected -t test --base=main --skip-nx-cache --output-style=static';
+    expect(nx(command, { ...daemon, BARE: '1' }).output).toContain('running 0 of 3 test files');
+    expect(nx(command, daemon)).toMatchObject({
+      status: 1,
+      output: expect.stringContaining('analysed with another value of BARE'),
+    });
+  } finally {
+    nx('daemon --stop', daemon);
+  }
+});
+
+test('eight commands at once through the daemon each run what their own base needs', async () => {
+  const { root, nx, commit } = createWorkspace();
+  const names = [...'abcdefgh'];
+  const source = (name: string) => [`math/${name}.js`, `exports.${name} = (a, b) => a + b;`];
+  const tests = names.map((name) => [`math/${name}.test.js`, spec(name, `./${name}`)]);
+  commit(Object.fromEntries([...names.map(source), ...tests]));
+  for (const name of names.toReversed()) commit({ [`math/${name}.js`]: ['a + b', 'b + a'] });
+
+  const daemon = { NX_DAEMON: 'true', NX_PLUGIN_NO_TIMEOUTS: 'true' };
+  const ranWith = async (flags: string[], env: object) => {
+    const args = [nxScript(root), 'affected', '-t', 'test', '--output-style=static', ...flags];
+    const options = { cwd: root, env: cleanEnv({ ...daemon, ...env }) };
+    const { stdout, stderr } = await promisify(execFile)(process.execPath, args, options);
+    return stripVTControlCharacters(stdout + stderr)
+      .match(/(?<=PASS +math\/)\w+/g)
+      ?.sort();
+  };
+  try {
+    nx('show projects', daemon);
+    // The daemon holds one NX_BASE at a time, so a command that gives its base that way may run more.
+    const isFlag = (at: number) => at % 2 === 0;
+    const runs = names.map((_, at) =>
+      isFlag(at) ? ranWith([`--base=HEAD~${at + 1}`], {}) : ranWith([], { NX_BASE: `HEAD~${at + 1}` }),
+    );
+    await Promise.allSettled(runs);
+    const needed = names.map((_, at) => names.slice(0, at + 1));
+    expect(await Promise.all(runs)).toEqual(
+      needed.map((own, at) => (isFlag(at) ? own : expect.arrayContaining(own))),
+    );
+    expect(nx('daemon', daemon).output).toContain('currently running');
+  } finally {
+    nx('daemon --stop', daemon);
+  }
+});
+
+test('a shard on which the parser failed cannot know the parts of the others, and runs them too', () => {
+  const { impact, commit, write } = createWorkspace();
+  commit({
+    'math/deep.js': '['.repeat(50_000),
+    'app/sum.test.js': ['test(', `require('../math/deep'); test(`],
+  });
+  write({ 'math/math.js': ['b + a', 'b - a'] });
+  const { output } = impact('run --shard 1/2 --dry-run');
+  expect(output).toContain('runs the whole selection, because the parser hung or failed on math/deep.js');
+  expect(output).toContain('--projects=app\n');
 });
 
 test('a failing test that Nx overlooks is named, and run by nx-impact run', () => {

@@ -65,6 +65,14 @@ export function ownInputs(
   project: ProjectConfiguration,
   target: string,
 ): Inputs {
+  return expandInputs(nxJson, project, project.targets?.[target]?.inputs ?? ['default']);
+}
+
+export function expandInputs(
+  nxJson: NxJsonConfiguration,
+  project: ProjectConfiguration,
+  inputs: Inputs,
+): Inputs {
   const named = new Map(Object.entries({ ...nxJson.namedInputs, ...project.namedInputs }));
   const expand = (input: Inputs[number]): Inputs => {
     const name = typeof input === 'string' ? input : ownName(input);
@@ -74,7 +82,7 @@ export function ownInputs(
     named.delete(name);
     return definition.flatMap(expand);
   };
-  return (project.targets?.[target]?.inputs ?? ['default']).flatMap(expand);
+  return inputs.flatMap(expand);
 }
 
 function ownName(input: Exclude<Inputs[number], string>): string | undefined {

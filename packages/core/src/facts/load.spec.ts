@@ -65,7 +65,7 @@ test('a file that crashes the parser, is too large or is a link is unparsed, and
     'loop.ts',
     'z.ts',
   ]);
-  expect(facts('deep.ts')).toEqual({ unparsed: expect.any(String) });
+  expect(facts('deep.ts')).toEqual({ unparsed: expect.any(String), accidental: true });
   expect(facts('huge.ts')).toEqual({ unparsed: 'it is over 5 MB' });
   expect(facts('bundle.js')).toEqual({ unparsed: 'it is minified, and over 500 KB' });
   expect(facts('loop.ts')).toEqual({ unparsed: 'it is a symlink' });

@@ -17,6 +17,7 @@ import { factsOf, FactsStore, type Entry } from './store';
 const filesPerRound = 2000;
 
 const stores = new Map<string, FactsStore>();
+const accidents = new Set<string>();
 const pruned = new WeakSet<Snapshot>();
 let pool: Pool | undefined;
 const workers = () => (pool ??= new Pool(bundlePath('facts-worker')));
@@ -37,8 +38,15 @@ export function loadFacts<Facts>(snapshot: Snapshot, paths: readonly string[]): 
   previous = loading.catch(() => {});
   return loading.then((entries) => (path) => {
     const entry = entries.get(path);
-    return entry && (factsOf(entry) as Facts | Unparsed);
+    const facts = entry && (factsOf(entry) as Facts | Unparsed);
+    if ((facts as Unparsed | undefined)?.accidental) accidents.add(path);
+    return facts;
   });
+}
+
+/** The files whose facts this process has asked for in vain, though another machine might have parsed them. */
+export function parserAccidents(): string[] {
+  return [...accidents].sort();
 }
 
 async function loadEntries(snapshot: Snapshot, paths: readonly string[]) {
@@ -112,7 +120,7 @@ async function parse(
   let next = 0;
   const entries = sources.map(({ key, text, authentic, refused }) => {
     const answer: Answer = refused ? { failure: refused } : answers[next++]!;
-    const line = 'json' in answer ? createLine(key, answer.json) : refusal(key, answer.failure);
+    const line = 'json' in answer ? createLine(key, answer.json) : refusal(key, answer.failure, !refused);
     // Any other failure may be the machine's fault, so the next command tries again.
     if ('failure' in answer && !refused && !(answer.fatal && isToBlame(text))) return store.remember(line);
     if (!authentic) return { line };
@@ -123,8 +131,8 @@ async function parse(
   return entries;
 }
 
-function refusal(key: string, unparsed: string) {
-  return createLine(key, JSON.stringify({ unparsed } satisfies Unparsed));
+function refusal(key: string, unparsed: string, accidental = false) {
+  return createLine(key, JSON.stringify({ unparsed, ...(accidental && { accidental }) } satisfies Unparsed));
 }
 
 /** A file that was saved after the snapshot was taken must not have its facts filed under the old id. */

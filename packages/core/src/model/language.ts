@@ -68,6 +68,8 @@ export interface SelectResult {
 /** Stands in for the facts of a file that has a syntax error, is past a limit, or crashed the parser. */
 export interface Unparsed {
   readonly unparsed: string;
+  /** Set when the parser failed or was too slow, as it may not be on another machine. */
+  readonly accidental?: true;
 }
 
 /** Undefined for a path that was not asked for. */

@@ -15,8 +15,8 @@ export interface OpaqueTarget extends TargetId {
   readonly reason: string;
   /** Whether a change to the workspace's configuration would make it narrowable. */
   readonly fixable?: boolean;
-  /** Set when the runner did not answer in time, as it may on another machine. */
-  readonly timedOut?: true;
+  /** Set when the runner was too slow or was killed, as it may not be on another machine. */
+  readonly accidental?: true;
   /** The files read before the runner turned out to be opaque. A change to one affects the target. */
   readonly configFiles: readonly string[];
 }
@@ -32,9 +32,14 @@ export interface NarrowableTarget extends TargetId {
   readonly hasCoverageThresholds?: boolean;
   /** For a runner that is narrowed from inside: how to add this package to its config, if it is not there. */
   readonly missingWiring?: string | undefined;
+  /** The environment that the config was loaded in, as far as it matters. The runner checks it before it skips. */
+  readonly assumedVariables?: AssumedVariables | undefined;
   /** One for a plain config, or one for each project of a multi-project config. */
   readonly suites: readonly Suite[];
 }
+
+/** By the name of a variable, the digests of the values that it may have. */
+export type AssumedVariables = Readonly<Record<string, readonly string[]>>;
 
 /** Test files that run under the same settings. */
 export interface Suite {

@@ -10,14 +10,17 @@ import { parseNxArguments } from '../tasks/arguments';
 import { withHandover } from '../tasks/handover';
 import { nxScript } from '../tasks/installed-nx';
 import { doubtAbout } from '../tasks/real-run';
+import type { Assumption } from '../tasks/select-for-run';
 import { commandsFor, isDivisible, narrowedCommands, type NxCommand } from './commands';
-import { shardOf, type Shard } from './shard';
+import { fingerprintOf, shardOf, type Shard } from './shard';
 
 export interface RunOptions {
   /** For `nx run-many`. The selection must have been made for the configuration that they name. */
   readonly nxArgs?: readonly string[] | undefined;
   /** The names that the selection was asked about. By default, those that it mentions. */
   readonly targets?: readonly string[] | undefined;
+  /** What the runners check before they skip. */
+  readonly assumptions?: readonly Assumption[] | undefined;
   readonly shard?: Shard | undefined;
   readonly atomized?: boolean | undefined;
   readonly dryRun?: boolean | undefined;
@@ -29,7 +32,7 @@ export async function runSelection(
   workspace: Workspace,
   options: RunOptions = {},
 ): Promise<boolean> {
-  const { nxArgs = [], dryRun } = options;
+  const { nxArgs = [], assumptions = [], dryRun } = options;
   for (const warning of selection.warnings) say(`warning: ${warning}`);
   const { commands, targets } = prepare(selection, workspace, options);
   if (dryRun) {
@@ -38,7 +41,7 @@ export async function runSelection(
   }
   // Nx splits a list at its commas only if the flag is given once, and the handover gives it again.
   const excluded = parseNxArguments(['run-many', ...nxArgs]).exclude.map((name) => `--exclude=${name}`);
-  return withHandover({ targets }, async (flag) => {
+  return withHandover({ targets, assumptions }, async (flag) => {
     let passed = true;
     for (const command of commands) {
       const args = argumentsOf(command, [flag, ...excluded, ...nxArgs]);
@@ -72,6 +75,7 @@ function prepare(whole: Selection, workspace: Workspace, options: RunOptions) {
   }
 
   const selection = shardOf(whole, shard, (target) => isDivisible(target, workspace));
+  if (shard.count > 1) say(`shard ${shard.index}/${shard.count} of selection ${fingerprintOf(whole)}`);
   say(summaryOf(selection));
   const commands = narrowedCommands(selection, workspace, atomized);
   // A task that Nx starts only because another depends on it runs whole.

@@ -14,17 +14,22 @@ export async function run(cwd: string, range: ChangeRange, options: RunOptions):
   if (args.targets.length > 0 || Object.values(args.range).some(Boolean))
     throw new UserError('The targets and the range decide the selection: give them before the "--".');
   const workspace = await loadWorkspace(await openSnapshot(findWorkspaceRoot(cwd)));
-  const { selection, unwired, timedOut } = await selectForRun(workspace, range, options.targets, args);
+  const { selection, unwired, assumptions, accidents } = await selectForRun(
+    workspace,
+    range,
+    options.targets,
+    args,
+  );
 
   // As whole targets, they are not started by every shard. An atomized task needs no wiring.
   const started = selection.targets.filter(({ selected }) => selected.length > 0);
   const whole = options.atomized ? [] : unwired.filter((target) => includes(started, target));
-  const { shard, warnings } = agreedShard(options.shard, timedOut);
+  const { shard, warnings } = agreedShard(options.shard, accidents);
   const wired = {
     ...selection,
     targets: selection.targets.filter((target) => !includes(whole, target)),
     wholeTargets: [...selection.wholeTargets, ...whole],
     warnings: [...selection.warnings, ...unwiredWarnings(whole), ...warnings],
   };
-  return runSelection(wired, workspace, { ...options, shard });
+  return runSelection(wired, workspace, { ...options, shard, assumptions });
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import type { Selection, TargetSelection } from '@nx-impact/core/model/selection';
-import { agreedShard, parseShard, shardOf } from './shard';
+import { fingerprintOf, parseShard, shardOf } from './shard';
 
 const selections = fc
   .tuple(fc.array(fc.tuple(fc.nat(9), fc.boolean()), { maxLength: 8 }), fc.nat(4))
@@ -45,11 +45,11 @@ test.each(['0/2', '3/2', '1', '1/0', 'a/b', ''])('"%s" is not a shard', (text) =
   expect(() => parseShard(text)).toThrow('write i/n');
 });
 
-test('a shard on which a config timed out cannot know the parts of the others, and runs them too', () => {
-  const shard = { index: 1, count: 2 };
-  expect(agreedShard(shard, [])).toEqual({ shard, warnings: [] });
-  expect(agreedShard(shard, [{ project: 'a', target: 'test' }])).toEqual({
-    shard: undefined,
-    warnings: [expect.stringContaining('a:test did not load in time')],
+test('selections have one fingerprint only if they hold the same work', () => {
+  const sameWork = (a: Selection, b: Selection) => workOf(a).join() === workOf(b).join();
+  const property = fc.property(selections, selections, (a, b) => {
+    expect(fingerprintOf({ ...a, targets: a.targets.toReversed() })).toBe(fingerprintOf(a));
+    expect(fingerprintOf(a) === fingerprintOf(b)).toBe(sameWork(a, b));
   });
+  fc.assert(property, { seed: 1 });
 });

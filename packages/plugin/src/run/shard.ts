@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { UserError } from '@nx-impact/core/model/error';
 import type { Selection, TargetSelection } from '@nx-impact/core/model/selection';
 import type { TargetId } from '@nx-impact/core/model/test-target';
@@ -7,6 +8,8 @@ export interface Shard {
   readonly index: number;
   readonly count: number;
 }
+
+const idOf = ({ project, target }: TargetId) => `${project}:${target}`;
 
 export function parseShard(text: string): Shard {
   const [, index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(text)?.map(Number) ?? [];
@@ -18,11 +21,20 @@ export function parseShard(text: string): Shard {
 /** Shards that cut different selections leave files out. So one that may disagree with the others runs all of its own. */
 export function agreedShard(
   shard: Shard | undefined,
-  [slow]: readonly TargetId[],
+  [accident]: readonly string[],
 ): { shard: Shard | undefined; warnings: string[] } {
-  if (!shard || !slow) return { shard, warnings: [] };
-  const cause = `the config of ${slow.project}:${slow.target} did not load in time, and other shards may have loaded it`;
+  if (!shard || !accident) return { shard, warnings: [] };
+  const cause = `${accident}, which may not have happened in the other shards`;
   return { shard: undefined, warnings: [`This shard runs the whole selection, because ${cause}.`] };
+}
+
+/** Equal in shards that cut the same selection. */
+export function fingerprintOf({ targets, wholeTargets }: Selection): string {
+  const work = [
+    ...targets.flatMap((target) => target.selected.map((file) => `${idOf(target)}\0${file}`)),
+    ...wholeTargets.map(idOf),
+  ];
+  return createHash('sha256').update(work.sort().join('\n')).digest('hex').slice(0, 8);
 }
 
 /**
@@ -34,7 +46,6 @@ export function shardOf(
   { index, count }: Shard,
   isDivisible: (target: TargetSelection) => boolean,
 ): Selection {
-  const idOf = ({ project, target }: { project: string; target: string }) => `${project}:${target}`;
   const targets = selection.targets.toSorted((a, b) => (idOf(a) < idOf(b) ? -1 : 1));
   const indivisible = targets.filter((target) => target.selected.length > 0 && !isDivisible(target));
   const wholes = [...selection.wholeTargets, ...indivisible].map(idOf).sort();

@@ -17,11 +17,7 @@ export function scheduleOf(
   );
   const names = projects.map(({ name }) => name);
   const overrides = { __overrides_unparsed__: [] };
-  const schedule = createTaskGraph(graph, {}, names, args.targets, args.configuration, overrides);
-  // In Nx 24.1, an edge is an object.
-  const edges = Object.entries<(string | { id: string })[]>(schedule.dependencies);
-  const idOf = (edge: string | { id: string }) => (typeof edge === 'string' ? edge : edge.id);
-  return { ...schedule, dependencies: Object.fromEntries(edges.map(([id, all]) => [id, all.map(idOf)])) };
+  return createTaskGraph(graph, {}, names, args.targets, args.configuration, overrides);
 }
 
 /** Finds the scheduled tasks that could read what a test task writes: all that wait for it, bar tests and no-ops. */

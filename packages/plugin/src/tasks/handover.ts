@@ -6,12 +6,14 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Selection } from '@nx-impact/core/model/selection';
 import { runFolder, writeRunFile } from './run-folder';
+import type { Assumption } from './select-for-run';
 
 const FLAG = '--exclude=nx-impact-run-';
 const FILE = 'selection.json';
 
 export interface Handover {
   readonly targets: Selection['targets'];
+  readonly assumptions: readonly Assumption[];
 }
 
 /** Calls `use` with the flag to give to Nx. */

@@ -1,31 +1,31 @@
 import { execFileSync } from 'node:child_process';
 import type { Selection } from '@nx-impact/core/model/selection';
 import type { ChangeRange } from '@nx-impact/core/model/snapshot';
+import type { TargetId } from '@nx-impact/core/model/test-target';
 import { projectFinder, type Workspace } from '@nx-impact/core/model/workspace';
 import { git, records } from '@nx-impact/core/snapshot/git';
+import type { InputTest } from './inputs';
 import { nxScript } from './installed-nx';
 import { headOf } from './real-run';
 
 const NAMED = 10;
 
-/** A warning that names what was selected in projects that Nx does not find affected, and so will not start. */
+/** A warning that names what was selected in tasks that Nx does not find affected, and so will not start. */
 export async function overlookedWarnings(
   selection: Selection,
   workspace: Workspace,
   range: ChangeRange,
+  isInput: InputTest,
 ): Promise<string[]> {
-  const whole = selection.wholeTargets.map(({ project, target }) => ({
-    project,
-    file: `${project}:${target}`,
-  }));
-  const certain = surelyAffected(await filesThatNxCounts(selection, workspace, range), workspace);
-  const doubtful = [...selection.tests, ...whole].filter(({ project }) => !certain.has(project));
-  if (doubtful.length === 0) return [];
-
-  const affected = askNx(workspace.root, range);
-  const names = [
-    ...new Set(doubtful.filter(({ project }) => !affected.has(project)).map(({ file }) => file)),
-  ];
+  const isSure = sureTest(await filesThatNxCounts(selection, workspace, range), workspace, isInput);
+  const doubtful = [
+    ...selection.targets.filter(({ selected }) => selected.length > 0),
+    ...selection.wholeTargets.map((whole) => ({ ...whole, selected: [`${whole.project}:${whole.target}`] })),
+  ].filter((task) => !isSure(task));
+  const targets = new Set(doubtful.map(({ target }) => target));
+  const affected = new Map(Array.from(targets, (target) => [target, askNx(workspace.root, target, range)]));
+  const overlooked = doubtful.filter(({ project, target }) => !affected.get(target)!.has(project));
+  const names = [...new Set(overlooked.flatMap(({ selected }) => selected))];
   if (names.length === 0) return [];
   const listed =
     names.slice(0, NAMED).join(', ') + (names.length > NAMED ? ` and ${names.length - NAMED} more` : '');
@@ -38,26 +38,48 @@ async function filesThatNxCounts({ changedFiles }: Selection, { root }: Workspac
   const head = headOf(range);
   if (!head) return changedFiles;
   const listings = await Promise.all([
-    git(root, ['diff', '--name-only', '--no-renames', '--relative', '-z', '--end-of-options', head, '--']),
+    // Unlike `git diff`, this never rewrites the index. It also lists files that were only touched.
+    git(root, [
+      'diff-index',
+      '--name-only',
+      '--no-renames',
+      '--relative',
+      '-z',
+      '--end-of-options',
+      head,
+      '--',
+    ]),
     git(root, ['ls-files', '--others', '--exclude-standard', '-z']),
   ]);
   const sinceHead = new Set(listings.flatMap(records));
   return changedFiles.filter((file) => !sinceHead.has(file));
 }
 
-/** The projects that hold a changed file, and their dependents. This usually saves asking Nx. */
-function surelyAffected(files: readonly string[], { projects }: Workspace): Set<string> {
-  const dependents = new Map(projects.map(({ name }) => [name, [] as string[]]));
-  for (const { name, dependencies } of projects)
-    for (const other of dependencies) dependents.get(other)?.push(name);
+/** Whether a changed file is an input of a task, in its project or in one that it depends on. This usually saves asking Nx. */
+function sureTest(files: readonly string[], { projects }: Workspace, isInput: InputTest) {
   const projectOf = projectFinder(projects);
-  const affected = new Set(files.flatMap((file) => projectOf(file)?.name ?? []));
-  for (const name of affected) for (const dependent of dependents.get(name)!) affected.add(dependent);
-  return affected;
+  const changes = new Map(projects.map(({ name }) => [name, [] as string[]]));
+  for (const file of files) changes.get(projectOf(file)?.name ?? '')?.push(file);
+  const dependencies = new Map(projects.map((project) => [project.name, project.dependencies]));
+  return (task: TargetId) => {
+    const reached = new Set([task.project]);
+    for (const owner of reached) {
+      if (changes.get(owner)!.some((file) => isInput(task, owner, file))) return true;
+      for (const other of dependencies.get(owner)!) reached.add(other);
+    }
+    return false;
+  };
 }
 
-function askNx(root: string, { base, head, files, uncommitted, untracked }: ChangeRange): Set<string> {
-  const flags = Object.entries({ base, head, files, uncommitted, untracked }).filter(([, value]) => value);
+/** Given a target, Nx 24 judges tasks by their inputs, as its `affected` does. Earlier versions judge projects. */
+function askNx(
+  root: string,
+  withTarget: string,
+  { base, head, files, uncommitted, untracked }: ChangeRange,
+): Set<string> {
+  const flags = Object.entries({ withTarget, base, head, files, uncommitted, untracked }).filter(
+    ([, value]) => value,
+  );
   const args = [
     'show',
     'projects',

@@ -1,6 +1,7 @@
+import { parserAccidents } from '@nx-impact/core/facts/load';
 import type { Selection, WholeTarget } from '@nx-impact/core/model/selection';
 import type { ChangeRange } from '@nx-impact/core/model/snapshot';
-import type { TargetId } from '@nx-impact/core/model/test-target';
+import type { NarrowableTarget, TargetId } from '@nx-impact/core/model/test-target';
 import type { Workspace } from '@nx-impact/core/model/workspace';
 import { judgeForwarded } from '@nx-impact/runners/narrowing/forwarded-flags';
 import { analyse } from '../analysis/analyse';
@@ -13,9 +14,12 @@ export interface RunSelection {
   readonly opaque: readonly WholeTarget[];
   /** The targets whose runner would not read the plan, and what to add to its config. */
   readonly unwired: readonly WholeTarget[];
-  /** The targets that another machine may be able to narrow. */
-  readonly timedOut: readonly TargetId[];
+  readonly assumptions: readonly Assumption[];
+  /** What widened the selection here, and may not on another machine. */
+  readonly accidents: readonly string[];
 }
+
+export type Assumption = Pick<NarrowableTarget, keyof TargetId | 'assumedVariables'>;
 
 /** The selection for the tests as they will run under Nx's arguments. */
 export async function selectForRun(
@@ -45,7 +49,17 @@ export async function selectForRun(
       because(target, target.kind === 'opaque' ? target.reason : undefined),
     ),
     unwired: narrowable.flatMap((target) => because(target, target.missingWiring)),
-    timedOut: targets.filter((target) => target.kind === 'opaque' && target.timedOut),
+    assumptions: narrowable.map(({ project, target, assumedVariables }) => ({
+      project,
+      target,
+      assumedVariables,
+    })),
+    accidents: [
+      ...targets
+        .filter((target) => target.kind === 'opaque' && target.accidental)
+        .map(({ project, target }) => `the config of ${project}:${target} hung or was killed`),
+      ...parserAccidents().map((path) => `the parser hung or failed on ${path}`),
+    ],
   };
 }
 

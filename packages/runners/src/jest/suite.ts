@@ -23,6 +23,7 @@ export function toSuite(
 ): SuiteSettings {
   refuseUnsupported(config);
   const compilers = config.transform.map((transform) => compilerOf(transform, config, cli));
+  recording.variables.add('NODE_OPTIONS');
   const nativeModules = /--experimental-vm-modules/.test(process.env['NODE_OPTIONS'] ?? '');
   const { resolution, configFiles } = resolutionOf(config, nativeModules, compilers);
   const fromExecutor = argv['nxSetupFile'] ? [resolve(root, String(argv['nxSetupFile']))] : [];

@@ -46,6 +46,7 @@ test.each([
   ['a digest that Nx did not hash', { [input.name]: '' }, {}],
   ['a base that the daemon did not see', { NX_BASE: 'v1' }, { assumes: { NX_BASE: '' } }],
   ['a base that only the daemon still has', {}, { assumes: { NX_BASE: 'v1' } }],
+  ['a head that only the daemon still has', {}, { assumes: { NX_HEAD: 'v1' } }],
   ['a misspelt mode', { NX_IMPACT: 'false' }, {}],
   ['a failed analysis', {}, { refusal: 'the analysis failed', tasks: [] }],
 ])('%s runs everything, with a reason', (_, env, plan) => {

@@ -1,4 +1,5 @@
 import { readFileSync, realpathSync } from 'node:fs';
+import { changedVariable } from './environment';
 import { MODE_VARIABLE, PLAN_VARIABLE, type Plan, type PlannedTask } from './plan';
 
 /** The part of the plan for the task that this process runs. */
@@ -60,18 +61,22 @@ function readPlan(path: string, env: NodeJS.ProcessEnv): Plan | undefined {
 
 function staleAssumption({ assumes }: Plan, env: NodeJS.ProcessEnv): string | undefined {
   const stale = Object.keys(assumes).find((name) => (env[name] ?? '') !== assumes[name]);
+  const flag = stale === 'NX_HEAD' ? '--head' : '--base';
   return (
-    stale && `the Nx daemon holds another ${stale} than your shell; pass --base, or run "nx daemon --stop"`
+    stale && `the Nx daemon holds another ${stale} than your shell; pass ${flag}, or run "nx daemon --stop"`
   );
 }
 
 function mismatch(
-  { configuration, input }: PlannedTask,
+  { configuration, input, assumedVariables = {} }: PlannedTask,
   mode: Plan['mode'],
   env: NodeJS.ProcessEnv,
 ): string | undefined {
   if ((env['NX_TASK_TARGET_CONFIGURATION'] ?? '') !== (configuration ?? ''))
     return 'the task runs in another configuration than the one that was analysed';
+  const changed = changedVariable(assumedVariables, env);
+  if (changed)
+    return `the runner's config was analysed with another value of ${changed}; run "nx daemon --stop", or set it in the target's env`;
   return mode === 'narrow' && input && env[input.name] !== input.value
     ? `${input.name} was changed on its way to the task`
     : undefined;

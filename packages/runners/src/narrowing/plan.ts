@@ -1,4 +1,4 @@
-import type { TargetId } from '@nx-impact/core/model/test-target';
+import type { AssumedVariables, TargetId } from '@nx-impact/core/model/test-target';
 
 /** `off` or `shadow`. Set by the user. */
 export const MODE_VARIABLE = 'NX_IMPACT';
@@ -28,6 +28,8 @@ export interface PlannedTask extends TargetId {
   readonly skipped: readonly string[];
   /** The variable that is an input of the task. Nothing is skipped unless it has this value. */
   readonly input?: { readonly name: string; readonly value: string };
+  /** The variables that the runner's config read. Nothing is skipped if one has another value in the task. */
+  readonly assumedVariables?: AssumedVariables | undefined;
   /** Why this task is not narrowed. */
   readonly refusal?: string | undefined;
   /** Set when the user accepts partial coverage, which no threshold should judge. */

@@ -1,7 +1,8 @@
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createRepository, scratchFolder, type Files } from '@nx-impact/testing/repository';
-import { describeTargets, suiteOf } from '@nx-impact/testing/test-targets';
+import { describeTargets, narrowable, suiteOf } from '@nx-impact/testing/test-targets';
+import { changedVariable } from '../narrowing/environment';
 
 /** A project whose config takes its glob from an expression, and counts how often it is loaded. */
 function setUp(glob: string, files: Files = {}) {
@@ -74,6 +75,19 @@ test('only a variable that the config read dates the answer, and its value is no
   const folder = join(root, '.nx/impact/jest');
   for (const file of readdirSync(folder))
     expect(readFileSync(join(folder, file), 'utf8')).not.toContain('hunter2');
+});
+
+test('a task is held to the variables that its config read, whatever the config and Nx then set', async () => {
+  const { root } = setUp(`(process.env.ZONE ??= 'utc') + process.env.KIND + { ...process.env }.HOME`);
+  Object.assign(process.env, { KIND: 'unit', NX_TUI: 'true' });
+  const { assumedVariables } = narrowable((await describeTargets(root, { a: { test: 'jest' } }))['a:test']);
+  const task = { ...process.env, ZONE: 'utc', NX_TUI: 'false', PATH: '/bin', TS_NODE_TRANSPILE_ONLY: '' };
+  const changedBy = (env: NodeJS.ProcessEnv) => changedVariable(assumedVariables!, { ...task, ...env });
+  expect(changedBy({})).toBeUndefined();
+  expect(changedBy({ NODE_OPTIONS: '--max-old-space-size=4096' })).toBeUndefined();
+  expect(changedBy({ NODE_OPTIONS: '--experimental-vm-modules' })).toBe('NODE_OPTIONS');
+  expect(changedBy({ KIND: undefined })).toBe('KIND');
+  expect(changedBy({ ZONE: 'cet' })).toBe('ZONE');
 });
 
 test('a cache that is truncated or cannot be written only costs time', async () => {

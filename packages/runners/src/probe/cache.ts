@@ -26,6 +26,7 @@ const SPARE_ENTRIES = 500;
 /** A failure's cause may be outside what the config read, so it is only remembered for a while. */
 const LIFETIME_MS: Partial<Record<ProbeAnswer['outcome']['kind'], number>> = {
   failed: 60_000,
+  killed: 60_000,
   timeout: 600_000,
 };
 

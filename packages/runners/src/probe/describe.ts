@@ -1,5 +1,5 @@
 import type { Snapshot } from '@nx-impact/core/model/snapshot';
-import type { ModuleSettings, TestTarget } from '@nx-impact/core/model/test-target';
+import type { AssumedVariables, ModuleSettings, TestTarget } from '@nx-impact/core/model/test-target';
 import { projectFinder, type Project, type Target } from '@nx-impact/core/model/workspace';
 import { commandsOf, type Command } from '../command/commands';
 import { effectiveOptions } from '../command/options';
@@ -99,6 +99,12 @@ function merge(first: TestTarget, second: TestTarget): TestTarget {
     enforcesCoverage: first.enforcesCoverage || second.enforcesCoverage,
     hasCoverageThresholds: Boolean(first.hasCoverageThresholds || second.hasCoverageThresholds),
     missingWiring: first.missingWiring ?? second.missingWiring,
+    assumedVariables: mergeAssumed(first.assumedVariables, second.assumedVariables),
     suites: [...first.suites, ...second.suites],
   };
+}
+
+function mergeAssumed(first: AssumedVariables = {}, second: AssumedVariables = {}): AssumedVariables {
+  const names = Object.keys({ ...first, ...second });
+  return Object.fromEntries(names.map((name) => [name, [...(first[name] ?? []), ...(second[name] ?? [])]]));
 }

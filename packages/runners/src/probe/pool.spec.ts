@@ -33,7 +33,7 @@ test('a config that hangs runs whole, and leaves nothing in the checkout', async
   const { root, git } = createRepository({ 'a/vitest.config.mjs': 'for (;;);' });
   const targets = await describeTargets(root, projects('vitest', ['a']));
   expect(reasonOf(targets['a:test'])).toContain('did not load within 5 seconds');
-  expect(targets['a:test']).toMatchObject({ timedOut: true });
+  expect(targets['a:test']).toMatchObject({ accidental: true });
   expect(git('status', '--porcelain')).toBe('');
 });
 

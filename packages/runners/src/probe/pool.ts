@@ -46,7 +46,7 @@ export async function probeAll(
         const { kind } = answer.outcome;
         if (kind === 'timeout') timeouts++;
         // What an earlier config left behind may be the cause, so this one gets a process of its own.
-        const doubtful = tainted || kind === 'failed';
+        const doubtful = tainted || kind === 'failed' || kind === 'killed';
         if (fresh || !doubtful) answers[at] = answer;
         if (doubtful || kind === 'timeout') stop();
       }
@@ -81,8 +81,10 @@ function ask(child: ChildProcess, request: ProbeRequest, env: NodeJS.ProcessEnv)
       if (message?.probe === 'scratch') scratch.push(message.path);
       else if (message?.probe === 'answer') finish(message.answer, message.tainted);
     };
-    const onStop = () =>
-      finish(failure('failed', 'Its config ends the process that loads it: run the target to see why.'));
+    const onStop = (code: unknown) => {
+      const kind = typeof code === 'number' ? 'failed' : 'killed';
+      finish(failure(kind, 'Its config ends the process that loads it: run the target to see why.'));
+    };
     const timer = setTimeout(() => {
       const remedy = `fix what it waits for, or raise ${TIMEOUT_VARIABLE}`;
       finish(failure('timeout', `Its config did not load within ${seconds} seconds: ${remedy}.`));

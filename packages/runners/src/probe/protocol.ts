@@ -42,7 +42,7 @@ export interface SuiteSettings extends Omit<Suite, 'tests' | 'cwd' | 'modules'> 
 
 export interface RunnerSettings extends Pick<
   NarrowableTarget,
-  'enforcesCoverage' | 'hasCoverageThresholds' | 'missingWiring'
+  'enforcesCoverage' | 'hasCoverageThresholds' | 'missingWiring' | 'assumedVariables'
 > {
   readonly suites: readonly SuiteSettings[];
 }
@@ -58,12 +58,12 @@ export interface Reads {
 }
 
 /**
- * `unsupported` follows from a setting, and `inherent` from the kind of test. `failed` and `timeout` may follow from
- * neither: something could be unbuilt, or the machine slow.
+ * `unsupported` follows from a setting, and `inherent` from the kind of test. The others may follow from
+ * neither: something could be unbuilt, or the machine short of memory or slow.
  */
 export type Outcome =
   | { readonly kind: 'settings'; readonly settings: RunnerSettings }
-  | { readonly kind: 'unsupported' | 'inherent' | 'failed' | 'timeout'; readonly reason: string };
+  | { readonly kind: 'unsupported' | 'inherent' | 'failed' | 'killed' | 'timeout'; readonly reason: string };
 
 export interface ProbeAnswer {
   readonly outcome: Outcome;

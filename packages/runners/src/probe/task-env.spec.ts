@@ -20,3 +20,11 @@ test('a folder or a loop of links in the place of a file holds no variable', () 
   symlinkSync('.env', join(root, 'a/.env'));
   expect(taskEnv(request, root)).toMatchObject({ OWN: '1' });
 });
+
+test('a variable in a file may refer to others, and no file is read when Nx is told not to', () => {
+  const { root } = createRepository({ '.env': 'KIND=unit', 'a/.env': 'SUITE=${KIND}-${AREA}-${NONE:-all}' });
+  process.env.AREA = 'web';
+  expect(taskEnv(request, root).SUITE).toBe('unit-web-all');
+  process.env.NX_LOAD_DOT_ENV_FILES = 'false';
+  expect(taskEnv(request, root).SUITE).toBeUndefined();
+});

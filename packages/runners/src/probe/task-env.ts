@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
 import { parseEnv } from 'node:util';
+import { expand } from 'dotenv-expand';
 import type { ProbeRequest } from './protocol';
 
 /** Nx's command line loads these into its own environment. The first value of a variable wins. */
@@ -33,16 +34,18 @@ export function envFilesOf({
 
 /** The environment that Nx would give the task, but with narrowing turned off. */
 export function taskEnv(request: ProbeRequest, root: string): Record<string, string | undefined> {
-  const read = (file: string) => readEnvFile(resolve(root, file));
-  const fromFiles = envFilesOf(request).reverse().map(read);
+  const load = (files: readonly string[], into: Record<string, string>) => {
+    const parsed = Object.assign({}, ...files.toReversed().map((file) => readEnvFile(resolve(root, file))));
+    return { ...expand({ parsed, processEnv: { ...parsed, ...into } }).parsed, ...into };
+  };
   // Nx takes back what it loaded for itself, so that a project's files win over the workspace's.
-  const loaded = WORKSPACE_ENV_FILES.map(read);
+  const loaded = WORKSPACE_ENV_FILES.map((file) => load([file], {}));
   const inherited = Object.entries(process.env).filter(
     ([name, value]) => !/^(NX_IMPACT|NX_TASK_)/.test(name) && !loaded.some((file) => file[name] === value),
   );
+  const files = process.env['NX_LOAD_DOT_ENV_FILES'] === 'false' ? [] : envFilesOf(request);
   return {
-    ...Object.assign({}, ...fromFiles),
-    ...Object.fromEntries(inherited),
+    ...load(files, Object.fromEntries(inherited) as Record<string, string>),
     ...request.env,
     NX_TASK_TARGET_PROJECT: request.project,
     NX_TASK_TARGET_TARGET: request.target,

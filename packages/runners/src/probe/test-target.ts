@@ -25,8 +25,8 @@ export function toTestTarget(
   const read = [...reads.files, ...sourcesOfBuilt(reads.files, tree), ...envFilesOf(request)];
   if (outcome.kind !== 'settings') {
     const fixable = outcome.kind !== 'inherent';
-    const timing = outcome.kind === 'timeout' && ({ timedOut: true } as const);
-    return { ...id, kind: 'opaque', reason: outcome.reason, fixable, ...timing, configFiles: sorted(read) };
+    const luck = ['timeout', 'killed'].includes(outcome.kind) && ({ accidental: true } as const);
+    return { ...id, kind: 'opaque', reason: outcome.reason, fixable, ...luck, configFiles: sorted(read) };
   }
 
   const suites = outcome.settings.suites.map((settings): Suite => {

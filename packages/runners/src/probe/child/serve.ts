@@ -6,7 +6,7 @@ import { usedManifestFields } from './manifest-fields';
 import { root } from './paths';
 import { takeReads } from './recording';
 import { Inherent, Unsupported } from './unsupported';
-import { useEnv } from './watch-env';
+import { assumedVariables, useEnv } from './watch-env';
 import { watchFiles } from './watch-files';
 import { watchModules } from './watch-modules';
 
@@ -40,7 +40,7 @@ export function serveProbe(ask: Ask): void {
 async function outcomeOf(ask: Ask, request: ProbeRequest): Promise<Outcome> {
   try {
     process.chdir(resolve(root, request.cwd));
-    return { kind: 'settings', settings: await ask(request) };
+    return { kind: 'settings', settings: { ...(await ask(request)), assumedVariables: assumedVariables() } };
   } catch (error) {
     if (error instanceof Inherent) return { kind: 'inherent', reason: error.message };
     if (error instanceof Unsupported) return { kind: 'unsupported', reason: error.message };
