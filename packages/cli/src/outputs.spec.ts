@@ -38,6 +38,12 @@ write({
   '.nx/trace.log': 'at round (math/src/math.ts:5:3)',
 });
 
+test('a test that a list of targets swallowed is asked for first', () =>
+  expect(cli(['why', '--target', 'test', 'round.spec.ts'])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('before any flag'),
+  }));
+
 test.each([
   ['select', 'select', ['tests', 'wholeTargets']],
   ['why round.spec.ts', 'why', ['tests']],

@@ -16,7 +16,9 @@ export function registerSelect(program: Command): void {
   const why = program
     .command('why')
     .description('show the chain from the change to a test, or say why the test is skipped')
-    .argument('<test>', 'the path of a test file, or the end of it');
+    .argument('<test>', 'the path of a test file, or the end of it')
+    // A flag that takes a list swallows a test that follows it.
+    .showHelpAfterError('Name the test before any flag: nx-impact why total.spec.ts --target test');
   withExample(withTargets(withRange(why)), 'why libs/cart/src/total.spec.ts')
     .option('--json', 'print JSON')
     .action(async (test: string, flags: SelectFlags) => (await import('../selection/why')).why(test, flags));

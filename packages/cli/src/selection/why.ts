@@ -1,5 +1,4 @@
 import { relative, resolve, sep } from 'node:path';
-import { closest } from 'fastest-levenshtein';
 import colours from 'picocolors';
 import { UserError } from '@nx-impact/core/model/error';
 import type { SelectedTest, Selection } from '@nx-impact/core/model/selection';
@@ -8,6 +7,7 @@ import { type Analysis, analyse } from '@nx-impact/plugin/analysis/analyse';
 import type { SelectFlags } from '../commands/select';
 import { counted } from '../reports/counted';
 import { inertJson, inertLine } from '../reports/inert';
+import { nearestPath } from './nearest-path';
 
 interface Answer {
   readonly file: string;
@@ -57,7 +57,8 @@ function answerFor(test: string, { workspace, comparison, targets, selection }: 
     const message = `is not judged on its own. ${project}:${opaque.target} ${selected ? 'runs whole' : 'is not affected'}: ${opaque.reason}`;
     return { file, selected, message, tests: [] };
   }
-  const hint = known.length > 0 ? `did you mean ${closest(file ?? typed, known)}?` : 'run nx-impact doctor.';
+  const hint =
+    known.length > 0 ? `did you mean ${nearestPath(file ?? typed, known)}?` : 'run nx-impact doctor.';
   throw new UserError(`No test target runs ${test}: ${hint}`);
 }
 
