@@ -1,4 +1,4 @@
-import type { Project, Target, Workspace } from '@nx-impact/core/model/workspace';
+import type { Project, Target } from '@nx-impact/core/model/workspace';
 import type { Command } from './command/commands';
 import { effectiveOptions } from './command/options';
 
@@ -28,13 +28,17 @@ export function isNamedLikeTests(name: string): boolean {
 }
 
 /** The sign that a target's tests reach their subject over a socket or as a process, which no import shows. */
-export function endToEndSign(name: string, project: Project, workspace: Workspace): string | undefined {
+export function endToEndSign(
+  name: string,
+  project: Project,
+  projects: readonly Project[],
+): string | undefined {
   const target = project.targets[name]!;
   const label = [name, project.name, project.root, ...project.tags].find((text) => END_TO_END.test(text));
   if (label) return `"${label}" marks it as end-to-end`;
   if (effectiveOptions(target)['devServerTarget']) return 'it starts a server';
   const keepsRunning = (needed: string) =>
-    workspace.projects.some((other) => other.targets[needed.replace(`${other.name}:`, '')]?.continuous);
+    projects.some((other) => other.targets[needed.replace(`${other.name}:`, '')]?.continuous);
   const server = target.dependsOn?.find((needed) => SERVER_NAME.test(needed) || keepsRunning(needed));
   return server && `it depends on the server "${server}"`;
 }

@@ -54,7 +54,7 @@ function classify(
   const isIdle = target.executor === 'nx:noop' || commands.some(({ program }) => program === 'nx');
   if (!runner && !other && !named && (isIdle || !isNamedLikeTests(id.target))) return undefined;
 
-  const sign = endToEndSign(id.target, project, workspace);
+  const sign = endToEndSign(id.target, project, workspace.projects);
   if (sign) return { reason: `End-to-end tests do not import their subject, and ${sign}.` };
   if (runner) return runner;
   if (other && !runners.some(({ name }) => name === other))

@@ -11,7 +11,7 @@ const repository = createRepository({}, { borrowModules: false });
 interface Case {
   /** `«…»` marks what is added. */
   readonly files: Record<string, string>;
-  /** As the project graph has them, by `project:target`. Those named `build` are no test targets. */
+  /** As the project graph has them, by `project:target`. Those named `build` or `e2e` are not to be wired. */
   readonly targets: Record<string, TargetConfiguration>;
   readonly hasSpread?: boolean;
 }
@@ -38,7 +38,7 @@ async function check({ files, targets, hasSpread = false }: Case) {
   const context = { tree, nxJson: JSON.parse(before['nx.json']!), projects, hasSpread };
   const manual = addTaskInputs(
     context,
-    ids.filter(({ target }) => target !== 'build'),
+    ids.filter(({ target }) => !['build', 'e2e'].includes(target)),
   );
   expect(read()).toEqual(after);
   await remove(tree);
@@ -97,6 +97,14 @@ test('defaults that builds share are left alone, and an empty target that they f
       'a/project.json': `{ "targets": { "test": {« "inputs": ["impactSelection", "default"] »} } }`,
     },
     targets: { 'a:test': { inputs: ['default'] }, 'a:build': { inputs: ['default'] } },
+  }));
+
+test('defaults that only end-to-end tests share are still the one place to edit', () =>
+  check({
+    files: {
+      'nx.json': `{ "targetDefaults": { "x:jest": { "inputs": ["default"«, "impactSelection"»] } } }`,
+    },
+    targets: { 'a:test': { executor: 'x:jest' }, 'b:e2e': { executor: 'x:jest' } },
   }));
 
 test('an uncached target needs nothing, and a project with no file of its own is left to the user', async () => {

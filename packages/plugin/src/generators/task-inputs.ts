@@ -4,6 +4,7 @@ import type { NxJsonConfiguration, ProjectConfiguration, Tree } from '@nx/devkit
 import picomatch from 'picomatch';
 import { addElement, addProperty } from '@nx-impact/core/editing/json';
 import type { TargetId } from '@nx-impact/core/model/test-target';
+import { isNamedLikeTests } from '@nx-impact/runners/other-tests';
 import type { ManualStep } from '@nx-impact/runners/wiring/edit-configs';
 import { hasSelectionInput, SELECTION_INPUT, type Inputs } from '../wiring';
 import { editAt, inside, readAt, type Place } from './json-file';
@@ -58,7 +59,7 @@ function addToDefaults(context: InputContext, key: string, testTargets: readonly
   );
   // A key such as `nx:run-commands` governs builds too, which would then miss the cache.
   const testNames = new Set(testTargets.map(({ target }) => target));
-  if (governed.some(([name]) => !testNames.has(name))) return false;
+  if (governed.some(([name]) => !testNames.has(name) && !isNamedLikeTests(name))) return false;
 
   const place: Place = { file: 'nx.json', path: ['targetDefaults', key] };
   // Nx 23 allows a list of entries, with filters. Defaults may also be inherited through `extends`.

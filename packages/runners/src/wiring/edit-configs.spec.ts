@@ -182,6 +182,15 @@ test.each([
   expect(manual).toEqual([{ path, reason: expect.stringContaining(reason), lines }]);
 });
 
+test('an end-to-end target is not wired, since it is never narrowed', () => {
+  const files = snapshotOf({ 'lib/vitest.config.js': BARE });
+  expect(wire({ ...command('vitest'), dependsOn: ['api:serve'] }, files)).toEqual({
+    targets: [],
+    edits: {},
+    manual: [],
+  });
+});
+
 test('an import that the user still needs is not removed', () => {
   const wired = snapshotOf({ 'vite.config.ts': `${PLUGIN}export default { plugins: [ci && nxImpact()] };` });
   const { edits, manual } = unwireConfigs(wired);

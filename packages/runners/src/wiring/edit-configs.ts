@@ -5,6 +5,7 @@ import type { Snapshot } from '@nx-impact/core/model/snapshot';
 import type { TargetId } from '@nx-impact/core/model/test-target';
 import type { Project } from '@nx-impact/core/model/workspace';
 import { jestWiring } from '../jest/wire';
+import { endToEndSign } from '../other-tests';
 import { vitestWiring } from '../vitest/wire';
 import { UnsafeEdit, type Wiring } from './wiring';
 
@@ -24,7 +25,7 @@ export interface ConfigEdits {
   readonly manual: ManualStep[];
 }
 
-/** Wires every config that a test target uses. It changes nothing on disk. */
+/** Wires every config that a test target uses, bar the end-to-end ones, which are never narrowed. It changes nothing on disk. */
 export function wireConfigs(projects: readonly Project[], files: Snapshot): ConfigEdits {
   const result: ConfigEdits = { targets: [], edits: {}, manual: [] };
   for (const wiring of wirings) {
@@ -33,7 +34,8 @@ export function wireConfigs(projects: readonly Project[], files: Snapshot): Conf
       for (const [name, target] of Object.entries(project.targets)) {
         const id = { project: project.name, target: name };
         const used = target.nonAtomizedTarget ? [] : wiring.configsOf({ id, project, target }, files);
-        if (used.length > 0) result.targets.push(id);
+        if (used.length === 0 || endToEndSign(name, project, projects)) continue;
+        result.targets.push(id);
         for (const config of used) configs.add(config);
       }
     }
