@@ -27,7 +27,10 @@ export default async function remove(tree: Tree): Promise<() => void> {
 
   return () => {
     reportManualSteps(manual, 'Take it out by hand.');
-    console.log('\nYou can now uninstall the package nx-impact, and delete the folder .nx/impact.');
+    console.log(
+      '\nIf you have the pre-push check, run "nx-impact hook uninstall". Take any nx-impact command out of your CI.\n' +
+        'Then uninstall the package nx-impact, and delete the folder .nx/impact.',
+    );
   };
 }
 
