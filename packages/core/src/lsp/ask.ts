@@ -1,8 +1,9 @@
 import { isAbsolute, posix, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { languageServers } from '../languages/servers';
-import type { Location, SymbolGraph, SymbolNode } from '../model/graph';
+import type { SymbolGraph } from '../model/graph';
 import type { Snapshot } from '../model/snapshot';
+import { groupBy } from '../query/navigate';
 import type { Answer } from './answers';
 import { createClient, type Definition } from './client';
 import { lastName, type Question } from './questions';
@@ -29,7 +30,7 @@ export async function askServer(
   const isOutermost = (folder: string) =>
     !marked.some((outer) => outer !== folder && (outer === '.' || folder.startsWith(`${outer}/`)));
   const folders = marked.length > 0 ? [...new Set(marked.filter(isOutermost))] : ['.'];
-  const byFile = groupByFile(questions);
+  const byFile = groupBy(questions, ({ file }) => file);
   const interpret = interpreter(snapshot, graph);
   const answers = new Map<Question, Answer>();
   const problems: string[] = [];
@@ -58,15 +59,9 @@ export async function askServer(
   return { server: undefined, answers, problem: problems.join('; ') || missing };
 }
 
-function groupByFile<Item extends Pick<Location, 'file'>>(items: Iterable<Item>): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) (groups.get(item.file) ?? groups.set(item.file, []).get(item.file)!).push(item);
-  return groups;
-}
-
 /** A definition stands for the innermost symbol around it that has the name asked about. */
 function interpreter({ root, files }: Snapshot, graph: SymbolGraph) {
-  const nodesIn = groupByFile<SymbolNode>(graph.nodes.values());
+  const nodesIn = groupBy(graph.nodes.values(), ({ file }) => file);
   return ({ name }: Question, definitions: readonly Definition[]): Answer => {
     const inside = definitions.flatMap(({ uri, line }) => {
       const path = uri.startsWith('file:') ? relative(root, fileURLToPath(uri)) : undefined;

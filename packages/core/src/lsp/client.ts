@@ -61,10 +61,11 @@ export function createClient(
   connection.onNotification((method, params) => {
     if (method === server.ready?.method) isReady ||= server.ready.test(params as Record<string, unknown>);
   });
-  // No request needs more than an acknowledgement, or "no setting" for each item asked about.
-  connection.onRequest((method, params) =>
-    method === 'workspace/configuration' ? (params as { items: unknown[] }).items.map(() => null) : null,
-  );
+  let workspaceFolders: { uri: string; name: string }[] = [];
+  connection.onRequest('workspace/workspaceFolders', () => workspaceFolders);
+  connection.onRequest('workspace/configuration', ({ items }: { items: unknown[] }) => items.map(() => null));
+  // No other request needs more than an acknowledgement.
+  connection.onRequest(() => null);
   connection.listen();
 
   async function within<Result>(
@@ -120,15 +121,17 @@ export function createClient(
   return {
     start: (folders) =>
       within(limitSeconds, 'start', async (signal) => {
+        workspaceFolders = folders.map((folder) => ({
+          uri: uriOf(folder),
+          name: basename(join(root, folder)),
+        }));
         await connection.sendRequest('initialize', {
           processId: process.pid,
           rootUri: uriOf('.'),
-          workspaceFolders: folders.map((folder) => ({
-            uri: uriOf(folder),
-            name: basename(join(root, folder)),
-          })),
+          workspaceFolders,
           initializationOptions: server.initializationOptions ?? {},
           capabilities: {
+            workspace: { workspaceFolders: true },
             window: { workDoneProgress: true },
             textDocument: { definition: { linkSupport: true } },
             experimental: { serverStatusNotification: true },

@@ -70,12 +70,32 @@ test('a server that is missing is named', async () => {
   expect(await totals()).toHaveLength(2);
 });
 
-describe('a faulty server costs only its answers, and leaves no process', () => {
-  const connect = `
+const connect = `
     const rpc = require('node:module').createRequire(${JSON.stringify(join(projectRoot, 'package.json'))})('vscode-jsonrpc/node');
     const connection = rpc.createMessageConnection(process.stdin, process.stdout);
     connection.listen();
     connection.onRequest('initialize', () => ({ capabilities: {} }));`;
+
+test('a server that goes by the protocol is told of the folders that it asks for', async () => {
+  const program = 'node_modules/.bin/pyright-langserver';
+  const server = `#!/usr/bin/env node
+    ${connect}
+    let hasFolders;
+    connection.onRequest('initialize', ({ capabilities }) => {
+      hasFolders = capabilities.workspace?.workspaceFolders;
+      return { capabilities: {} };
+    });
+    connection.onRequest('textDocument/definition', async () => {
+      const [{ uri }] = hasFolders && (await connection.sendRequest('workspace/workspaceFolders'));
+      return { uri: uri + '/shop.py', range: { start: { line: 1 } } };
+    });`;
+  const { root, consult, totals } = workspaceWith({ ...python, [program]: server }, false);
+  chmodSync(join(root, program), 0o755);
+  await consult();
+  expect(await totals()).toEqual(['shop.py#Cart.total server']);
+});
+
+describe('a faulty server costs only its answers, and leaves no process', () => {
   const definition = (handler: string) =>
     `${connect} connection.onRequest('textDocument/definition', () => ${handler});`;
   const endlessProgress = `${connect} connection.sendNotification('$/progress', { token: 1, value: { kind: 'begin' } });`;
