@@ -1,20 +1,13 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import Ajv from 'ajv';
+import { Command } from 'commander';
+import { schemaErrors } from '@nx-impact/testing/output-schemas';
 import { bin, cleanEnv, projectRoot } from '@nx-impact/testing/repository';
 import { createShop } from '@nx-impact/testing/shop';
-
-// The published schemas allow for later fields. Here, a field that they do not name is a fault.
-const closed = (_key: string, value: { type?: unknown } | null) =>
-  value?.type === 'object' ? { additionalProperties: false, ...value } : value;
-const ajv = new Ajv({ allErrors: true });
-const folder = join(projectRoot, 'schemas/output');
-for (const file of readdirSync(folder)) {
-  ajv.addSchema(JSON.parse(readFileSync(join(folder, file), 'utf8'), closed), file);
-}
+import { commands } from './commands/registry';
 
 const hotspot = { minScore: 1, minCallers: 1, minCallees: 1 };
 const exceptions = [
@@ -57,13 +50,25 @@ test.each([
   ['path checkout add', 'path', ['steps']],
   ['outline cart/src/cart.ts', 'outline', ['items']],
   ['context --trace .nx/trace.log --max-tokens 99', 'context', ['files']],
+  ['graph --focus add', 'graph', []],
+  ['graph --affected', 'graph', []],
   ['stats', 'stats', ['languages', 'hotspots', 'coupledFiles', 'coupledProjects']],
 ])('%s --json follows the schema %s', (command, schema, lists) => {
   const { stdout } = cli([...command.split(' '), '--json']);
   const output = JSON.parse(stdout);
-  expect(ajv.validate(`${schema}.json`, output) || ajv.errors).toBe(true);
+  expect(schemaErrors(schema, output)).toEqual([]);
   expect(lists.filter((list) => output[list].length === 0)).toEqual([]);
   expect(stdout).not.toContain('##[');
+});
+
+test('every command that prints JSON has a schema', () => {
+  const program = new Command();
+  for (const register of commands) register(program);
+  const lacking = program.commands
+    .filter(({ options }) => options.some(({ long }) => long === '--json'))
+    .map((command) => command.name().replace('review', 'gate'))
+    .filter((name) => !existsSync(join(projectRoot, `schemas/output/${name}.json`)));
+  expect(lacking).toEqual([]);
 });
 
 test("a file's name is no command to a CI runner", () =>

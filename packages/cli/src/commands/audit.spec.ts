@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { schemaErrors } from '@nx-impact/testing/output-schemas';
 import { createRepository, projectRoot, scratchFolder } from '@nx-impact/testing/repository';
 
 const json = JSON.stringify;
@@ -42,6 +43,7 @@ test('a selection that ignores too much is caught, a failing test is set aside, 
   const { status, stdout, stderr } = cli(['audit', '--json'], { TMPDIR, NX_ISOLATE_PLUGINS: 'false' });
 
   expect({ status, stderr }).toMatchObject({ status: 1 });
+  expect(schemaErrors('audit', JSON.parse(stdout))).toEqual([]);
   expect(JSON.parse(stdout)).toMatchObject({
     schemaVersion: 1,
     testFiles: 3,

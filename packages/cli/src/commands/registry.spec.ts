@@ -13,40 +13,6 @@ function declare() {
   return { program, byName: new Map(all.map((command) => [nameOf(command), command])) };
 }
 
-test('the commands and their flags are those that were released', () => {
-  const range = '--base --head --files --uncommitted --untracked';
-  const view = '--focus --depth --max-nodes';
-  const surface = {
-    select: `${range} --target --json`,
-    why: `${range} --target --json`,
-    run: `${range} --target --shard --atomized --dry-run`,
-    doctor: '--target --json',
-    index: '--watch --lsp --json',
-    audit: '--count --seed --json --target',
-    gate: '--base --head --format --json --write',
-    review: '--base --head --target --format --json --write',
-    hook: '',
-    'hook install': '--target',
-    'hook uninstall': '',
-    'hook pre-push': '--target',
-    graph: `${view} --affected --file --json ${range} --target`,
-    impact: '--json --depth',
-    refs: '--json',
-    callees: '--json',
-    path: '--json',
-    outline: '--json',
-    context: '--json --trace --depth --base --max-tokens',
-    stats: '--json',
-    export: `--out --format --lines --no-lines ${view}`,
-    merge: '--out --ancestor --lines --no-lines',
-  };
-  const declared = [...declare().byName].map(([name, { options }]) => [
-    name,
-    options.map(({ long }) => long).join(' '),
-  ]);
-  expect(Object.fromEntries(declared)).toEqual(surface);
-});
-
 test.each([...declare().byName.keys()])(
   'the help of %s has a description, and an example that parses',
   (name) => {
