@@ -1,10 +1,9 @@
 import { basename, extname } from 'node:path';
-import type { Project, Workspace } from '@nx-impact/core/model/workspace';
 import { selectTests } from '@nx-impact/core/select/select';
 import { compareRevisions } from '@nx-impact/core/snapshot/compare';
-import { parseOptions } from '@nx-impact/plugin/workspace/options';
 import { loadTestTargets } from '@nx-impact/runners/targets';
 import { createRepository, type Files } from './repository';
+import { sketchProject, sketchWorkspace } from './sketch';
 
 export interface CommandCase {
   readonly files?: Files;
@@ -16,23 +15,8 @@ export interface CommandCase {
 export async function selectWith(command: string, { files = {}, change = {}, options }: CommandCase) {
   const { root, write } = createRepository(files, { borrowModules: false });
   write(change);
-  const test = {
-    executor: 'nx:run-commands',
-    options: { command, cwd: 'app' },
-    configurations: {},
-    workspaceInputs: [],
-  };
-  const projects = ['app', 'lib', 'web'].map((name) => ({
-    ...{ name, root: name, tags: [], dependencies: [], implicitDependencies: [] },
-    targets: name === 'app' ? { test } : {},
-  })) as unknown as Project[];
-  const workspace: Workspace = {
-    root,
-    defaultBase: 'main',
-    options: parseOptions(options),
-    projects,
-    editedSinceComputed: [],
-  };
+  const projects = [sketchProject('app', { test: command }), sketchProject('lib'), sketchProject('web')];
+  const workspace = sketchWorkspace(root, projects, options);
   const comparison = await compareRevisions(root, { base: 'main' }, 'main');
   const targets = await loadTestTargets(workspace, comparison.head);
   const selection = await selectTests({ comparison, workspace, targets });

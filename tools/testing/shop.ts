@@ -1,10 +1,9 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildGraph } from '@nx-impact/core/graph/build';
-import type { Project } from '@nx-impact/core/model/workspace';
 import { openSnapshot } from '@nx-impact/core/snapshot/open';
-import { parseOptions } from '@nx-impact/plugin/workspace/options';
 import { createRepository, projectRoot, type Files } from './repository';
+import { sketchProject, sketchWorkspace } from './sketch';
 
 const names = ['cart', 'math', 'web'];
 
@@ -46,21 +45,8 @@ export function checkout() {
 export async function indexShop(files: Files = {}) {
   const { root } = createRepository({ ...shop, ...files });
   const snapshot = await openSnapshot(root);
-  const projects = names.map((name): Project => ({
-    name,
-    root: name,
-    tags: [],
-    dependencies: [],
-    implicitDependencies: [],
-    targets: {},
-  }));
-  const workspace = {
-    root,
-    defaultBase: 'main',
-    options: parseOptions({}),
-    projects,
-    editedSinceComputed: [],
-  };
+  const projects = names.map((name) => sketchProject(name));
+  const workspace = sketchWorkspace(root, projects);
   return { snapshot, workspace, projects, graph: await buildGraph(snapshot, workspace) };
 }
 

@@ -1,34 +1,7 @@
 import type { NarrowableTarget, TestTarget } from '@nx-impact/core/model/test-target';
-import type { Project, Target } from '@nx-impact/core/model/workspace';
 import { openSnapshot } from '@nx-impact/core/snapshot/open';
-import { parseOptions } from '@nx-impact/plugin/workspace/options';
 import { loadTestTargets } from '@nx-impact/runners/targets';
-
-/** A command that starts in the project's folder, or the fields of a target. */
-export type TargetSketch = string | Partial<Target>;
-
-/** A project whose name is also its folder. */
-export function sketchProject(name: string, targets: Record<string, TargetSketch>): Project {
-  const complete = (sketch: TargetSketch): Target => ({
-    executor: 'nx:run-commands',
-    options: typeof sketch === 'string' ? { command: sketch, cwd: name } : {},
-    configurations: {},
-    defaultConfiguration: undefined,
-    script: undefined,
-    workspaceInputs: [],
-    nonAtomizedTarget: undefined,
-    ...(typeof sketch === 'object' && sketch),
-  });
-  const entries = Object.entries(targets).map(([key, sketch]) => [key, complete(sketch)]);
-  return {
-    name,
-    root: name,
-    tags: [],
-    dependencies: [],
-    implicitDependencies: [],
-    targets: Object.fromEntries(entries),
-  };
-}
+import { sketchProject, sketchWorkspace, type TargetSketch } from './sketch';
 
 /** Asks the real runners about sketched projects. The result is keyed by `project:target`. */
 export async function describeTargets(
@@ -37,13 +10,7 @@ export async function describeTargets(
   names?: string[],
 ): Promise<Record<string, TestTarget>> {
   const projects = Object.entries(sketches).map(([name, targets]) => sketchProject(name, targets));
-  const workspace = {
-    root,
-    defaultBase: 'main',
-    options: parseOptions({}),
-    projects,
-    editedSinceComputed: [],
-  };
+  const workspace = sketchWorkspace(root, projects);
   const targets = await loadTestTargets(workspace, await openSnapshot(root), names);
   return Object.fromEntries(targets.map((target) => [`${target.project}:${target.target}`, target]));
 }

@@ -1,5 +1,6 @@
 import { createRepository } from '@nx-impact/testing/repository';
-import { describeTargets, reasonOf, type TargetSketch } from '@nx-impact/testing/test-targets';
+import { type TargetSketch } from '@nx-impact/testing/sketch';
+import { describeTargets, reasonOf } from '@nx-impact/testing/test-targets';
 
 const { root } = createRepository({});
 

@@ -3,9 +3,9 @@ import type { TestTarget } from '@nx-impact/core/model/test-target';
 import { selectTests } from '@nx-impact/core/select/select';
 import { changesBetween } from '@nx-impact/core/snapshot/compare';
 import { objectId } from '@nx-impact/core/snapshot/entries';
-import { parseOptions } from '@nx-impact/plugin/workspace/options';
 import { scratchFolder } from '../repository';
 import { JEST_LIKE } from '../selection';
+import { sketchProject, sketchWorkspace } from '../sketch';
 import { execute } from './execute';
 import { generateProgram, type Program } from './generate';
 
@@ -16,14 +16,8 @@ export interface Miss {
 }
 
 const root = scratchFolder();
-const project = { name: 'all', root: '.', tags: [], dependencies: [], implicitDependencies: [], targets: {} };
-const workspace = {
-  root,
-  defaultBase: 'main',
-  options: parseOptions({}),
-  projects: [project],
-  editedSinceComputed: [],
-};
+const project = { ...sketchProject('all'), root: '.' };
+const workspace = sketchWorkspace(root, [project]);
 
 /** Tries each edit of a seed's program, and its undoing. Counts pairs of an edit and a test that ran before it. */
 export async function searchProgram(seed: number) {

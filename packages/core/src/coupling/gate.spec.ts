@@ -1,5 +1,6 @@
 import { parseOptions } from '@nx-impact/plugin/workspace/options';
 import { createRepository, type Files } from '@nx-impact/testing/repository';
+import { sketchProject, sketchWorkspace } from '@nx-impact/testing/sketch';
 import { compareRevisions } from '../snapshot/compare';
 import { runGate } from './gate';
 
@@ -7,21 +8,8 @@ import { runGate } from './gate';
 async function findings(files: Files, change: Files) {
   const { root, write } = createRepository(files);
   write(change);
-  const projects = ['app', 'lib'].map((name) => ({
-    name,
-    root: name,
-    tags: [],
-    dependencies: [],
-    implicitDependencies: [],
-    targets: {},
-  }));
-  const workspace = {
-    root,
-    projects,
-    defaultBase: 'main',
-    options: parseOptions({}),
-    editedSinceComputed: [],
-  };
+  const projects = ['app', 'lib'].map((name) => sketchProject(name));
+  const workspace = sketchWorkspace(root, projects);
   const verdict = await runGate(await compareRevisions(root, { base: 'main', head: '' }, 'main'), workspace);
   return verdict.findings.map(({ message }) => message);
 }

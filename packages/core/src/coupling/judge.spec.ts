@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import fc from 'fast-check';
+import { sketchProject } from '@nx-impact/testing/sketch';
 import type { GateException, GateOptions } from '../model/gate';
 import type { Edge, SymbolGraph, SymbolNode } from '../model/graph';
 import { judge } from './judge';
@@ -41,14 +42,7 @@ function graph(links: readonly Link[], extra: Partial<SymbolGraph> = {}): Symbol
 }
 
 const range = (count: number) => Array.from({ length: count }, (_, index) => index);
-const projects = ['a', 'b', 'c', 'u0', 'u1', 'u2'].map((name) => ({
-  name,
-  root: name,
-  tags: [],
-  dependencies: [],
-  implicitDependencies: [],
-  targets: {},
-}));
+const projects = ['a', 'b', 'c', 'u0', 'u1', 'u2'].map((name) => sketchProject(name));
 const rules: GateOptions['rules'] = {
   hotspot: { severity: 'error', minScore: 200, minCallers: 10, minCallees: 10, minIncrease: 50 },
   'new-cycle': { severity: 'error', minIncrease: 0 },

@@ -112,7 +112,7 @@ test('stats count a tie once, and name what did not parse and the hotspots', () 
   expect(languages).toMatchObject([
     { language: 'javascript', files: 9, symbols: { class: 3, method: 4 }, ambiguous: 1 },
   ]);
-  expect(languages[0]!.unresolved).toMatchObject({ 'unknown receiver': 3 });
+  expect(languages[0]!.unresolved).toMatchObject({ 'unknown receiver': 2 });
   expect(unparsed).toMatchObject([{ file: 'web/src/broken.ts' }]);
   expect(hotspots[0]).toMatchObject({ id: 'web/src/léger été.ts#even', callers: 2, callees: 1 });
   expect(coupledProjects).toEqual([{ id: 'cart', callers: 1, callees: 1, score: 1, instability: 0.5 }]);

@@ -1,5 +1,5 @@
 import type { Snapshot } from '@nx-impact/core/model/snapshot';
-import { sketchProject, type TargetSketch } from '@nx-impact/testing/test-targets';
+import { sketchProject, type TargetSketch } from '@nx-impact/testing/sketch';
 import { commandsOf } from './commands';
 
 const scripts = {

@@ -26,7 +26,17 @@ test('a selected test carries the chain from the change', async () => {
     { file: OPS, line: 1, symbol: `${OPS}#add`, note: 'changed' },
   ]);
   expect(selection.tests[0]!.reason.message).toBe('uses add, which changed');
-  expect(selection.tests[0]!.reason.chain.at(-1)!.file).toBe('app/tests/test_add.py');
+  expect(selection.tests[0]!.reason.chain.slice(1)).toMatchObject([
+    { symbol: 'app/tests/test_add.py#test_holds', note: 'uses add' },
+    { file: 'app/tests/test_add.py', note: 'uses test_holds' },
+  ]);
+});
+
+test('a chain of 10,000 calls is followed to its end', async () => {
+  const links = Array.from({ length: 10_000 }, (_, n) => `def f${n}():\n    return f${n + 1}()\n`);
+  const chain = `from .ops import add as f10000\n${links.join('')}`;
+  const files = { 'app/shop/chain.py': chain, ...extra('from shop.chain import f0', 'f0()') };
+  expect((await select({ files, change: breakAdd })).names).toEqual(['add', 'extra']);
 });
 
 describe('declarations', () => {

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Snapshot } from '../../../model/snapshot';
 import { loadSources } from '../../tree-sitter/load';
-import { memoise } from '../../tree-sitter/select/program';
+import { memoise } from '../../memoise';
 import { append } from '../../tree-sitter/symbol-table';
 import { conventionalName } from '../grammar';
 import { findModules } from '../modules';
@@ -37,7 +37,7 @@ export async function loadPackages(snapshot: Snapshot): Promise<Packages> {
   for (const file of [...snapshot.files.keys()].sort()) append(byFolder, posix.dirname(file), file);
   const filesIn = (folder: string) => byFolder.get(folder) ?? [];
   const behaviourOf = (file: string) => files.get(file)?.behaviour;
-  const namesOf = memoise((folder) => [
+  const namesOf = memoise((folder: string) => [
     ...new Set(filesIn(folder).flatMap((file) => files.get(file)?.namespace ?? [])),
   ]);
   return {
@@ -52,7 +52,7 @@ export async function loadPackages(snapshot: Snapshot): Promise<Packages> {
       }
       return units;
     }),
-    importsOf: memoise((file) =>
+    importsOf: memoise((file: string) =>
       (behaviourOf(file)?.imports ?? []).map(({ path, alias }) => {
         const folders = modules.foldersOf(posix.dirname(file), path);
         return {

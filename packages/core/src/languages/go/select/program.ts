@@ -1,7 +1,8 @@
 import type { SelectRequest, SelectResult } from '../../../model/language';
 import type { Snapshot } from '../../../model/snapshot';
 import { findManifests } from '../../tree-sitter/select/manifests';
-import { fieldsOf, keyOf, memoise, type Part, type Program } from '../../tree-sitter/select/program';
+import { memoise } from '../../memoise';
+import { fieldsOf, keyOf, type Part, type Program } from '../../tree-sitter/select/program';
 import { selectTests } from '../../tree-sitter/select/select';
 import { loadPackages } from './packages';
 import { createParts } from './parts';
@@ -19,7 +20,7 @@ async function openProgram(snapshot: Snapshot, members: boolean): Promise<Progra
   };
   return {
     rootOf: (test, { cwd }) => keyOf('test', test, cwd),
-    part: memoise((key) => {
+    part: memoise((key: string) => {
       const [kind, first, second] = fieldsOf(key);
       return parts[kind!]!(first!, second!);
     }),

@@ -60,9 +60,11 @@ export function recordMethodCall(
   scope: Scope,
   fields: ReadonlyMap<string, Node>,
 ): void {
-  const { root } = chainOf(callee);
-  if (root.type === 'Identifier' && !scope.find(root.name) && place.file.has(root.name)) return;
-  place.found.callMethod(method, receiverOf(place, callee.object, scope, fields), callee.property);
+  const { root, path } = chainOf(callee);
+  const isOuter = root.type === 'Identifier' && !scope.find(root.name);
+  if (isOuter && place.file.has(root.name)) return;
+  const receiver = isOuter && path.length === 1 ? 'global' : receiverOf(place, callee.object, scope, fields);
+  place.found.callMethod(method, receiver, callee.property);
 }
 
 /** The class that a method's receiver evidently is, from `new`, `inject` or an annotation. */

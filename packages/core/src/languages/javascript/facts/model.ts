@@ -71,8 +71,8 @@ export interface Reference extends Target {
 
 export interface MethodCall {
   readonly name: string;
-  /** `this`, `super`, or the class that the receiver is evidently an instance of. */
-  readonly receiver?: 'this' | 'super' | Target;
+  /** `this`, `super`, a global such as `console`, or the class that the receiver is evidently an instance of. */
+  readonly receiver?: 'this' | 'super' | 'global' | Target;
   /** Pairs of line and column. */
   readonly at: readonly number[];
 }

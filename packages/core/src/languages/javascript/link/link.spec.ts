@@ -166,6 +166,15 @@ export const use = (x) => [x.total(), x.save(), x.push(), x.nothing(), empty.gon
   ]);
 });
 
+test("a global's method is not taken for the workspace's namesake", async () => {
+  const graph = await graphOf({
+    'a.ts': 'export class Spy { fn() {} }\nexport const f = () => jest.fn();',
+    'b.ts': `import { Spy } from './a';\nexport const h = (spy) => spy.fn();`,
+  });
+  expect(linksFrom(graph, 'a.ts#f')).toEqual(['fn: external']);
+  expect(linksFrom(graph, 'b.ts#h')).toEqual(['calls a.ts#Spy.fn import-path']);
+});
+
 test('circular aliases and inheritance end, and a syntax error costs only its own file', async () => {
   const graph = await graphOf({
     'a.js': `const b = require('./b'); exports.x = b.x; class A extends b.B { m() { this.none(); b.x(); } } exports.A = A;`,

@@ -126,6 +126,7 @@ export class UnitLinker {
     const { lookup } = this.graph;
     const self = { file: this.file, unit: this.unit };
     if (receiver === undefined) return this.member(at, name, undefined, undefined);
+    if (receiver === 'global') return this.member(at, name, 'external', undefined);
     if (receiver === 'this') return this.member(at, name, lookup.member(self, name), this.unit.name);
     if (receiver === 'super') return this.member(at, name, lookup.inherited(self, name), undefined);
     this.member(

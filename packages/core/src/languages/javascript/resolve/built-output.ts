@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Project, Workspace } from '../../../model/workspace';
-import { once } from './memoise';
+import { once } from '../../memoise';
 import type { Packages } from './packages';
 import { probeWith, sourceExtensions } from './probe';
 import { firstOf, foldersUpFrom, stringsOf, type Tree } from './tree';

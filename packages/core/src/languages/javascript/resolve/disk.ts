@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { NapiResolveOptions, ResolverFactory } from 'oxc-resolver';
-import { memoise, once } from './memoise';
+import { memoise, once } from '../../memoise';
 import { sourceExtensions } from './probe';
 import { fromRoot } from './tree';
 

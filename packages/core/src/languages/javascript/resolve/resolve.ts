@@ -2,7 +2,7 @@ import { isBuiltin } from 'node:module';
 import { isAbsolute, posix } from 'node:path';
 import type { Resolution, ResolutionSettings, Resolver } from '../../../model/resolution';
 import type { Locator } from './locate';
-import { memoise } from './memoise';
+import { memoise } from '../../memoise';
 import { mappedTargets } from './packages';
 import type { Revision } from './revision';
 import { aliasMatcher, isRelative, packageRequest, withoutQuery } from './specifier';

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { parse } from 'jsonc-parser';
-import { memoise } from './memoise';
+import { memoise } from '../../memoise';
 import { mappedTargets, type Packages } from './packages';
 import { isRelative, packageRequest } from './specifier';
 import { firstOf, type Json, objectOf, stringsOf, type Tree } from './tree';

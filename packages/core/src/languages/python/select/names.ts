@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { memoise } from '../../tree-sitter/select/program';
+import { memoise } from '../../memoise';
 import type { PythonImport } from '../imports';
 import type { ModulePath, SourceRoots } from '../source-roots';
 import type { Behaviour, Unit } from './behaviour';
@@ -24,7 +24,9 @@ export interface Names {
 
 /** Order and conditions decide which binding of a name wins, so all of them are followed. */
 export function createNames(behaviourOf: (file: string) => Behaviour | undefined, roots: SourceRoots): Names {
-  const unitsOf = memoise((file) => new Map(behaviourOf(file)?.units.map((unit) => [unit.name, unit])));
+  const unitsOf = memoise(
+    (file: string) => new Map(behaviourOf(file)?.units.map((unit) => [unit.name, unit])),
+  );
   const importsIn = (file: string) => behaviourOf(file)?.load.imports ?? [];
   const starred = (file: string) =>
     importsIn(file).flatMap(({ alias, specifier }) =>

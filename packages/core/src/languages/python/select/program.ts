@@ -4,7 +4,8 @@ import type { Snapshot } from '../../../model/snapshot';
 import type { Workspace } from '../../../model/workspace';
 import { loadSources } from '../../tree-sitter/load';
 import { findManifests } from '../../tree-sitter/select/manifests';
-import { fieldsOf, keyOf, memoise, type Part, type Program } from '../../tree-sitter/select/program';
+import { memoise } from '../../memoise';
+import { fieldsOf, keyOf, type Part, type Program } from '../../tree-sitter/select/program';
 import { selectTests } from '../../tree-sitter/select/select';
 import { findSourceRoots } from '../source-roots';
 import type { Behaviour } from './behaviour';
@@ -57,7 +58,7 @@ async function openProgram(snapshot: Snapshot, workspace: Workspace): Promise<Pr
     );
   return {
     rootOf: (test, { cwd, setupFiles }) => keyOf('test', test, cwd, ...setupFiles),
-    part: memoise((key) => {
+    part: memoise((key: string) => {
       const [kind, first, second, ...rest] = fieldsOf(key);
       return parts[kind!]!(first!, second!, ...rest);
     }),

@@ -52,11 +52,3 @@ export const widest = (all: readonly (Reach | undefined)[]): Reach =>
 
 /** The pieces of a string that could be a file's name, a folder's, or a pattern such as `*.json`. */
 export const piecesOf = (text: string): string[] => text.match(/[\p{L}\p{N}_.*@+-]+/gu) ?? [];
-
-export function memoise<Value>(compute: (key: string) => Value): (key: string) => Value {
-  const known = new Map<string, Value>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key)!;
-  };
-}

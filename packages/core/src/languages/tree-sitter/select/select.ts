@@ -3,8 +3,9 @@ import { loadFacts } from '../../../facts/load';
 import type { SelectRequest, SelectResult } from '../../../model/language';
 import type { Reason, Step } from '../../../model/selection';
 import type { Comparison, Snapshot } from '../../../model/snapshot';
+import { memoise } from '../../memoise';
 import type { SourceFacts } from '../facts';
-import { type Key, memoise, type Part, type Program } from './program';
+import { type Key, type Part, type Program } from './program';
 import { findReads } from './reads';
 import { type Walk, walk } from './walk';
 
@@ -34,7 +35,7 @@ export async function selectTests(
     !kinds.has(path) && comparison.base.files.get(path)?.blob !== comparison.head.files.get(path)?.blob;
 
   /** The file to blame, if the part differs. */
-  const changeIn = memoise((key): string | undefined => {
+  const changeIn = memoise((key: string): string | undefined => {
     const [before, after] = [base.part(key), head.part(key)];
     const declared = after.files.find(isDeclared);
     if (declared || signatureOf(before) === signatureOf(after)) return declared;
@@ -42,7 +43,7 @@ export async function selectTests(
     return files.find((file) => kinds.has(file)) ?? (files.some(isIgnored) ? undefined : (files[0] ?? '.'));
   });
   const rewritten = [...kinds.keys()].filter(isRewritten);
-  const compiledBy = memoise((key) =>
+  const compiledBy = memoise((key: string) =>
     [base, head].flatMap((program) => {
       const { compiles } = program.part(key);
       return compiles ? rewritten.filter((path) => compiles(path, kinds.get(path) === 'removed')) : [];
@@ -52,11 +53,14 @@ export async function selectTests(
 
   /** From a part back to the test. */
   const chainOf = (reached: Walk, key: Key): Step[] => {
-    const from = reached.get(key);
-    if (from === undefined) return [];
-    const { files, line, symbol } = head.part(from);
-    const step = { file: files[0] ?? '.', ...(symbol && { line, symbol }), note: head.part(key).note };
-    return [step, ...chainOf(reached, from)];
+    const steps: Step[] = [];
+    for (let to = key, from; (from = reached.get(to)) !== undefined; to = from) {
+      const [{ files, line, symbol }, used] = [head.part(from), head.part(to)];
+      // One symbol may be several parts, such as a class with and without its methods.
+      if (symbol && symbol === used.symbol) continue;
+      steps.push({ file: files[0] ?? '.', ...(symbol && { line, symbol }), note: used.note });
+    }
+    return steps;
   };
   const because = (reached: Walk, key: Key, kind: Reason['kind'], message: string, change: Step): Reason => ({
     kind,
