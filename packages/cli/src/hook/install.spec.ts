@@ -82,7 +82,7 @@ test('a hook in another language is set aside, still runs, and comes back', asyn
 test('a linked hook is not written through, and a disabled one stays disabled', async () => {
   const { cwd, push, read } = setUp({ 'shared.sh': `#!/bin/sh\n${ownLines}` });
   symlinkSync('../../shared.sh', join(cwd, '.git/hooks/pre-push'));
-  await installHook(cwd);
+  expect(await installHook(cwd)).not.toContain('Commit');
   expect(read('shared.sh')).not.toContain('nx-impact');
   expect(push('good')).toEqual({ status: 0, calls: [check] });
   await uninstallHook(cwd);
@@ -97,7 +97,7 @@ test("under husky the check goes into the user's script, which husky does not ov
       env: cleanEnv(),
     });
   husky();
-  await installHook(cwd);
+  expect(await installHook(cwd)).toContain('Commit that file');
   husky();
   expect(push('good')).toEqual({ status: 0, calls: [check, own] });
   expect(push('bad').status).toBe(1);
