@@ -85,7 +85,8 @@ export type CliOptions = Record<string, unknown>;
 
 export interface VitestNode {
   createVitest(mode: 'test', options: CliOptions, overrides: object): Promise<Vitest>;
-  parseCLI(argv: string[]): { filter: string[]; options: CliOptions };
+  /** Early releases of Vitest 1 lack it. */
+  parseCLI?(argv: string[]): { filter: string[]; options: CliOptions };
 }
 
 export const viteConfigOf = (project: VitestProject): ViteConfig => (project.vite ?? project.server)!.config;

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { root } from '../probe/child/paths';
 import { recording } from '../probe/child/recording';
-import { Inherent } from '../probe/child/unsupported';
+import { Inherent, Unsupported } from '../probe/child/unsupported';
 import type { ProbeRequest } from '../probe/protocol';
 import type { CliOptions, ViteConfig, Vitest, VitestNode } from './api';
 
@@ -27,9 +27,13 @@ export async function startVitest(node: VitestNode, { start, projectRoot }: Prob
       throw new Inherent(`It starts "vitest ${verb}", and only "vitest run" can be narrowed.`);
     }
     const args = verb === 'run' ? rest : start.args;
-    const { filter, options } =
-      args.length > 0 ? node.parseCLI(['vitest', 'run', ...args]) : { filter: [], options: {} };
-    return { vitest: await create(node, options, []), filters: filter };
+    const parsed =
+      args.length > 0 ? node.parseCLI?.(['vitest', 'run', ...args]) : { filter: [], options: {} };
+    if (!parsed)
+      throw new Unsupported(
+        'This Vitest cannot be asked about arguments: move them into its config, or use 1.6 or later.',
+      );
+    return { vitest: await create(node, parsed.options, []), filters: parsed.filter };
   }
 
   const { configFile, testFiles = [], ...options } = start.options;
