@@ -174,6 +174,26 @@ test('a failing test that Nx overlooks is named, and run by nx-impact run', () =
   );
 });
 
+test('after the opt-in and init, a report on partial coverage is not replayed for a full run', () => {
+  const { nx, commit, write } = createWorkspace();
+  const report = {
+    command: 'node app/report.js',
+    cache: true,
+    dependsOn: [{ projects: ['math'], target: 'test' }],
+  };
+  commit({
+    'nx.json': nxJson({ allowPartialCoverage: true }),
+    'math/project.json': ['"executor"', '"outputs":["{projectRoot}/coverage"],"executor"'],
+    'app/project.json': JSON.stringify({ name: 'app', targets: { report } }),
+    'app/report.js': logsRun('report'),
+  });
+  expect(nx('generate nx-impact:init').status).toBe(0);
+  commit();
+  write({ 'math/math.js': ['a + b', 'a + b + 0'], 'app/notes.md': '' });
+  expect(nx('affected -t test report').ran).toEqual(['add', 'report']);
+  expect(nx('run app:report').ran).toEqual(['add', 'mul', 'pow', 'report']);
+});
+
 test('addMissingDependencies adds the edge that Nx lacks', () => {
   const { nx, write } = createWorkspace();
   write({ 'nx.json': nxJson({ addMissingDependencies: true }) });

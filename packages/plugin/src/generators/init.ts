@@ -2,6 +2,7 @@ import type { NxJsonConfiguration, Tree } from '@nx/devkit';
 // Unlike @nx/devkit, which re-exports it, this is in every workspace, in the right version.
 import { createProjectGraphAsync, readNxJson } from 'nx/src/devkit-exports';
 import { addElement, addProperty } from '@nx-impact/core/editing/json';
+import { possibleConsumers } from '../tasks/consumers';
 import { SELECTION_INPUT, SHARED_SELECTION_INPUT } from '../wiring';
 import { toWorkspace } from '../workspace/convert';
 import { PLUGIN_NAME } from '../workspace/options';
@@ -16,7 +17,7 @@ import { addTaskInputs } from './task-inputs';
 export default async function init(tree: Tree): Promise<() => void> {
   const graph = await createProjectGraphAsync();
   const nxJson = readNxJson(tree) ?? {};
-  const { projects } = toWorkspace(graph, nxJson, tree.root);
+  const { projects, options } = toWorkspace(graph, nxJson, tree.root);
 
   const { targets, manual } = editRunnerConfigs(tree, { kind: 'wire', projects });
   register(tree, nxJson);
@@ -26,7 +27,9 @@ export default async function init(tree: Tree): Promise<() => void> {
     projects: Object.fromEntries(Object.values(graph.nodes).map(({ name, data }) => [name, data])),
     hasSpread: parseInt(require('nx/package.json').version) >= 23,
   };
-  const steps = [...manual, ...addTaskInputs(context, targets)];
+  // What a task makes of partial coverage must not be replayed for full coverage.
+  const consumers = options.allowPartialCoverage ? possibleConsumers(graph, targets, tree.root) : [];
+  const steps = [...manual, ...addTaskInputs(context, [...targets, ...consumers])];
   await keepFormatting(tree);
 
   return () => {

@@ -1,8 +1,9 @@
-import type { NxJsonConfiguration, ProjectGraph, TaskGraph } from '@nx/devkit';
+import type { ProjectGraph, TaskGraph } from '@nx/devkit';
 import type { TargetId } from '@nx-impact/core/model/test-target';
-import { hasSelectionInput, SELECTION_INPUT } from '../wiring';
 import type { NxArguments } from './arguments';
 import { requireInstalled } from './installed-nx';
+
+const keyOf = ({ project, target }: TargetId) => `${project}:${target}`;
 
 /** The tasks that the command would schedule if every project were affected. */
 export function scheduleOf(
@@ -26,7 +27,6 @@ export function consumerFinder(
   graph: ProjectGraph,
   tests: readonly TargetId[],
 ): (test: TargetId) => TargetId[] {
-  const keyOf = ({ project, target }: TargetId) => `${project}:${target}`;
   const configurationOf = ({ project, target }: TargetId) => graph.nodes[project]?.data.targets?.[target];
   const testKeys = new Set(tests.map(keyOf));
   const waiting = new Map<string, TargetId[]>();
@@ -50,24 +50,10 @@ export function consumerFinder(
   };
 }
 
-/** Undefined if what `consumer` makes of a narrowed `test` cannot be replayed later. Otherwise, the input it lacks. */
-export function missingInput(
-  consumer: TargetId,
-  test: TargetId,
-  graph: ProjectGraph,
-  nxJson: NxJsonConfiguration,
-): string | undefined {
-  const project = graph.nodes[consumer.project]!.data;
-  const { inputs = [], cache } = project.targets![consumer.target]!;
-  if (consumer.project === test.project || !cache) {
-    if (hasSelectionInput(nxJson, project, consumer.target)) return undefined;
-    if (consumer.project === test.project) return `"${SELECTION_INPUT}"`;
-  }
-  const covers = (input: (typeof inputs)[number]) =>
-    typeof input === 'object' &&
-    'projects' in input &&
-    input.input === SELECTION_INPUT &&
-    [input.projects].flat().some((name) => name === '*' || name === test.project) &&
-    ![input.projects].flat().some((name) => name.startsWith('!'));
-  return inputs.some(covers) ? undefined : `{ "input": "${SELECTION_INPUT}", "projects": "*" }`;
+/** The tasks that could read what these tests write, in any command. */
+export function possibleConsumers(graph: ProjectGraph, tests: readonly TargetId[], root: string): TargetId[] {
+  const names = new Set(Object.values(graph.nodes).flatMap(({ data }) => Object.keys(data.targets ?? {})));
+  const schedule = scheduleOf(graph, { targets: [...names], configuration: undefined }, root);
+  const consumers = tests.flatMap(consumerFinder(schedule, graph, tests));
+  return [...new Map(consumers.map((consumer) => [keyOf(consumer), consumer])).values()];
 }

@@ -87,13 +87,15 @@ function publish(plan: Plan, id: string, onDaemon: boolean): Record<string, stri
   try {
     const path = writeRunFile(id, 'plan.json', onDaemon ? plan : { ...plan, warnings: [] });
     if (plan.mode !== 'narrow') return { ...plan.variables, [PLAN_VARIABLE]: path };
-    const inputs = plan.tasks.flatMap(({ input }) => (input ? [[input.name, input.value]] : []));
+    const inputs = plan.tasks.flatMap(({ input, consumerInputs = [] }) =>
+      input ? [input, ...consumerInputs] : [],
+    );
     const unseen = 'NX_BASE' in plan.assumes ? 'NX_BASE' : '';
     return {
       ...plan.variables,
       [PLAN_VARIABLE]: path,
       [UNSEEN_VARIABLE]: unseen,
-      ...Object.fromEntries(inputs),
+      ...Object.fromEntries(inputs.map(({ name, value }) => [name, value])),
     };
   } catch (error) {
     say(`warning: Every test runs, because the plan could not be written. ${messageOf(error)}`);

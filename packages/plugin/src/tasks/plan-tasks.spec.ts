@@ -114,9 +114,7 @@ describe('coverage', () => {
     expect(refusal('lib', { cache: true })).toContain('add "impactSelection"');
     expect(refusal('lib', wired)).toBeUndefined();
     expect(refusal('app', {})).toBeUndefined();
-    expect(refusal('app', wired)).toContain('"projects": "*"');
-    expect(
-      refusal('app', { cache: true, inputs: [{ input: 'impactSelection', projects: '*' }] }),
-    ).toBeUndefined();
+    expect(refusal('app', { cache: true })).toContain('add "impactSelection"');
+    expect(refusal('app', wired)).toBeUndefined();
   });
 });

@@ -11,7 +11,6 @@ import {
   SELECTION_INPUT,
   UNSEEN_COMMAND,
 } from '../wiring';
-import { missingInput } from './consumers';
 
 export interface Circumstances {
   readonly graph: ProjectGraph;
@@ -29,22 +28,24 @@ const OPT_IN = 'set allowPartialCoverage to narrow it';
 export function planTasks(targets: readonly TargetSelection[], circumstances: Circumstances): PlannedTask[] {
   const drafts = targets.map((target) => draft(target, circumstances));
   const hashes = new Map<string, ReturnType<typeof createHash>>();
-  for (const { task, variable, salt } of drafts) {
-    if (!variable) continue;
+  for (const { task, variables, salt } of drafts) {
     const { project, target, configuration, skipped, dropsThresholds } = task;
     const content = JSON.stringify([project, target, configuration, skipped, dropsThresholds, salt]);
-    hashes.set(variable, (hashes.get(variable) ?? createHash('sha256')).update(content));
+    for (const name of variables)
+      hashes.set(name, (hashes.get(name) ?? createHash('sha256')).update(content));
   }
   const values = new Map(Array.from(hashes, ([name, hash]) => [name, hash.digest('hex').slice(0, 32)]));
-  return drafts.map(({ task, variable }) =>
-    variable ? { ...task, input: { name: variable, value: values.get(variable)! } } : task,
-  );
+  return drafts.map(({ task, variables }) => {
+    const [input, ...consumerInputs] = variables.map((name) => ({ name, value: values.get(name)! }));
+    return input ? { ...task, input, consumerInputs } : task;
+  });
 }
 
+/** `variables` are those that must hash what is skipped: the task's own, and then its consumers'. */
 function draft(
   selection: TargetSelection,
   circumstances: Circumstances,
-): { task: PlannedTask; variable?: string; salt?: string | undefined } {
+): { task: PlannedTask; variables: string[]; salt?: string | undefined } {
   const { graph, nxJson, configuration, nonce } = circumstances;
   const { project, target, selected, skipped } = selection;
   const { data } = graph.nodes[project]!;
@@ -56,40 +57,49 @@ function draft(
     selected,
     skipped,
   };
-  if (skipped.length === 0) return { task };
+  if (skipped.length === 0) return { task, variables: [] };
 
   const inputs = ownInputs(nxJson, data, target);
-  // A task that is not cached still gets a variable, for the sake of those that consume its outputs.
-  const unhashed = () =>
-    hashedVariable(data.namedInputs?.[SELECTION_INPUT] ?? nxJson.namedInputs?.[SELECTION_INPUT] ?? []);
-  const cached = isCached(nxJson, data, target);
-  const variable = cached ? hashedVariable(inputs) : (unhashed() ?? projectVariable(data.root));
+  const variable = variableOf(selection, circumstances);
   if (!variable) {
     const refusal = `Nx would replay a narrowed run as a full one; add "${SELECTION_INPUT}" to the target's inputs`;
-    return { task: { ...task, refusal } };
+    return { task: { ...task, refusal }, variables: [] };
   }
-  const refusal = coverageRefusal(selection, circumstances);
-  if (refusal) return { task: { ...task, refusal } };
+  const consumers = circumstances.consumersOf(selection);
+  const refusal = coverageRefusal(selection, consumers, circumstances);
+  if (refusal) return { task: { ...task, refusal }, variables: [] };
 
   const hashesBase = inputs.some(
     (input) => typeof input === 'object' && 'runtime' in input && input.runtime === UNSEEN_COMMAND,
   );
   return {
     task: { ...task, dropsThresholds: circumstances.allowPartialCoverage },
-    variable,
+    variables: [...new Set([variable, ...consumers.map((consumer) => variableOf(consumer, circumstances)!)])],
     salt: nonce && (nonce.always || !hashesBase) ? nonce.value : undefined,
   };
 }
 
-function coverageRefusal(test: TargetSelection, circumstances: Circumstances): string | undefined {
-  const { graph, nxJson, allowPartialCoverage, consumersOf } = circumstances;
+/** Undefined for a cached task that does not hash the selection. For one that is not cached, any variable will do. */
+function variableOf({ project, target }: TargetId, { graph, nxJson }: Circumstances): string | undefined {
+  const { data } = graph.nodes[project]!;
+  return isCached(nxJson, data, target)
+    ? hashedVariable(ownInputs(nxJson, data, target))
+    : projectVariable(data.root);
+}
+
+function coverageRefusal(
+  test: TargetSelection,
+  consumers: readonly TargetId[],
+  circumstances: Circumstances,
+): string | undefined {
+  const { allowPartialCoverage } = circumstances;
   if (test.enforcesCoverage && !allowPartialCoverage)
     return `the task enforces coverage thresholds; ${OPT_IN}`;
-  for (const consumer of consumersOf(test)) {
+  for (const consumer of consumers) {
     const consumes = `${consumer.project}:${consumer.target} may read the task's outputs`;
     if (!allowPartialCoverage) return `${consumes}; ${OPT_IN}`;
-    const input = missingInput(consumer, test, graph, nxJson);
-    if (input) return `${consumes}, and is cached; add ${input} to its inputs`;
+    if (!variableOf(consumer, circumstances))
+      return `${consumes}, and is cached; run "nx g nx-impact:init" to add "${SELECTION_INPUT}" to its inputs`;
   }
   return undefined;
 }

@@ -21,13 +21,20 @@ export interface Plan {
   readonly variables?: Readonly<Record<string, string>>;
 }
 
+interface Variable {
+  readonly name: string;
+  readonly value: string;
+}
+
 export interface PlannedTask extends TargetId {
   readonly configuration?: string | undefined;
   /** Paths from the workspace root. A file in neither list runs. */
   readonly selected: readonly string[];
   readonly skipped: readonly string[];
   /** The variable that is an input of the task. Nothing is skipped unless it has this value. */
-  readonly input?: { readonly name: string; readonly value: string };
+  readonly input?: Variable;
+  /** The variables that are inputs of the tasks that consume its outputs. */
+  readonly consumerInputs?: readonly Variable[];
   /** The variables that the runner's config read. Nothing is skipped if one has another value in the task. */
   readonly assumedVariables?: AssumedVariables | undefined;
   /** Why this task is not narrowed. */
