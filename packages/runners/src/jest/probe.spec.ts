@@ -52,6 +52,9 @@ const { root } = createRepository({
   'built/jest.config.js': `module.exports = require('../swc/dist/preset');`,
   'swc/dist/preset.js': config({}),
   'swc/preset.ts': '',
+  'filtered/jest.config.js': config({ filter: './own.js' }),
+  'filtered/own.js': 'module.exports = (paths) => ({ filtered: paths });',
+  'filtered/wrapped.js': `module.exports = require('nx-impact/jest').withNxImpact(require('./own'));`,
   'automock/jest.config.js': config({ automock: true }),
 });
 
@@ -86,6 +89,7 @@ beforeAll(async () => {
       unit: 'jest --ci ./unit',
       esm: 'NODE_OPTIONS=--experimental-vm-modules jest',
     },
+    filtered: { test: 'jest', wrapped: 'jest --filter=./wrapped.js' },
     ...Object.fromEntries(plain.map((name) => [name, { test: 'jest' }])),
   });
 });
@@ -158,6 +162,11 @@ test('package.json is a config file only for a config that imports it or lives i
   expect(suiteOf(targets['manifest:test']).configFields).toEqual({ 'manifest/package.json': ['name'] });
   expect(suiteOf(targets['inline:test']).configFields).toEqual({ 'inline/package.json': ['babel', 'jest'] });
   expect(suiteOf(targets['inline:test']).tests).toEqual(['inline/check.js']);
+});
+
+test("a filter of the user's own counts as wiring once it is wrapped", () => {
+  expect(narrowable(targets['filtered:test']).missingWiring).toContain('wrap the export of filtered/own.js');
+  expect(narrowable(targets['filtered:wrapped']).missingWiring).toBeUndefined();
 });
 
 test.each([
