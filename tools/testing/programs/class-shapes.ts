@@ -11,6 +11,17 @@ export const classShapes: Shape[] = [
     code: `class ${name} { a() { return this.#c() + this.hook(); } #c() { return ${read()}; }
   hook() { return ${read()}; } b = () => ${read()}; }`,
   }),
+  ({ name, read }) => ({
+    ...instantiable,
+    code: `class ${name} { #c = () => ${read()}; #d = () => ${read()}; e = this.#d();
+  a() { return this.#c(); } b() { return this.e; } }`,
+  }),
+  ({ name, read }) => ({
+    ...instantiable,
+    reads: [...instantiable.reads, (it) => `Object.values(new (${it})()).map((f) => f())`],
+    code: `class ${name} { constructor() { this.a = this.a.bind(this); this.c = this.c.bind(this); }
+  a() { return ${read()}; } b() { return ${read()}; } c() { return ${read()}; } }`,
+  }),
   ({ name, read, write }) => ({
     ...instantiable,
     code: `class ${name} { f = ${read()}; constructor() { ${write()}; this.g = this.start(); }

@@ -25,6 +25,24 @@ export const valueShapes: Shape[] = [
       'const v = ({ f }).f(); return () => v;',
     ])} }\nconst ${name} = wrap${name}(() => ${read()});`,
   }),
+  ({ name, read, site, write, pick }) => ({
+    ...withMethods,
+    code: `const pass${name} = (f) => { ${site('', 'f();')} return () => f(); };
+function make${name}(given) { const early = () => (${write()}, ${read()}); ${site('', 'early();')} ${site('', 'given();')}
+  return ${pick([
+    `{ a: () => ${read()}, b: given, c: early }`,
+    `{ a: pass${name}(() => (${write()}, ${read()})), b: pass${name}(given) }`,
+    `{ a: early, b: ((v) => () => v)(given()) }`,
+    `{ a: early, b: given, c: [0].map(() => ${write()}) }`,
+    `{ a: early, b: given, get c() { return ${write()}; } }`,
+  ])}; }
+const ${name} = ${pick(['@', '{ ...@ }']).replace('@', () => `make${name}(() => (${write()}, ${read()}))`)};`,
+  }),
+  ({ name, read, write }) => ({
+    ...callable,
+    code: `const make${name} = (${name}) => ({ a: ${name}(), b: () => (${write()}, ${read()}) });
+const made${name} = make${name}(() => ${read()}).b();\nconst ${name} = () => made${name};`,
+  }),
   ({ name, read, site, write }) => ({
     ...callable,
     code: `const wrap${name} = (f) => { ${site('', 'f();')} return f; };
@@ -107,6 +125,10 @@ function ${name}() { ${site('', `{ var outer${name} = 'inner'; }`)} return outer
     code: `const ${name} = { a: ${refer('function')}, ['b']: ${refer('function')} };`,
   }),
   ({ name, refer }) => ({ ...withMethods, code: `const ${name} = new Proxy(${refer('object')}, {});` }),
+  ({ name, refer }) => ({
+    ...withMethods,
+    code: `const ${name} = new Proxy(${refer('object')}, { get: (it, key) => Reflect.get(it, key), ownKeys: (it) => Reflect.ownKeys(it) });`,
+  }),
   ({ name, refer }) => ({ ...callable, code: `const { b: ${name} } = ${refer('object')};` }),
   ({ name, read, write }) => ({
     code: `const ${name} = { get g() { ${write()}; return ${read()}; }, toJSON() { return ${read()}; } };`,

@@ -3,7 +3,7 @@ import type { SymbolGraph } from './graph';
 import type { Outline } from './outline';
 import type { Reason } from './selection';
 import type { Comparison, Snapshot } from './snapshot';
-import type { Suite } from './test-target';
+import type { Suite, TargetId } from './test-target';
 import type { Project, Workspace } from './workspace';
 
 /** Each method imports its own code, so that a language costs nothing until a file needs it. */
@@ -46,7 +46,7 @@ export interface SelectRequest {
   /** Without the changes that the options ignore. */
   readonly comparison: Comparison;
   readonly workspace: Workspace;
-  readonly suites: readonly { readonly project: Project; readonly suite: Suite }[];
+  readonly suites: readonly { readonly project: Project; readonly target: TargetId; readonly suite: Suite }[];
 }
 
 export interface PrecisionCost {

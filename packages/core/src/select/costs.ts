@@ -18,7 +18,7 @@ export async function precisionCosts(
     const suites = targets.flatMap((target) => {
       if (target.kind !== 'narrowable' || target.language !== language.name) return [];
       const project = workspace.projects.find(({ name }) => name === target.project)!;
-      return target.suites.map((suite) => ({ project, suite }));
+      return target.suites.map((suite) => ({ project, target, suite }));
     });
     if (suites.length > 0) costs.push(...((await language.costs?.({ comparison, workspace, suites })) ?? []));
   }

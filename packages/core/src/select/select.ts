@@ -28,12 +28,13 @@ export async function selectTests({
   const { head, changes } = comparison;
   const projects = await currentProjects(given, workingTree ?? head);
   const workspace = { ...given, projects: projects.projects() };
+  const narrowable = targets.filter((target) => target.kind === 'narrowable');
   const declarations = new Declarations(comparison, workspace, projects);
 
-  const narrowable = targets.filter((target) => target.kind === 'narrowable');
   const changedConfigOf = await configChanges(narrowable, comparison, workingTree ?? head);
+  const byName = new Map(workspace.projects.map((project) => [project.name, project]));
   const runs = narrowable.flatMap((target) => {
-    const project = workspace.projects.find(({ name }) => name === target.project)!;
+    const project = byName.get(target.project)!;
     const declared = declarations.ofTarget(project, target.target, target.suites);
     return target.suites.map((described) => {
       const suite = { ...described, tests: described.tests.filter((test) => head.files.has(test)) };
@@ -60,11 +61,13 @@ export async function selectTests({
     warnings.push(...result.warnings);
   }
 
+  const runsOf = new Map<TestTarget, typeof runs>();
+  for (const run of runs) runsOf.set(run.target, [...(runsOf.get(run.target) ?? []), run]);
   const tests: SelectedTest[] = [];
   const verdicts = narrowable.map((each): TargetSelection => {
     const { project, target, runner, enforcesCoverage } = each;
     const reasons = new Map<string, Reason | undefined>();
-    for (const { suite, whole } of runs.filter((run) => run.target === each)) {
+    for (const { suite, whole } of runsOf.get(each) ?? []) {
       for (const test of suite.tests) {
         reasons.set(
           test,

@@ -17,3 +17,7 @@ export function isSpec(path: string): boolean {
 export function isTest(path: string): boolean {
   return /\.(spec|test|cy|e2e|bench)(-d)?\.[^/]+$|(^|\/)(__tests__|__mocks__|e2e)\//.test(path);
 }
+
+export function isSnapshot(path: string): boolean {
+  return /\.snap$|(^|\/)__\w*snapshots__\//.test(path);
+}

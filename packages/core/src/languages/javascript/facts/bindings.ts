@@ -32,7 +32,7 @@ export class Bindings {
       // A handler's methods have the names of `Reflect`'s.
       for (const trap of Object.getOwnPropertyNames(Reflect)) found.names.add(trap);
     } else if (name === 'Reflect' && path[0] === 'get') {
-      found.names.add(ANY);
+      if (!file.knownKeys.has(node)) found.names.add(ANY);
     } else if (name === 'eval') {
       found.names.add(ANY);
       for (const each of [...file.declarations.keys(), ...file.imports.keys()])

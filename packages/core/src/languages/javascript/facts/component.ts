@@ -1,13 +1,19 @@
 import { createHash } from 'node:crypto';
 import { type File, target } from './file';
-import type { Reference, Unit } from './model';
+import type { Reference, Target, Unit } from './model';
+import { WORD } from './mentions';
 import { ANY, FOLDER } from './paths';
 
 const TEMPLATE_REQUEST = /(?:\bimport\(\s*|<(?:script|template|style)\b[^>]*\bsrc=)["']([^"']+)["']/g;
+const CALLED = /(?<![\w$.])([\w$]+)[\w$.]*\(/g;
+const COMPUTED_KEY = /[\w$)\].!]\[(?!\d+\])|Reflect|getOwnProperty/;
+/** A component's tag, or what else passes values on: an action, a custom directive, a template in another syntax. */
+const COMPONENT_TAG =
+  /<([A-Z][\w$]*|\w+(?=[.-])|component|svelte:component)|\buse:|@attach|\bv-(?!if|else|for|show|bind|on|slot|model)|\blang=/g;
 
 /**
- * A Vue or Svelte component's default export. Its template may use any top-level name and any property, and its
- * instance scripts run only when it is rendered.
+ * A Vue or Svelte component's default export. Its template may use any top-level name and any word in it as a
+ * property, and its instance scripts run only when it is rendered.
  */
 export function asComponent(file: File, text: string, units: readonly Unit[]): Unit[] {
   const { instanceScripts = [], program, locate } = file.source;
@@ -19,9 +25,10 @@ export function asComponent(file: File, text: string, units: readonly Unit[]): U
     file.request({ ...program, start: index }, { specifier, style: 'import', loads: 'lazily' }),
   );
   const own = units.map((unit) => (perInstance(unit) ? { ...unit, loading: undefined } : unit));
-  const references = [...own.map((unit) => unit.name), ...file.imports.keys(), ...requested].map(
-    (to): Reference => ({ to, use: 'value', at: [1, 0] }),
-  );
+  const locals = [...own.map((unit) => unit.name), ...file.imports.keys()];
+  const template = text.replace(/<(script|style)\b[^]*?<\/\1\s*>/g, '');
+  const words = new Set(template.match(WORD));
+  const references = [...locals, ...requested].map((to): Reference => ({ to, use: 'value', at: [1, 0] }));
   const print = textDigest(text);
   const styles = /<style\b[^]*@(import|use|forward)/.test(text);
   file.exports.set('default', target('component'));
@@ -35,10 +42,25 @@ export function asComponent(file: File, text: string, units: readonly Unit[]): U
       print,
       signature: print,
       references,
-      names: [ANY],
+      names: COMPUTED_KEY.test(template) ? [ANY] : [...words, 'values'],
+      handovers: receiversOf(file, template).flatMap((callee) =>
+        locals.filter((name) => words.has(name)).map((to) => ({ value: { to }, callee })),
+      ),
       ...(styles && { paths: [{ glob: `${FOLDER}/**/*.{css,scss,sass,less}`, kind: 'reads', line: 1 }] }),
     },
   ];
+}
+
+/** What a template gives values to. One that the file does not name may be any library's. */
+function receiversOf(file: File, template: string): (Target | undefined)[] {
+  // A call in a template may be of a library's function, too.
+  const called = Array.from(template.matchAll(CALLED), ([, name = '']) => name).filter((name) =>
+    file.has(name),
+  );
+  const tags = Array.from(template.matchAll(COMPONENT_TAG), ([, tag = '']) =>
+    file.has(tag) ? tag : undefined,
+  );
+  return [...new Set([...tags, ...called])].map((tag) => (tag === undefined ? undefined : target(tag)));
 }
 
 export function textDigest(text: string): string {

@@ -109,4 +109,7 @@ function markLoadedImports(file: File, units: readonly Unit[]): void {
     if (use !== 'type' && use !== 'implements') mark(to, use === 'metadata' ? 'if-metadata' : 'always');
   }
   for (const { to } of file.exports.values()) mark(to, 'always');
+  for (const request of file.source.typeScript ? [] : file.requests) {
+    if (request.loads === 'if-kept') request.loads = 'unless-dropped';
+  }
 }

@@ -29,6 +29,8 @@ export class File {
   readonly jsxFactories = new Set<string>();
   /** Regular expressions that do not compile, which the parser lets through and the engine does not. */
   readonly invalidPatterns: string[] = [];
+  /** The `Reflect` of each call that reflects only as far as other code has asked it to. */
+  readonly knownKeys = new Set<Node>();
   commonJs = false;
   jsx = false;
   ambient = false;

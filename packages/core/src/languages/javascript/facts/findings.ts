@@ -4,12 +4,20 @@ import type { Handover, MethodCall, PathMention, Reference, Target, Unit, Use } 
 
 type Gathered = Pick<
   Unit,
-  'references' | 'methodCalls' | 'names' | 'handovers' | 'paths' | 'runsUnknownCode' | 'loadsUnknownFile'
+  | 'references'
+  | 'methodCalls'
+  | 'names'
+  | 'indexed'
+  | 'handovers'
+  | 'paths'
+  | 'runsUnknownCode'
+  | 'loadsUnknownFile'
 >;
 
 /** What one unit's code refers to, without repeats. */
 export class Findings {
   readonly names = new Set<string>();
+  readonly indexed = new Set<string>();
   runsUnknownCode = false;
   loadsUnknownFile = false;
   private readonly references = new Map<string, Mutable<Reference> & { at: number[] }>();
@@ -45,12 +53,11 @@ export class Findings {
   }
 
   gathered(): Gathered {
-    // `*` covers every name but the private ones, which no computed key can reach.
-    const isNeeded = (name: string): boolean => !this.names.has('*') || /^(\*$|#)/.test(name);
     return {
       references: [...this.references.values()],
       ...(this.methodCalls.size > 0 && { methodCalls: [...this.methodCalls.values()] }),
-      ...(this.names.size > 0 && { names: [...this.names].filter(isNeeded) }),
+      ...(this.names.size > 0 && { names: [...this.names] }),
+      ...(this.indexed.size > 0 && { indexed: [...this.indexed] }),
       ...(this.handovers.size > 0 && { handovers: [...this.handovers.values()] }),
       ...(this.paths.size > 0 && { paths: [...this.paths.values()] }),
       ...(this.loadsUnknownFile && { loadsUnknownFile: true }),

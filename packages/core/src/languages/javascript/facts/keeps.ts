@@ -1,8 +1,8 @@
 import type { Node } from 'oxc-parser';
-import type { Unit } from './model';
+import { TRACKED_ARGUMENTS, type Unit } from './model';
 import { eachChild, type FunctionNode, isFunction, returnedBy, unwrap } from './syntax';
 
-const ARGUMENTS = [0, 1, 2, 3];
+const ARGUMENTS = [...Array(TRACKED_ARGUMENTS).keys()];
 
 /** Shows which arguments a function only wraps, as `once` does. */
 export function keptArguments(node: FunctionNode): Pick<Unit, 'keeps' | 'resultKeeps'> {

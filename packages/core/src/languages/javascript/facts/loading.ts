@@ -1,15 +1,26 @@
 import type { CallExpression, Class, NewExpression, Node } from 'oxc-parser';
 import { type Declaration, type File, target } from './file';
 import { fingerprint } from './fingerprint';
+import { isEnumArithmetic, isFlat, isInertBuiltIn, isSafeLiteral } from './inert';
 import type { Check, LoadCall, Loading, LoadInput, Target } from './model';
+import { annotatedTarget, localAt } from './locals';
+import type { Scope } from './scope';
 import { chainOf, dottedName, eachChild, isErased, isFunction, keyName, onlyDefines, unwrap } from './syntax';
 
 const SAFE_GLOBAL =
   /^(undefined|NaN|Infinity|Error|TypeError|RangeError|Object|Array|String|Boolean|Map|Set|__dirname|__filename|(Math|Number|Symbol)(\.\w+)?|process\.env\.\w+)$/;
+const LOADS_CODE = /^(require|eval$|\w+\.(require|import)(Actual|Mock)$)/;
 const CALLED_BY_CONVERSION = /^(toString|valueOf|toJSON|then)$/;
 
-/** Describes the evaluation of a declaration. Syntax that is not known here may do anything. */
-export function describeLoading(file: File, declaration: Declaration): Loading | undefined {
+/**
+ * Describes the evaluation of a declaration, or of an expression that has the local names of `scope`.
+ * Syntax that is not known here may do anything.
+ */
+export function describeLoading(
+  file: File,
+  declaration: Pick<Declaration, 'nodes' | 'form'>,
+  scope?: Scope,
+): Loading | undefined {
   let runs = undefined as Loading['runs'];
   let accessors = false as boolean;
   let readsEnvironment = false as boolean;
@@ -29,6 +40,7 @@ export function describeLoading(file: File, declaration: Declaration): Loading |
       evaluate(root.object);
       return evaluate(root.property);
     }
+    if (scope?.find(root.name)) return effect();
     readsEnvironment ||= root.name === 'process';
     if (!file.has(root.name))
       return SAFE_GLOBAL.test(dottedName(node)) && need !== 'iterate' ? undefined : effect();
@@ -60,16 +72,20 @@ export function describeLoading(file: File, declaration: Declaration): Loading |
       methods.unshift(...chain.path);
       start = chain.root.callee;
     }
-    const found = file.targetOf(start);
-    if (dottedName(start).startsWith('require') || dottedName(start) === 'eval') runs = 'whole';
+    const local = localAt(start, scope);
+    const found = local ? undefined : file.targetOf(start);
+    if (LOADS_CODE.test(dottedName(start))) runs = 'whole';
     if (depth > 0 || !found) inputs.push(...input(-1, () => evaluate(callee)));
     else reads.push(found);
     const form = depth === 0 ? 'direct' : depth === 1 && methods.length === 0 ? 'curried' : 'chained';
-    calls.push({ callee: found, form, inputs, decorator, methods: methods.length > 0 ? methods : undefined });
+    const annotated = local && annotatedTarget(file, local);
+    if (annotated) methods.unshift(...chainOf(start).path);
+    const named = methods.length > 0 ? methods : undefined;
+    calls.push({ callee: found, annotated, form, inputs, decorator, methods: named });
   }
 
   function call(node: CallExpression | NewExpression): void {
-    if (isInertBuiltIn(file, node)) return node.arguments.forEach(evaluate);
+    if (!localAt(node.callee, scope) && isInertBuiltIn(file, node)) return node.arguments.forEach(evaluate);
     const spreads = node.arguments.some((each) => each.type === 'SpreadElement');
     invoke(
       node.callee,
@@ -216,40 +232,4 @@ function isCalledByConversion({ key, computed }: { key: Node; computed: boolean 
   return name === undefined
     ? dottedName(key).startsWith('Symbol.')
     : CALLED_BY_CONVERSION.test(name) || name === '__proto__';
-}
-
-function isFlat(pattern: Extract<Node, { type: 'ObjectPattern' }>): boolean {
-  return pattern.properties.every(
-    (each) => each.type === 'Property' && !each.computed && each.value.type === 'Identifier',
-  );
-}
-
-function isSafeLiteral(node: Node, need: Check['need']): boolean {
-  if (need === 'iterate') return node.type === 'ArrayExpression';
-  if (need === 'read') return node.type === 'ObjectExpression';
-  if (node.type === 'Literal') return need === 'convert' && !('bigint' in node);
-  return need === 'convert' && /^(TemplateLiteral|BinaryExpression|UnaryExpression)$/.test(node.type);
-}
-
-/** Numbers, and the members before it. */
-function isEnumArithmetic(node: Node, file: File): boolean {
-  if (node.type === 'BinaryExpression')
-    return isEnumArithmetic(node.left, file) && isEnumArithmetic(node.right, file);
-  return node.type === 'Literal' || (node.type === 'Identifier' && !file.has(node.name));
-}
-
-/** Calls of the language's own that cannot throw, and only store their arguments. */
-function isInertBuiltIn(file: File, node: CallExpression | NewExpression): boolean {
-  if (file.targetOf(node.callee)) return false;
-  const name = `${node.type === 'NewExpression' ? 'new ' : ''}${dottedName(node.callee)}`;
-  const argument = node.arguments[0] && unwrap(node.arguments[0]);
-  if (!argument) return /^(new (Weak)?(Map|Set)|Symbol)$/.test(name);
-  if (name === 'Symbol' || name === 'Symbol.for') return argument.type === 'Literal';
-  if (name === 'Object.freeze')
-    return argument.type === 'ObjectExpression' || argument.type === 'ArrayExpression';
-  if (argument.type !== 'ArrayExpression') return false;
-  return (
-    name === 'new Set' ||
-    (name === 'new Map' && argument.elements.every((each) => each?.type === 'ArrayExpression'))
-  );
 }

@@ -1,5 +1,5 @@
-import type { Class, Node } from 'oxc-parser';
-import { eachChild, isDecorated, isErased, isFunction, keyName, unwrap } from './syntax';
+import type { Class, MethodDefinition, Node } from 'oxc-parser';
+import { chainOf, eachChild, isDecorated, isErased, isFunction, keyName, unwrap } from './syntax';
 
 const IDENTIFIER = /^#?[\p{ID_Start}$_][\p{ID_Continue}$]*$/u;
 
@@ -11,6 +11,11 @@ export function membersOf(value: Node): Map<string, { member: Node; code: Node }
   };
   if (isClass(value)) {
     for (const member of value.body.body) {
+      // Nothing can list a private field, so a function in one is reached only by its name, as a method is.
+      if (member.type === 'PropertyDefinition' && member.key.type === 'PrivateIdentifier' && member.value) {
+        const code = unwrap(member.value);
+        if (isFunction(code) && !isDecorated(member)) add(keyName(member.key, false), member, code);
+      }
       if (member.type !== 'MethodDefinition' || member.kind === 'constructor') continue;
       // Strings such as 'user:created' and numbers are not recorded as mentions, so these stay with the class.
       if (!IDENTIFIER.test(keyName(member.key, member.computed) ?? '')) continue;
@@ -25,6 +30,31 @@ export function membersOf(value: Node): Map<string, { member: Node; code: Node }
     }
   }
   return members;
+}
+
+/** The constructor's statements of the form `this.name = this.name.bind(this)`, each with the name of its method. */
+export function selfBindings(value: Node): Map<Node, string> {
+  const body = isClass(value) ? value.body.body : [];
+  const methods = body.filter((each): each is MethodDefinition => each.type === 'MethodDefinition');
+  const isMethod = (name: string): boolean =>
+    methods.some(
+      (each) => each.kind === 'method' && !each.static && keyName(each.key, each.computed) === name,
+    );
+  const onThis = (node: Node): string => {
+    const { root, path } = chainOf(node);
+    return root.type === 'ThisExpression' ? path.join('.') : '?';
+  };
+  const found = new Map<Node, string>();
+  const statements = methods.flatMap(({ kind, value }) => (kind === 'constructor' && value.body?.body) || []);
+  for (const statement of statements) {
+    const node = statement.type === 'ExpressionStatement' ? statement.expression : undefined;
+    if (node?.type !== 'AssignmentExpression' || node.right.type !== 'CallExpression') continue;
+    const name = onThis(node.left);
+    const binds =
+      onThis(node.right.callee) === `${name}.bind` && node.right.arguments.map(onThis).join() === '';
+    if (binds && isMethod(name)) found.set(statement, name);
+  }
+  return found;
 }
 
 /** The annotation or the initialiser of each field. */

@@ -1,16 +1,25 @@
-import type { MemberExpression, Node } from 'oxc-parser';
+import type { MemberExpression, NewExpression, Node } from 'oxc-parser';
 import type { Place } from './findings';
 import { ANY, textOf } from './paths';
+import { noteTrap } from './reflection';
 import type { Scope } from './scope';
-import { dottedName, stringOf, unwrap } from './syntax';
+import { dottedName, isFunction, stringOf, unwrap } from './syntax';
 
 /** Methods are not enumerable, so only these can find their names. */
 const REFLECTION = new Set(['getOwnPropertyNames', 'getOwnPropertyDescriptors', 'ownKeys', 'templateUrl']);
-const WORD = /[\p{ID_Start}$_][\p{ID_Continue}$]*/gu;
+export const WORD = /[\p{ID_Start}$_][\p{ID_Continue}$]*/gu;
 const NAME_OR_DOTTED = /^[\p{ID_Continue}$.]{1,80}$/u;
 
 export function mentionProperty({ found }: Place, name: string): void {
   found.names.add(REFLECTION.has(name) ? ANY : name);
+}
+
+/** A function that is defined under the name of a reflective one is a trap or a stand-in, and lists nothing by that. */
+export function mentionKey(place: Place, name: string, node: Node): void {
+  const value = node.type === 'Property' ? unwrap(node.value) : undefined;
+  if (!value || !isFunction(value)) return mentionProperty(place, name);
+  place.found.names.add(name);
+  noteTrap(place.file, name, value);
 }
 
 /** A string mentions a name if it is one, or if it is a template or a binding expression that holds one. */
@@ -42,8 +51,13 @@ export function mentionComputed(place: Place, node: MemberExpression, called: bo
   if (!text.includes(ANY)) return void place.found.names.add(text);
   const arithmetic = key.type === 'BinaryExpression' && (key.operator !== '+' || isNumber(key.right));
   if (arithmetic || isNumber(key) || key.type === 'UpdateExpression') return;
-  const instance = receiver.type === 'ThisExpression' || receiver.type === 'NewExpression';
-  if (called || instance) place.found.names.add(ANY);
+  const instance =
+    receiver.type === 'ThisExpression' ||
+    (receiver.type === 'NewExpression' && !isPlainProxy(receiver, scope));
+  if (!called && !instance) return;
+  const name = dottedName(node.object);
+  if (!scope.find(name) && place.file.imports.has(name)) place.found.indexed.add(name);
+  else place.found.names.add(ANY);
 }
 
 /** A spy that is kept in a variable can be called directly. */
@@ -51,6 +65,20 @@ export function mentionSpied({ found }: Place, value: Node): void {
   const spies = value.type === 'CallExpression' && dottedName(value.callee).endsWith('.spyOn');
   const name = spies ? stringOf(value.arguments[1]) : undefined;
   if (name) found.names.add(name);
+}
+
+/** A proxy of an array or of an empty object has no methods of the workspace's. */
+function isPlainProxy({ callee, arguments: [wrapped] }: NewExpression, scope: Scope): boolean {
+  const constant = wrapped && scope.find(dottedName(wrapped))?.constant;
+  return dottedName(callee) === 'Proxy' && isPlain(constant ?? wrapped);
+}
+
+function isPlain(wrapped: Node | undefined): boolean {
+  const node = wrapped && unwrap(wrapped);
+  if (node?.type === 'ConditionalExpression') return isPlain(node.consequent) && isPlain(node.alternate);
+  return (
+    node?.type === 'ArrayExpression' || (node?.type === 'ObjectExpression' && node.properties.length === 0)
+  );
 }
 
 function isNumber(node: Node): boolean {

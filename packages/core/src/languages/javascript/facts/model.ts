@@ -23,12 +23,17 @@ export interface ModuleFacts {
 export const WHOLE_EXPORT = 'module.exports';
 /** The `to` of a target that is the module's own exports. */
 export const OWN_EXPORTS = -1;
+/** How many of a function's arguments `keeps` speaks of. */
+export const TRACKED_ARGUMENTS = 4;
 
 export interface Request {
   readonly specifier: string;
   readonly style: 'import' | 'require';
-  /** `if-kept` has no use as a value. `if-metadata` is used only in the annotations of decorated declarations. */
-  readonly loads: 'always' | 'if-kept' | 'if-metadata' | 'lazily' | 'never';
+  /**
+   * `if-kept` has no use as a value. `unless-dropped` is the same in JavaScript, where few compilers drop it.
+   * `if-metadata` is used only in the annotations of decorated declarations.
+   */
+  readonly loads: 'always' | 'unless-dropped' | 'if-kept' | 'if-metadata' | 'lazily' | 'never';
   readonly line: number;
   readonly column: number;
   /** How many of the file's effects come before it. */
@@ -106,6 +111,10 @@ export interface Unit {
   readonly methodCalls?: readonly MethodCall[];
   /** The property names that it mentions. `*` stands for any text, at the start or the end. */
   readonly names?: readonly string[];
+  /** The imports whose methods it calls by a computed name. That is any name, unless the import is a library's. */
+  readonly indexed?: readonly string[];
+  /** The methods that its constructor only binds to the instance. That calls none, but lets them be listed. */
+  readonly bound?: readonly string[];
   readonly handovers?: readonly Handover[];
   readonly paths?: readonly PathMention[];
   /** It runs workspace code that it does not name, such as `import(path)` or `exec('npm start')`. */
@@ -123,6 +132,7 @@ export interface Unit {
   readonly keeps?: readonly number[];
   /** The same for the function that it returns. */
   readonly resultKeeps?: readonly number[];
+  readonly result?: Result;
   /** For an export that only repeats a name, as in `exports.add = add`. */
   readonly aliasOf?: Target;
   /** The class of a constant that `new` or `inject` makes. */
@@ -149,6 +159,8 @@ export interface Loading {
   /** Reading or converting the value may run its code. */
   readonly accessors?: true;
   readonly readsEnvironment?: true;
+  /** The names that the evaluation mentions, where those are fewer than the unit's. */
+  readonly names?: readonly string[];
   /** Everything that is evaluated. */
   readonly reads?: readonly Target[];
   /** The evaluation is an effect unless each of these is shown to be harmless. */
@@ -158,6 +170,15 @@ export interface Loading {
   readonly isCall?: true;
 }
 
+/** How a function makes the value that it ends by returning. `print` also covers all the code before that. */
+export interface Result extends Loading {
+  /** The parameters that nothing can call unless one of `calls` does. */
+  readonly holds?: readonly number[];
+  /** Where the returned expression starts. */
+  readonly line: number;
+  readonly column: number;
+}
+
 export interface Check extends Target {
   readonly need: 'read' | 'convert' | 'iterate' | 'extend';
 }
@@ -165,6 +186,8 @@ export interface Check extends Target {
 export interface LoadCall {
   /** The start of the callee, when that is a top-level name. */
   readonly callee?: Target;
+  /** Where the callee starts at a parameter or a local variable: the name in its annotation, `T` or `typeof T`. */
+  readonly annotated?: Target;
   /** `curried` is `f()(x)`. `chained` is `f().g(x)`, and `methods` are the names after the first call. */
   readonly form: 'direct' | 'curried' | 'chained';
   readonly methods?: readonly string[];

@@ -4,8 +4,10 @@ import { fingerprint } from './fingerprint';
 import { graphDetails } from './graph-details';
 import { keptArguments } from './keeps';
 import { describeLoading } from './loading';
-import { fieldsOf, isClass, membersOf } from './members';
+import { loadingNames } from './loading-names';
+import { fieldsOf, isClass, membersOf, selfBindings } from './members';
 import type { Loading, Unit } from './model';
+import { describeResult } from './result';
 import { isErased, isFunction, unwrap } from './syntax';
 import { Walker } from './walker';
 
@@ -34,8 +36,11 @@ export function describeUnit(
   const members = constant ? membersOf(constant) : new Map<string, never[]>();
   const omit = new Set([...members.values()].flatMap((parts) => parts.map((part) => part.code)));
   const fields = constant ? fieldsOf(constant) : new Map<string, Node>();
-  const found = new Walker(file, name, { omit, fields, exported }).walk(nodes);
+  const bound = constant ? selfBindings(constant) : new Map<Node, string>();
+  const unwalked = new Set([...omit, ...bound.keys()]);
+  const found = new Walker(file, name, { omit: unwalked, fields, exported }).walk(nodes);
   if (partOf !== undefined) found.refer(partOf, [], 'value', nodes[0]!);
+  const gathered = found.gathered();
   const loading = describeLoading(file, declaration);
   const isCall = constant?.type === 'CallExpression' && loading?.runs === 'effect';
   const positions = code.map((node) => (node.type === 'FunctionDeclaration' ? '' : `${effectsBefore(node)}`));
@@ -47,15 +52,24 @@ export function describeUnit(
     ...span(form === 'statement' || code.length === 0 ? nodes : code.slice(0, 1)),
     print: fingerprint([position, ...code], 'runtime', omit),
     signature: fingerprint(nodes, 'signature'),
-    ...found.gathered(),
+    ...gathered,
+    ...(bound.size > 0 && { bound: [...bound.values()] }),
     ...([...nodes, ...(value ? [value] : [])].flatMap(parentsOf).some((parent) => !file.targetOf(parent)) && {
       foreignHeritage: true,
     }),
     ...(loading && {
-      loading: { ...loading, print: `${loading.print}${position}`, ...(isCall && { isCall }) },
+      loading: {
+        ...loading,
+        print: `${loading.print}${position}`,
+        ...(isCall && { isCall, names: loadingNames(file, name, constant) }),
+      },
     }),
     value: constant && valueOf(constant, loading),
-    ...(constant && isFunction(constant) && keptArguments(constant)),
+    ...(constant &&
+      isFunction(constant) && {
+        ...keptArguments(constant),
+        result: describeResult(file, constant, gathered.references),
+      }),
     ...(constant && graphDetails(file, declaration, constant, members)),
     ...(members.size > 0 && {
       members: [...members].map(([key, parts]): Unit => {

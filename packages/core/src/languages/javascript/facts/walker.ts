@@ -3,10 +3,18 @@ import type { File } from './file';
 import { Findings, type Surroundings } from './findings';
 import { recordHandovers, recordMethodCall } from './handovers';
 import { recordComputedLoad, recordIo, recordPath, recordResource, requestOf } from './loads';
-import { mentionBuiltText, mentionComputed, mentionProperty, mentionSpied, mentionText } from './mentions';
+import {
+  mentionBuiltText,
+  mentionComputed,
+  mentionKey,
+  mentionProperty,
+  mentionSpied,
+  mentionText,
+} from './mentions';
 import { Bindings } from './bindings';
 import type { Use } from './model';
 import { buildsText, FOLDER, pathFunction, textOf } from './paths';
+import { noteWrittenKey } from './reflection';
 import { Scope } from './scope';
 import { asserted, dottedName, eachChild, isDecorated, isErased, isFunction } from './syntax';
 import { type FunctionNode, keyName, stringOf, takenNames, unwrap } from './syntax';
@@ -81,10 +89,10 @@ export class Walker implements TypePlace {
       case 'MemberExpression': {
         const name = keyName(node.property, node.computed);
         if (name !== undefined) {
-          mentionProperty(this, name);
+          if (!this.file.knownKeys.has(node.object)) mentionProperty(this, name);
           return this.visit(node.object, use, [name, ...path]);
         }
-        mentionComputed(this, node, use === 'call', this.scope);
+        mentionComputed(this, node, use === 'call' && !/^\d+$/.test(path[0] ?? ''), this.scope);
         return this.children(node);
       }
       case 'AwaitExpression':
@@ -122,7 +130,7 @@ export class Walker implements TypePlace {
         const key = node.type === 'TSEnumMember' ? node.id : node.key;
         const name = keyName(key, node.computed);
         if (name === undefined) this.visit(key);
-        else if (node.type === 'Property' || node.type === 'TSEnumMember') mentionProperty(this, name);
+        else if (node.type === 'Property' || node.type === 'TSEnumMember') mentionKey(this, name, node);
         if (name !== undefined && node.type === 'Property') recordResource(this, name, node.value);
         return this.children(node, 'key', 'id');
       }
@@ -262,6 +270,7 @@ export class Walker implements TypePlace {
     if (recordComputedLoad(this, node, scope) || node.type === 'ImportExpression') {
       return this.asText(true, () => this.children(node));
     }
+    noteWrittenKey(this.file, node);
     const callee = unwrap(node.callee);
     const method = callee.type === 'MemberExpression' ? keyName(callee.property, callee.computed) : undefined;
     const [first, second] = node.arguments;

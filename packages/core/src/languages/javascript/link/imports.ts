@@ -7,6 +7,7 @@ export function loadsOf(file: string, { loads }: Request): NonNullable<Edge['loa
   switch (loads) {
     case 'always':
       return 'eagerly';
+    case 'unless-dropped':
     case 'if-kept':
     case 'if-metadata':
       return /\.[cm]?jsx?$/.test(file) ? 'eagerly' : 'never';

@@ -4,16 +4,16 @@ import type { Comparison, FileChange } from '../../../model/snapshot';
 import type { Project } from '../../../model/workspace';
 import { lockReaders } from '../../../packages/lockfiles/registry';
 import type { ProjectGraph } from '../../../select/project-graph';
-import { isSource, isSpec } from '../extensions';
+import { isSnapshot, isSource, isSpec } from '../extensions';
 import { isStylesheet } from './describe-load';
 import type { Cause } from './explain';
-import { isProse, isToolConfig, Manifests } from './manifests';
+import { isProse, isToolConfig, type Manifests } from './manifests';
 import type { Reach, Subject } from './subject';
 
 /** Judges the subjects that are not code: bytes, packages, generated files and the unknown. */
 export class Changes {
   readonly byPath: ReadonlyMap<string, FileChange>;
-  readonly manifests: Manifests;
+  private snapshots: readonly string[] | undefined;
   private readonly locked: boolean;
   private readonly finders = new Map<string, (project: Project) => string | undefined>();
 
@@ -23,9 +23,9 @@ export class Changes {
     private readonly projects: ProjectGraph,
     /** Whether a test leads to the file through the code. */
     private readonly isReferenced: (path: string) => boolean,
+    readonly manifests: Manifests,
   ) {
     this.byPath = new Map(comparison.changes.map((change) => [change.path, change]));
-    this.manifests = new Manifests(comparison);
     this.locked = [...lockReaders.keys()].some((name) => comparison.head.files.has(name));
   }
 
@@ -82,6 +82,7 @@ export class Changes {
   unknownCause(reach: Reach, project: Project): Cause | undefined {
     const path =
       this.finder(reach, (each) => this.isWithin(reach, each))(project) ??
+      (reach === 'styles' ? undefined : this.ownSnapshot(project)) ??
       (reach === 'unimported' ? this.implicit(project) : undefined) ??
       (reach === 'styles' ? this.sharedStylesheet() : undefined);
     return path ? { kind: 'widened', message: `may observe ${path}`, step: this.stepOf(path) } : undefined;
@@ -100,7 +101,7 @@ export class Changes {
   }
 
   private isWithin(reach: Reach, path: string): boolean {
-    if (this.packages.explained.has(path) || path.endsWith('.snap')) return false;
+    if (this.packages.explained.has(path) || isSnapshot(path)) return false;
     switch (reach) {
       case 'styles':
         return isStylesheet(path);
@@ -111,6 +112,12 @@ export class Changes {
       case 'anything':
         return !isSpec(path);
     }
+  }
+
+  /** What a test wrote to compare with later is no input of other projects. */
+  private ownSnapshot({ name }: Project): string | undefined {
+    this.snapshots ??= [...this.byPath.keys()].filter((path) => isSnapshot(path) && !path.endsWith('.snap'));
+    return this.snapshots.find((path) => this.projects.projectOf(path)?.name === name);
   }
 
   /** Nx has no edge to a stylesheet that is in no project. */

@@ -1,5 +1,5 @@
 import type { Suite } from '../../../model/test-target';
-import type { ModuleFacts } from '../facts/model';
+import type { LoadCall, ModuleFacts } from '../facts/model';
 import type { Changes } from './changes';
 import { describe } from './describe';
 import { type Cause, nameOf, stepAt } from './explain';
@@ -22,6 +22,7 @@ export function interfaceOf(facts: ModuleFacts): string {
         members,
         foreignHeritage,
         loading,
+        result,
         references,
         signature,
       }) => [
@@ -29,7 +30,8 @@ export function interfaceOf(facts: ModuleFacts): string {
         [
           kind === 'type' && signature,
           loading?.isCall,
-          loading?.calls?.map(({ callee, form, methods }) => [callee, form, methods]),
+          loading?.calls?.map(shapeOf),
+          (result?.isCall ?? result?.holds) && [result?.isCall, result?.holds, result?.calls?.map(shapeOf)],
         ],
         references.flatMap(({ use, to, path }) =>
           use === 'extends' || use === 'implements' ? [[to, path]] : [],
@@ -37,6 +39,10 @@ export function interfaceOf(facts: ModuleFacts): string {
       ],
     ),
   ]);
+}
+
+function shapeOf({ callee, annotated, form, methods }: LoadCall): unknown {
+  return [callee, annotated, form, methods];
 }
 
 /** Compares a vertex of the head's graph with the same subject in the base. */

@@ -35,3 +35,80 @@ test('data that is parsed as it loads counts for every loader', async () => {
     selects: ['loader', 'user'],
   });
 });
+
+const zod = `import { z } from 'zod';\n`;
+test.each([
+  ['only returns a function', `const make = () => ({ run: () => 111 });\nexport const value = [make()];`],
+  [
+    'returns a function after other work',
+    `function make() { const name = String(1); return { name, run() { return 111; } }; }\nexport const value = { ...make() };`,
+  ],
+  [
+    'passes a function to another wrapper',
+    `const later = (f) => () => f();\nconst wrap = (f) => later(f);\n${wrapped}`,
+  ],
+  [
+    'puts a function into a schema',
+    `${zod}const wrap = (f) => z.object({ a: z.any().refine(f) });\n${wrapped}`,
+  ],
+  [
+    'makes the schema that a chain refines',
+    `${zod}function make() { return z.any(); }\nexport const value = make().refine(() => 111);`,
+  ],
+  [
+    'refines the schema that it is given',
+    `${zod}const base = z.any();\nconst refine = (it: typeof base) => it.refine(() => 111);\nexport const value = refine(base);`,
+  ],
+  [
+    'takes the shape of a schema',
+    `${zod}const base = z.object({ a: z.any().refine(() => 111) });\nexport const value = z.object(base.shape);`,
+  ],
+])('a call at load time that %s leaves it uncalled', (_, source) =>
+  check({ ...scenario(source), selects: ['user'] }),
+);
+
+test.each([
+  ['evaluates the code in its result', `const make = () => ({ size: 111 });\nexport const value = make();`],
+  [
+    'runs the code before its result',
+    `function make() { const f = () => 111; f(); return { f }; }\nexport const value = make();`,
+  ],
+  ['has its result called', `const make = () => ({ run: () => 111 });\nexport const value = make().run();`],
+  [
+    'has its result given to unknown code',
+    `const make = () => ({ run: () => 111 });\nexport const value = consume(make());`,
+  ],
+  [
+    'returns a getter',
+    `const make = () => ({ get a() { return 111; } });\nexport const value = { ...make() };`,
+  ],
+  [
+    'calls a parameter that hides a wrapper',
+    `const later = (f) => () => f();\nconst make = (later) => later(() => 111);\nexport const value = make(consume);`,
+  ],
+  ['gives its parameter to unknown code', `const wrap = (f) => ({ a: consume(f) });\n${wrapped}`],
+  [
+    'calls a method of its parameter',
+    `const make = (it) => it.run();\nexport const value = make({ run: () => 111 });`,
+  ],
+  [
+    'refines what may be no schema',
+    `const refine = (it) => it.refine(() => 111);\nexport const value = refine(globalThis.base);`,
+  ],
+  [
+    'parses with the schema that it is given',
+    `${zod}const base = z.any().refine(() => 111);\nconst run = (it: typeof base) => it.parse(0);\nexport const value = run(base);`,
+  ],
+])('a call at load time that %s counts for every loader', (_, source) =>
+  check({ ...scenario(source), selects: ['loader', 'user'] }),
+);
+
+test('a module that a constant takes with requireActual is loaded with it', () =>
+  check({
+    files: {
+      ...scenario(`export const value = String(jest.requireActual('./other'));`).files,
+      'other.ts': 'setUp(111);',
+    },
+    change: { 'other.ts': ['111', '222'] },
+    selects: ['loader', 'user'],
+  }));

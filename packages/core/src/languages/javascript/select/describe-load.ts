@@ -1,11 +1,10 @@
 import { posix } from 'node:path';
 import { isSource } from '../extensions';
-import type { Check, ModuleFacts, Unit } from '../facts/model';
-import { linkMetadata } from './describe-unit';
-import { linkPaths, linkRequest, linkTarget } from './links';
+import type { ModuleFacts } from '../facts/model';
+import { isEffect, linkEffect } from './evaluation';
+import { linkRequest, linkTarget } from './links';
 import { type Description, unknown } from './subject';
 import { loadsEagerly, type View } from './view';
-import { buildsSchema, defers, isLibrary } from './wrappers';
 
 const STYLESHEET = /\.(css|scss|sass|less|styl|pcss)$/;
 const DATA =
@@ -69,65 +68,6 @@ function isJson({ files }: View, file: string): boolean {
   } catch {
     return false;
   }
-}
-
-/** Whether evaluating a unit may throw, or change anything but its own binding. */
-export function isEffect(view: View, file: string, { loading }: Unit): boolean {
-  return Boolean(loading?.runs ?? loading?.checks?.some((check) => !isHarmless(view, file, check)));
-}
-
-function isHarmless(view: View, file: string, check: Check): boolean {
-  return view.program.bind(file, check).every((binding) => {
-    if (binding.kind !== 'unit') return false;
-    const { value } = binding.unit;
-    const { length } = binding.path;
-    switch (check.need) {
-      case 'read':
-        return length === 0 || (length === 1 && value !== undefined);
-      case 'convert':
-        return length === 0 ? value === 'primitive' : length === 1 && value === 'enum';
-      case 'iterate':
-        return length === 0 && value === 'array';
-      case 'extend':
-        return length === 0 && value === 'class';
-    }
-  });
-}
-
-/** Gives the property names that the effect mentions. */
-function linkEffect(view: View, from: Description, file: string, unit: Unit): readonly string[] {
-  const { name, line } = unit;
-  const { print, runs, reads = [], checks = [], calls = [] } = unit.loading!;
-  const exposed = calls.flatMap((call) =>
-    call.inputs.filter(({ index }) => !defers(view, file, call, index)).map((input) => ({ ...input, call })),
-  );
-  from.line ??= line;
-  if (runs === 'whole' || exposed.some(({ closures }) => closures)) {
-    from.links.push({ to: { kind: 'unit', file, name }, line });
-    for (const { name: member } of (unit.kind !== 'class' && unit.members) || []) {
-      from.links.push({ to: { kind: 'member', file, name, member }, line });
-    }
-    return [];
-  }
-  from.print += ` ${name} ${print}`;
-  for (const target of reads) linkTarget(view, from, file, target, 'value', line);
-  for (const call of calls) {
-    if (call.callee && !buildsSchema(view, file, call))
-      linkTarget(view, from, file, call.callee, 'unit', line, 'call');
-  }
-  for (const { targets, call } of exposed) {
-    const depth = isLibrary(view, file, call.callee) ? 'open' : 'unit';
-    for (const target of targets) linkTarget(view, from, file, target, depth, line, 'call');
-  }
-  // Converting, iterating or reading deep into a value may call code that it only holds.
-  for (const check of checks) {
-    if (!isHarmless(view, file, check)) linkTarget(view, from, file, check, 'unit', line, 'value');
-  }
-  for (const reference of view.settings.decoratorMetadata ? unit.references : []) {
-    if (reference.use === 'metadata') linkMetadata(view, from, file, reference, 'value');
-  }
-  if (calls.some(({ decorator }) => !decorator)) linkPaths(view, from, file, unit);
-  return unit.names ?? [];
 }
 
 /** A native module fails to link if it imports or re-exports a name that is not there. */

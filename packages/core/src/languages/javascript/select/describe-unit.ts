@@ -1,12 +1,13 @@
 import type { Binding } from '../exports/program';
 import { OWN_EXPORTS, type Reference, type Unit } from '../facts/model';
+import { linkHandovers } from './handovers';
 import { type Depth, linkPaths, linkRequest, linkTarget } from './links';
 import { type Description, type Subject, unknown } from './subject';
 import { meaningOf, type View } from './view';
-import { defers, isLibrary, libraryExport } from './wrappers';
+import { defers, libraryExport } from './wrappers';
 
 export function describeUnit(view: View, { file, name }: Subject, unit: Unit): Description {
-  const description = describeCode(view, file, unit);
+  const description = { ...describeCode(view, file, unit), listable: unit.bound };
   for (const { name: member, line } of (unit.kind === 'class' && unit.members) || []) {
     description.links.push({ to: { kind: 'member', file, name, member }, line, needs: member });
   }
@@ -16,16 +17,28 @@ export function describeUnit(view: View, { file, name }: Subject, unit: Unit): D
 }
 
 export function describeCode(view: View, file: string, unit: Unit): Description {
-  const description: Description = { print: unit.print, line: unit.line, links: [], names: unit.names };
+  const description: Description = {
+    print: unit.print,
+    line: unit.line,
+    links: [],
+    names: namesOf(view, file, unit),
+  };
   for (const reference of unit.references) linkReference(view, description, file, reference);
-  for (const { value, callee } of unit.handovers ?? []) {
-    if (isLibrary(view, file, callee)) linkTarget(view, description, file, value, 'open', unit.line);
-  }
+  linkHandovers(view, description, file, unit);
   linkPaths(view, description, file, unit);
   if (description.usesLibrary && unit.paths?.some(({ kind }) => kind === 'reads')) {
     description.links.push(unknown('unimported', 'may give a path to a library', unit.line));
   }
   return description;
+}
+
+export function namesOf(
+  view: View,
+  file: string,
+  { names, indexed = [] }: Pick<Unit, 'names' | 'indexed'>,
+): Unit['names'] {
+  const isOwn = (to: string): boolean => libraryExport(view, file, { to }) === undefined;
+  return indexed.some(isOwn) ? [...(names ?? []), '*'] : names;
 }
 
 function linkReference(view: View, from: Description, file: string, reference: Reference): void {
@@ -65,12 +78,13 @@ export function describeOpen(view: View, { file, name }: Subject, unit: Unit): D
   for (const { name: member, line } of unit.members ?? []) {
     description.links.push({ to: { kind: 'member', file, name, member }, line });
   }
+  // `vi.fn(() => …)` gives only what a plain function would.
+  const maker = unit.loading?.isCall ? unit.loading.calls?.at(-1) : undefined;
+  const spy = maker?.form === 'direct' && maker.callee && libraryExport(view, file, maker.callee);
+  const holds = unit.kind === 'variable' && !/#(vi|jest)\.fn$/.test(spy || '');
   for (const reference of unit.references) {
     const { use, to, at } = reference;
-    const gives =
-      unit.kind === 'class'
-        ? use === 'extends'
-        : use === 'new' || use === 'extends' || unit.kind === 'variable';
+    const gives = unit.kind === 'class' ? use === 'extends' : use === 'new' || use === 'extends' || holds;
     if (gives && typeof to === 'string' && use !== 'type')
       linkTarget(view, description, file, reference, 'open', at[0], use);
   }

@@ -1,4 +1,5 @@
 import type { Suite } from '../../../model/test-target';
+import { describeCall } from './evaluation';
 import { describeLoad } from './describe-load';
 import { describeCheck, describeType } from './describe-types';
 import { describeCode, describeExports, describeOpen, describeUnit, describeValue } from './describe-unit';
@@ -21,6 +22,8 @@ export function describe(view: View, suites: readonly Suite[], subject: Subject)
       return describeExports(view, file);
     case 'unit':
       return unit ? describeUnit(view, subject, unit) : absent;
+    case 'call':
+      return unit ? describeCall(view, file, unit) : absent;
     case 'member': {
       const member = unit?.members?.find((each) => each.name === subject.member);
       return member ? describeCode(view, file, member) : absent;

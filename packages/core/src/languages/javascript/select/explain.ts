@@ -44,6 +44,7 @@ function noteOf(from: Subject, to: Subject): string | undefined {
     case 'member':
       return samePlace ? `has the member ${to.member}` : `uses ${nameOf(to)}`;
     case 'unit':
+    case 'call':
     case 'open':
     case 'value':
       if (samePlace || to.name?.startsWith('<')) return undefined;

@@ -216,3 +216,33 @@ test('a package that resolves to built output depends on its sources and its bui
   await check({ ...common, change: { 'kit/src/index.ts': ['1', '3'] }, selects: ['one'] });
   await check({ ...common, change: { 'kit/rollup.config.js': '' }, selects: ['one', 'two'] });
 });
+
+describe('a tsconfig that no tool looks for', () => {
+  const files = { 'a.spec.ts': `test('', () => 1);`, 'tsconfig.docs.json': '{}' };
+  const change = { 'tsconfig.docs.json': '{ "compilerOptions": { "target": "es5" } }' };
+
+  test('selects nothing', () => check({ files, change, selects: [] }));
+  test('counts once another extends it', () =>
+    check({
+      files: { ...files, 'tsconfig.json': '{ "extends": "./tsconfig.docs" }' },
+      change,
+      selects: ['a'],
+    }));
+  test('counts once a runner’s config names it', () =>
+    check({
+      files: { ...files, 'runner.config.js': `plugin({ tsconfig: 'tsconfig.docs.json' });` },
+      suite: { configFiles: ['runner.config.js'] },
+      change,
+      selects: ['a'],
+    }));
+});
+
+test('a file snapshot may be read by a computed path only in its own project', () => {
+  const reader = `import { readFileSync } from 'node:fs';\ntest('', (path) => readFileSync(path));`;
+  return check({
+    files: { 'lib/own/own.spec.ts': reader, 'app/user.spec.ts': reader, 'lib/__snapshots__/report.md': 'a' },
+    projects: [{ root: 'lib' }, { root: 'app', dependencies: ['lib'] }],
+    change: { 'lib/__snapshots__/report.md': 'b' },
+    selects: ['own'],
+  });
+});

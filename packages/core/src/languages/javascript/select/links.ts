@@ -4,8 +4,8 @@ import { ioOf, observesFiles } from '../io-modules';
 import { type Description, type Link, unknown } from './subject';
 import { isTextual, meaningOf, type View } from './view';
 
-/** How much of a declaration counts: its value alone, its code, or all its members too. */
-export type Depth = 'value' | 'unit' | 'open';
+/** How much of a declaration counts: its value alone, what calling it runs, its code, or all its members too. */
+export type Depth = 'value' | 'call' | 'unit' | 'open';
 
 /** Links a description to what a name in `file` stands for. */
 export function linkTarget(
@@ -17,7 +17,11 @@ export function linkTarget(
   line?: number,
   use?: Use,
 ): void {
-  for (const binding of view.program.bind(file, target)) linkBinding(view, from, binding, depth, line, use);
+  for (const binding of view.program.bind(file, target)) {
+    const isFunction =
+      binding.kind === 'unit' && binding.unit.kind === 'function' && binding.path.length === 0;
+    linkBinding(view, from, binding, depth === 'call' && !isFunction ? 'unit' : depth, line, use);
+  }
 }
 
 function linkBinding(

@@ -1,5 +1,6 @@
 import type { Target } from '../facts/model';
-import { describeLoad, isEffect } from './describe-load';
+import { describeLoad } from './describe-load';
+import { isEffect } from './evaluation';
 import { Graph } from './graph';
 import { describe } from './describe';
 import { isTextual, loadsEagerly, meaningOf, type View } from './view';
@@ -188,7 +189,7 @@ export class LoadOrder {
         if (reference.use !== 'type') program.bind(subject.file, reference, needed);
       }
       for (const next of targets)
-        if (/^(unit|member|open|value|exports)$/.test(next.subject.kind)) reached.add(next);
+        if (/^(unit|call|member|open|value|exports)$/.test(next.subject.kind)) reached.add(next);
     }
     return this.needs.set(file, [...needed].sort()).get(file)!;
   }

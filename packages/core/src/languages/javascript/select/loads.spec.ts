@@ -116,3 +116,14 @@ test('reordering a barrel selects its loaders when a cycle makes the order matte
     change: { 'index.ts': `export * from './derived';\nexport * from './base';\nexport const other = 1;` },
     selects: ['loader'],
   }));
+
+test('JavaScript loads a module whose names it never uses, where TypeScript drops the import', () =>
+  check({
+    files: {
+      'lib.ts': 'export const thing = setUp(1);',
+      'script.spec.js': `import { thing } from './lib';`,
+      'typed.spec.ts': `import { thing } from './lib';`,
+    },
+    change: { 'lib.ts': ['1', '2'] },
+    selects: ['script'],
+  }));

@@ -5,6 +5,8 @@ import type { Comparison } from '../../../model/snapshot';
 /** Files that a transformer finds by walking up from the file that it compiles. */
 const COMPILER_CONFIG =
   /^([tj]sconfig.*\.json|\.swcrc|\.babelrc(\.\w+)?|babel\.config\.\w+|\.browserslistrc|(svelte|postcss)\.config\.\w+)$/;
+/** No compiler or plugin looks for these by itself. */
+const OTHER_TSCONFIG = /^[tj]sconfig\.(?!(base|app|lib|spec|test|build|node|jest|vitest)\.).+\.json$/;
 const COMPILER_FIELDS = ['type', 'babel', 'browserslist', 'browser'];
 const RUNNER_FIELDS = [...COMPILER_FIELDS, 'jest'];
 const DEPENDENCY_FIELDS = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];
@@ -43,10 +45,11 @@ export class Manifests {
   /** By package, the manifest that asks for another version of it. */
   readonly requested = new Map<string, string>();
 
-  constructor(comparison: Comparison) {
+  /** `isNamed` says whether a runner's settings or a tsconfig mention a file's name. */
+  constructor(comparison: Comparison, isNamed: (name: string) => boolean) {
     for (const { path } of comparison.changes) {
       const [folder, name] = [posix.dirname(path), posix.basename(path)];
-      if (COMPILER_CONFIG.test(name)) {
+      if (COMPILER_CONFIG.test(name) && (!OTHER_TSCONFIG.test(name) || isNamed(name))) {
         const keys = name.endsWith('.json') ? changedKeys(comparison, path) : undefined;
         const options = keys?.includes('compilerOptions')
           ? changedKeys(comparison, path, 'compilerOptions')

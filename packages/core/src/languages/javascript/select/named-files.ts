@@ -142,6 +142,7 @@ export class NamedFiles {
 /** The files that a path may mean to something that runs it. */
 function spellingsOf(path: string): string[] {
   const stem = path.replace(/\.[cm]?jsx?$/, '');
+  if (path.endsWith('.jsx')) return [path, `${stem}.tsx`];
   return [path, ...EXTENSIONS.flatMap((extension) => [stem + extension, `${path}/index${extension}`])];
 }
 

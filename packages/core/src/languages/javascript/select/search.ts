@@ -23,13 +23,21 @@ const PROTOCOL = [
 /** Mentioned by whatever uses a library. */
 const LIBRARY = '';
 
+/** Whether any code that a test reaches, under any runner config, mentions a name. */
+export function writtenIn(graphs: readonly Graph[]): (name: string) => boolean {
+  let written: Set<string> | undefined;
+  const namesIn = ({ vertices }: Graph): string[] =>
+    vertices.flatMap(({ description }) => description.names ?? []);
+  return (name) => (written ??= new Set(graphs.flatMap(namesIn))).has(name);
+}
+
 /** Finds a way from a root to any of the seeds, through only those methods whose names the root can mention. */
-export function searchFor(graph: Graph, seeds: Iterable<Vertex>): (root: Vertex) => Route | undefined {
+export function searchFor(
+  seeds: Iterable<Vertex>,
+  isWritten: (name: string) => boolean,
+): (root: Vertex) => Route | undefined {
   const certain = walkBack(seeds, (link) => link.needs === undefined);
   const possible = walkBack(certain.keys(), () => true);
-  let written: Set<string> | undefined;
-  const isWritten = (name: string): boolean =>
-    (written ??= new Set(graph.vertices.flatMap(({ description }) => description.names ?? []))).has(name);
 
   return (root) => {
     if (!possible.has(root)) return undefined;
@@ -49,6 +57,8 @@ function refine(
   const reached = new Map<Vertex, Edge | undefined>([[root, undefined]]);
   const mentioned = new Set(PROTOCOL);
   const patterns: string[] = [];
+  const listable: string[] = [];
+  let listing = false;
   const waiting = new Map<string, Edge[]>();
   const follow = (edge: Edge): void => void (reached.has(edge.to) || reached.set(edge.to, edge));
   const release = (name: string): void => {
@@ -58,7 +68,9 @@ function refine(
   const mention = (name: string): void => {
     if (mentioned.has(name)) return;
     mentioned.add(name);
-    if (!name.includes('*')) return release(name);
+    if (lists(name)) listing = true;
+    if (listing) listable.splice(0).forEach(mention);
+    if (name.startsWith('#') || !name.includes('*')) return release(name);
     patterns.push(name);
     for (const each of waiting.keys()) if (fits(name, each)) release(each);
   };
@@ -70,12 +82,18 @@ function refine(
       return route.reverse();
     }
     const { links, names, usesLibrary } = from.description;
-    names?.forEach(mention);
+    // A private name means nothing outside the file that declares it.
+    const scoped = (name: string): string => (name.startsWith('#') ? `${name} ${from.subject.file}` : name);
+    for (const name of names ?? []) mention(scoped(name));
+    for (const name of from.description.listable ?? []) {
+      if (listing) mention(name);
+      else listable.push(name);
+    }
     if (usesLibrary) mention(LIBRARY);
     links.forEach((link, index) => {
       const to = from.targets[index]!;
       if (reached.has(to)) return;
-      const { needs } = link;
+      const needs = link.needs === undefined ? undefined : scoped(link.needs);
       if (needs === undefined || patterns.some((pattern) => fits(pattern, needs)))
         return follow({ from, link, to });
       // A method that no code of the workspace names is there for a library to call.
@@ -86,6 +104,11 @@ function refine(
     });
   }
   return undefined;
+}
+
+/** `Object.values` and `Object.entries` give own properties without naming them. */
+function lists(name: string): boolean {
+  return name === 'values' || name === 'entries';
 }
 
 function fits(pattern: string, name: string): boolean {

@@ -6,7 +6,7 @@ import { describe } from './describe';
 import { type Cause, explain } from './explain';
 import { Graph, type Vertex, walkBack } from './graph';
 import { OrderChanges } from './order-changes';
-import { searchFor } from './search';
+import { searchFor, writtenIn } from './search';
 import { type Reach, symbolOf } from './subject';
 import { coverChecks } from './type-checks';
 import type { View } from './view';
@@ -31,11 +31,22 @@ export interface Evidence {
 
 const REACHES: readonly Reach[] = ['anything', 'unimported', 'data', 'styles'];
 
-/** Selects for suites that share one graph. Gives the symbols that changed. */
-export function selectGroup(
-  { suites, base, head, suspects, selected }: Group,
-  { changes, mayDiffer, globalTypes }: Evidence,
-): string[] {
+/** Selects for each group of suites that share a graph. Gives the symbols that changed. */
+export function selectGroups(groups: readonly Group[], evidence: Evidence): string[] {
+  const explored = groups.map((group) => explore(group, evidence));
+  const isWritten = writtenIn(explored.map(({ graph }) => graph));
+  return groups.flatMap((group, index) => selectGroup(group, explored[index]!, evidence, isWritten));
+}
+
+interface Explored {
+  readonly graph: Graph;
+  /** For each suite, the tests that may lead to a change. */
+  readonly roots: readonly (readonly Vertex[])[];
+  /** The type check of each file that a test compiles. */
+  readonly checks: readonly Vertex[];
+}
+
+function explore({ suites, head, suspects }: Group, { changes, globalTypes }: Evidence): Explored {
   const plain = suites.map(({ suite }) => suite);
   const graph = new Graph((subject) => describe(head, plain, subject));
   const roots = suites.map(({ project, suite }, index) => {
@@ -54,7 +65,16 @@ export function selectGroup(
     ? graph.vertices.filter(({ subject }) => subject.kind === 'load' && /\.[cm]?tsx?$/.test(subject.file))
     : [];
   const checks = compiled.map(({ subject }) => graph.explore({ kind: 'check', file: subject.file }));
+  return { graph, roots, checks };
+}
 
+function selectGroup(
+  { suites, base, head, selected }: Group,
+  { graph, roots, checks }: Explored,
+  { changes, mayDiffer, globalTypes }: Evidence,
+  isWritten: (name: string) => boolean,
+): string[] {
+  const plain = suites.map(({ suite }) => suite);
   const order = new OrderChanges(base, head, graph, mayDiffer);
   const causes = new Map<Vertex, Cause>();
   for (const vertex of graph.vertices) {
@@ -65,7 +85,7 @@ export function selectGroup(
       (kind === 'entry' ? order.check(vertex, [file])?.cause : kind === 'check' ? globalTypes : undefined);
     if (cause) causes.set(vertex, cause);
   }
-  const search = searchFor(graph, causes.keys());
+  const search = searchFor(causes.keys(), isWritten);
   const reasonOf = (root: Vertex): Reason | undefined => {
     const route = search(root);
     return route && explain(route, causes.get(route.at(-1)?.to ?? root)!);
@@ -74,7 +94,7 @@ export function selectGroup(
     const vertex = graph.find({ kind: 'unknown', file: '', name: reach });
     let search: ReturnType<typeof searchFor> | undefined;
     return vertex
-      ? [{ reach, routeFrom: (root: Vertex) => (search ??= searchFor(graph, [vertex]))(root) }]
+      ? [{ reach, routeFrom: (root: Vertex) => (search ??= searchFor([vertex], isWritten))(root) }]
       : [];
   });
   const dirty = new Map(

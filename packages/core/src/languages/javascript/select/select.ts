@@ -10,7 +10,9 @@ import { leadingTo, loadClosure } from './closure';
 import { interfaceOf } from './code-changes';
 import { globalTypesCause, selectProjectCheck } from './global-types';
 import { openGroups } from './groups';
-import { selectGroup } from './select-group';
+import { Manifests } from './manifests';
+import { configNames } from './named-configs';
+import { selectGroups } from './select-group';
 import { selectByInputs } from './suite-inputs';
 
 export async function select(request: SelectRequest): Promise<SelectResult> {
@@ -53,7 +55,8 @@ export async function select(request: SelectRequest): Promise<SelectResult> {
     for (const file of (await loadClosure(group.base, base, roots)).keys()) referenced.add(file);
   }
 
-  const changes = new Changes(comparison, packages, projects, (path) => referenced.has(path));
+  const manifests = new Manifests(comparison, configNames(request));
+  const changes = new Changes(comparison, packages, projects, (path) => referenced.has(path), manifests);
   // The checker sees a declaration that is imported, or that a checked project or a shared tsconfig includes.
   const visible = (checksTypes ? versions : []).filter(({ path }) => {
     if (referenced.has(path) || path.endsWith('.d.ts')) return true;
@@ -63,15 +66,15 @@ export async function select(request: SelectRequest): Promise<SelectResult> {
   const selected: Map<string, Reason>[] = suites.map(({ project, suite }) =>
     selectByInputs(project, suite, changes),
   );
-  const changedSymbols = groups.flatMap(({ indexes, ...views }, position) => {
-    const group = {
+  const changedSymbols = selectGroups(
+    groups.map(({ indexes, ...views }, position) => ({
       ...views,
       suspects: suspects[position]!,
       suites: indexes.map((index) => suites[index]!),
       selected: indexes.map((index) => selected[index]!),
-    };
-    return selectGroup(group, { changes, mayDiffer, globalTypes });
-  });
+    })),
+    { changes, mayDiffer, globalTypes },
+  );
   suites.forEach(({ project, suite }, index) =>
     selectProjectCheck(project, suite, selected[index]!, versions, changes),
   );

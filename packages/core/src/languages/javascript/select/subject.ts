@@ -11,6 +11,8 @@ export interface Subject {
     | 'exports'
     /** A declaration, any of whose code may run. */
     | 'unit'
+    /** What calling a function runs, without the functions that it only returns. */
+    | 'call'
     /** A method, or a function of an object literal. `name` is the owner's. */
     | 'member'
     /** A declaration with all its members, and those of the instances that it makes. */
@@ -55,6 +57,8 @@ export interface Description {
   line?: number | undefined;
   readonly links: Link[];
   names?: readonly string[] | undefined;
+  /** Names that count as mentioned once reachable code lists the values of an object. */
+  listable?: readonly string[] | undefined;
   /** It uses a library, which may call methods by names that the workspace never mentions. */
   usesLibrary?: boolean;
 }
@@ -68,7 +72,7 @@ export function unknown(reach: Reach, note: string, line?: number): Link {
 }
 
 export function symbolOf({ kind, file, name, member }: Subject): string | undefined {
-  if (!name || name.startsWith('<') || !['unit', 'member', 'open', 'value', 'type'].includes(kind))
+  if (!name || name.startsWith('<') || !['unit', 'call', 'member', 'open', 'value', 'type'].includes(kind))
     return undefined;
   return `${file}#${name}${member ? `.${member}` : ''}`;
 }

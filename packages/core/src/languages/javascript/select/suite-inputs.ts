@@ -3,6 +3,7 @@ import type { Reason } from '../../../model/selection';
 import type { Snapshot } from '../../../model/snapshot';
 import type { Suite } from '../../../model/test-target';
 import type { Project } from '../../../model/workspace';
+import { isSnapshot } from '../extensions';
 import type { Changes } from './changes';
 import type { Cause } from './explain';
 
@@ -15,9 +16,7 @@ export function selectByInputs(project: Project, suite: Suite, changes: Changes)
   const selected = new Map<string, Reason>();
   const add = (test: string, { kind, message, step }: Cause): void =>
     void selected.set(test, { kind, message, chain: [step] });
-  const snapshots = [...changes.byPath.keys()].filter((path) =>
-    /\.snap$|(^|\/)__\w*snapshots__\//.test(path),
-  );
+  const snapshots = [...changes.byPath.keys()].filter(isSnapshot);
   const owned = new Set(suite.tests.map((test) => posix.basename(test)));
   for (const test of suite.tests) {
     const snapshot = snapshots.find((path) => isSnapshotOf(path, test, owned, changes.comparison.head));

@@ -20,7 +20,9 @@ export interface View {
 /** Whether a request may load its module when the file loads. */
 export function loadsEagerly({ settings }: View, { loads }: Request): boolean {
   if (loads === 'if-metadata') return settings.decoratorMetadata || settings.keepsUnusedImports;
-  return loads === 'always' || (loads === 'if-kept' && settings.keepsUnusedImports);
+  return (
+    loads === 'always' || loads === 'unless-dropped' || (loads === 'if-kept' && settings.keepsUnusedImports)
+  );
 }
 
 /** Undefined for a call that only looks like one of the runner's. */

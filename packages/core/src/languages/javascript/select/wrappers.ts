@@ -1,4 +1,5 @@
-import type { LoadCall, Target } from '../facts/model';
+import type { Binding } from '../exports/program';
+import { type LoadCall, type Loading, type Target, TRACKED_ARGUMENTS } from '../facts/model';
 import type { View } from './view';
 
 const table = (from: string, names: string): string[] => names.split(' ').map((name) => `${from}#${name}`);
@@ -25,6 +26,9 @@ const WRAPPERS: ReadonlySet<string> = new Set([
   ...table('util', 'promisify deprecate'),
 ]);
 
+/** How deep a wrapper is followed into the wrappers that it calls. */
+const MAX_WRAPPERS = 2;
+
 const RUNS_SCHEMA =
   /[pP]arse|code|^spa$|validate|JSONSchema|^is[A-Z]|apply|implement|^[_~]|^def$|unwrap|[cC]onfig|^set/;
 
@@ -37,7 +41,7 @@ export function libraryExport(view: View, file: string, target: Target): string 
 }
 
 /** Whether a call at load time is known to leave an argument's functions uncalled, and only in its result. */
-export function defers(view: View, file: string, call: LoadCall, index: number): boolean {
+export function defers(view: View, file: string, call: LoadCall, index: number, depth = 0): boolean {
   const { callee, form } = call;
   if (buildsSchema(view, file, call)) return true;
   if (!callee || form === 'chained') return false;
@@ -47,23 +51,48 @@ export function defers(view: View, file: string, call: LoadCall, index: number):
   if (binding?.kind !== 'unit' || other || binding.path.length > 0) return false;
   const { unit } = binding;
   if (view.options.deferringWrappers.includes(`${binding.file}#${unit.name}`)) return true;
-  return (form === 'direct' ? unit.keeps : unit.resultKeeps)?.includes(index) ?? false;
+  if ((form === 'direct' ? unit.keeps : unit.resultKeeps)?.includes(index)) return true;
+  if (form !== 'direct' || !unit.result?.holds?.includes(index) || depth >= MAX_WRAPPERS) return false;
+  const indexes = [...Array(TRACKED_ARGUMENTS).keys()];
+  return (unit.result.calls ?? []).every((inner) =>
+    indexes.every((each) => defers(view, binding.file, inner, each, depth + 1)),
+  );
 }
 
 /** Whether a call only builds a Zod schema, from `z` or from another schema. Its functions run when it parses. */
-export function buildsSchema(
-  view: View,
-  file: string,
-  { callee, form, methods = [] }: LoadCall,
-  depth = 0,
-): boolean {
+export function buildsSchema(view: View, file: string, call: LoadCall, depth = 0): boolean {
+  const { callee = call.annotated, form, methods = [] } = call;
   const [binding, other] = callee && form !== 'curried' && depth < 8 ? view.program.bind(file, callee) : [];
   if (other || (binding?.kind !== 'external' && binding?.kind !== 'unit')) return false;
   if ([...binding.path, ...methods].some((name) => RUNS_SCHEMA.test(name))) return false;
   if (binding.kind === 'external') return /^zod(\/|$)/.test(binding.specifier);
-  const { loading } = binding.unit;
-  const maker = loading?.isCall ? loading.calls?.at(-1) : undefined;
-  return maker !== undefined && buildsSchema(view, binding.file, maker, depth + 1);
+  // The call of the function that starts a chain is judged on its own.
+  if (binding.unit.kind === 'function') return form === 'chained' && returnsSchema(view, binding, depth);
+  return isSchema(view, binding.file, binding.unit.loading, depth + 1);
+}
+
+/** Whether a target is `schema.shape`, which gives the schemas of an object's properties and runs none of them. */
+export function readsShape(view: View, file: string, target: Target): boolean {
+  const [binding, other] = view.program.bind(file, target);
+  if (other || binding?.kind !== 'unit' || binding.path[0] !== 'shape') return false;
+  return binding.path.length <= 2 && isSchema(view, binding.file, binding.unit.loading, 0);
+}
+
+function isSchema(view: View, file: string, value: Loading | undefined, depth: number): boolean {
+  const maker = value?.isCall && depth < 8 ? value.calls?.at(-1) : undefined;
+  if (!maker) return false;
+  if (buildsSchema(view, file, maker, depth)) return true;
+  const [binding, other] =
+    maker.callee && maker.form === 'direct' ? view.program.bind(file, maker.callee) : [];
+  return !other && binding?.kind === 'unit' && returnsSchema(view, binding, depth);
+}
+
+function returnsSchema(
+  view: View,
+  { file, unit, path }: Extract<Binding, { kind: 'unit' }>,
+  depth: number,
+): boolean {
+  return path.length === 0 && isSchema(view, file, unit.result, depth + 1);
 }
 
 /** Whether a name is a library's, or a value that a library made. Without a name, it is a global. */

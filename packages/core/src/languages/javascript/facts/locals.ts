@@ -1,0 +1,21 @@
+import type { Node } from 'oxc-parser';
+import { type File, target } from './file';
+import type { Target } from './model';
+import type { Local, Scope } from './scope';
+import { chainOf } from './syntax';
+import { namesOf } from './type-references';
+
+/** The local variable that `a.b.c` starts at. */
+export function localAt(node: Node, scope: Scope | undefined): Local | undefined {
+  const { root } = chainOf(node);
+  return root.type === 'Identifier' ? scope?.find(root.name) : undefined;
+}
+
+/** The top-level name in a variable's annotation, if that is `Name` or `typeof name`. */
+export function annotatedTarget(file: File, { annotation, scope }: Local): Target | undefined {
+  const type = annotation?.type === 'TSTypeAnnotation' ? annotation.typeAnnotation : undefined;
+  const written =
+    type?.type === 'TSTypeQuery' ? type.exprName : type?.type === 'TSTypeReference' && type.typeName;
+  const [name, ...path] = written ? namesOf(written) : [];
+  return name && file.has(name) && !scope.find(name) ? target(name, path) : undefined;
+}

@@ -1,0 +1,92 @@
+import type { Check, Loading, Unit } from '../facts/model';
+import { describeCode, linkMetadata, namesOf } from './describe-unit';
+import { linkPaths, linkTarget } from './links';
+import type { Description } from './subject';
+import type { View } from './view';
+import { buildsSchema, defers, isLibrary, readsShape } from './wrappers';
+
+/** Whether evaluating a unit may throw, or change anything but its own binding. */
+export function isEffect(view: View, file: string, { loading }: Unit): boolean {
+  return Boolean(loading?.runs ?? loading?.checks?.some((check) => !isHarmless(view, file, check)));
+}
+
+function isHarmless(view: View, file: string, check: Check): boolean {
+  return view.program.bind(file, check).every((binding) => {
+    if (binding.kind !== 'unit') return false;
+    const { value } = binding.unit;
+    const { length } = binding.path;
+    switch (check.need) {
+      case 'read':
+        return length === 0 || (length === 1 && value !== undefined);
+      case 'convert':
+        return length === 0 ? value === 'primitive' : length === 1 && value === 'enum';
+      case 'iterate':
+        return length === 0 && value === 'array';
+      case 'extend':
+        return length === 0 && value === 'class';
+    }
+  });
+}
+
+/** Links a module's load-time code to what evaluating one unit runs. Gives the property names that it mentions. */
+export function linkEffect(view: View, from: Description, file: string, unit: Unit): readonly string[] {
+  const { name, line } = unit;
+  const loading = unit.loading!;
+  from.line ??= line;
+  if (mayRunClosures(view, file, loading)) {
+    from.links.push({ to: { kind: 'unit', file, name }, line });
+    for (const { name: member } of (unit.kind !== 'class' && unit.members) || []) {
+      from.links.push({ to: { kind: 'member', file, name, member }, line });
+    }
+    return [];
+  }
+  from.print += ` ${name} ${loading.print}`;
+  linkEvaluation(view, from, file, loading, line);
+  for (const reference of view.settings.decoratorMetadata ? unit.references : []) {
+    if (reference.use === 'metadata') linkMetadata(view, from, file, reference, 'value');
+  }
+  if (loading.calls?.some(({ decorator }) => !decorator)) linkPaths(view, from, file, unit);
+  return namesOf(view, file, { names: loading.names ?? unit.names, indexed: unit.indexed }) ?? [];
+}
+
+/** All the code before the function's result counts, and of the result what is evaluated to make it. */
+export function describeCall(view: View, file: string, unit: Unit): Description {
+  const { name, line, result } = unit;
+  if (!result || mayRunClosures(view, file, result))
+    return { print: '', line, links: [{ to: { kind: 'unit', file, name } }] };
+  const isEarlier = (value: number, index: number, at: readonly number[]): boolean =>
+    index % 2 === 0 && (value < result.line || (value === result.line && at[index + 1]! < result.column));
+  const references = unit.references.filter(({ at }) => at.some(isEarlier));
+  const description = describeCode(view, file, { ...unit, print: result.print, references });
+  linkEvaluation(view, description, file, result, result.line);
+  return description;
+}
+
+function mayRunClosures(view: View, file: string, { runs, calls = [] }: Loading): boolean {
+  return (
+    runs === 'whole' ||
+    calls.some((call) =>
+      call.inputs.some(({ closures, index }) => closures && !defers(view, file, call, index)),
+    )
+  );
+}
+
+function linkEvaluation(view: View, from: Description, file: string, loading: Loading, line: number): void {
+  const { reads = [], checks = [], calls = [] } = loading;
+  for (const target of reads) linkTarget(view, from, file, target, 'value', line);
+  for (const call of calls) {
+    const { callee, form, decorator, inputs } = call;
+    // What a decorator or an inner call returns is used at once.
+    const depth = form === 'direct' && !decorator ? 'call' : 'unit';
+    if (callee && !buildsSchema(view, file, call)) linkTarget(view, from, file, callee, depth, line, 'call');
+    for (const { targets } of inputs.filter(({ index }) => !defers(view, file, call, index))) {
+      const exposure = isLibrary(view, file, callee) ? 'open' : 'unit';
+      for (const target of targets) linkTarget(view, from, file, target, exposure, line, 'call');
+    }
+  }
+  // Converting, iterating or reading deep into a value may call code that it only holds.
+  for (const check of checks) {
+    if (!isHarmless(view, file, check) && !readsShape(view, file, check))
+      linkTarget(view, from, file, check, 'unit', line, 'value');
+  }
+}

@@ -1,0 +1,90 @@
+import { check } from '@nx-impact/testing/selection';
+
+const account = `export class Account {\n  open() { return 0; }\n  close() { return 111; }\n}`;
+/** `caller` calls the method that changes. */
+const scenario = (other: string, source = account, more = {}) => ({
+  files: {
+    'lib.ts': source,
+    'caller.spec.ts': `import { Account } from './lib';\ntest('', () => new Account().close());`,
+    'other.spec.ts': `import { Account } from './lib';\n${other}`,
+    ...more,
+  },
+  change: { 'lib.ts': ['111', '222'] as [string, string] },
+});
+const skips = (...given: Parameters<typeof scenario>) =>
+  check({ ...scenario(...given), selects: ['caller'] });
+const runs = (...given: Parameters<typeof scenario>) =>
+  check({ ...scenario(...given), selects: ['caller', 'other'] });
+const opens = 'new Account().open();\n';
+
+test.each([
+  ['a trap that passes its key on', `new Proxy({}, { get: (it, key) => Reflect.get(it, key) });`],
+  [
+    'a trap that passes the keys on',
+    `const handler = { ownKeys: (it) => Reflect.ownKeys(it).filter(Boolean) };`,
+  ],
+  ['Reflect.get with a written key', `Reflect.get(globalThis, 'name');`],
+  ['a computed call on a library', `import colours from 'kit';\ncolours[process.argv[0]]('text');`],
+  ['a call of an element', `globalThis.pairs[process.argv.length][0]();`],
+])('%s names no method', (_, code) => skips(opens + code));
+
+test.each([
+  [
+    'a trap that changes its key',
+    `new Proxy({}, { get(it, key) { key = key.trim(); return Reflect.get(it, key); } });`,
+  ],
+  ['a trap that makes a key', `new Proxy({}, { get: (it, key) => Reflect.get(it, key.trim()) });`],
+  ['a computed call on an import of the workspace', `Account[process.argv[0]]();`],
+  ['a list of keys outside a trap', `Reflect.ownKeys(Account.prototype);`],
+])('%s may name any method', (_, code) => runs(opens + code));
+
+describe('a function in a private field', () => {
+  const source = `export class Account {\n  #end = () => 111;\n  open() {}\n  close() { return this.#end(); }\n}`;
+  test('counts where its name is reached', () => skips(opens, source));
+  test('is not reached by the same name in another file', () =>
+    skips(`${opens}class Own { #end() {} run() { this.#end(); } }\nnew Own().run();`, source));
+});
+
+describe('a method that the constructor binds', () => {
+  const source = account.replace('{', '{ constructor() { this.close = this.close.bind(this); }');
+  test('is not called by that', () => skips(opens, source));
+  test('counts where the values of an object are listed', () =>
+    runs(`Object.values(new Account()).forEach((f) => f());`, source));
+});
+
+test('what a schema allows names no method for the tests that only load it', () =>
+  skips(
+    opens,
+    `import { z } from 'zod';\n${account}\nexport const it = z.object({ close: z.enum(['close']) });`,
+  ));
+
+describe('an instance that is given to a library', () => {
+  const view = { 'View.svelte': '<script>let { account } = $props();</script>\n<b>{account.open()}</b>' };
+  const render = (from: string) =>
+    `import { render } from '@testing-library/svelte';\nimport View from '${from}';\nrender(View, { account: new Account() });`;
+
+  test('keeps its methods apart under Angular’s inject', () =>
+    skips(`import { inject } from '@angular/core';\ninject(Account).open();`));
+  test('has its lifecycle hook called by Angular', () => {
+    const source = account.replace('close() {', 'close() { this.ngOnDestroy(); }\n  ngOnDestroy() {');
+    return runs(`import { inject } from '@angular/core';\ninject(Account).open();`, source);
+  });
+  test('has only the methods that a rendered template names', () =>
+    skips(render('./View.svelte'), account, view));
+  test('has every method when the rendered component is a library’s', () => runs(render('kit')));
+});
+
+describe('a template', () => {
+  const component = (template: string) => ({
+    'View.vue': `<script setup>\nimport { Account } from './lib';\nimport { Table } from 'kit';\nconst account = new Account();\n</script>\n<template>${template}</template>`,
+  });
+  const uses = `import View from './View.vue';\ntest('', () => View);`;
+
+  test('mentions the words in it', () => runs(uses, account, component('<b @click="account.close" />')));
+  test('mentions no other', () => skips(uses, account, component('<b @click="account.open" />')));
+  test.each([
+    ['has a computed key', '<b @click="account[action]" />'],
+    ['gives the instance to a library’s component', '<Table :source="account" />'],
+    ['gives the instance to a component that it does not import', '<data-table :source="account" />'],
+  ])('may call any method when it %s', (_, template) => runs(uses, account, component(template)));
+});
