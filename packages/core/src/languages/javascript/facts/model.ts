@@ -123,6 +123,8 @@ export interface Unit {
   readonly loadsUnknownFile?: true;
   /** The methods and accessors of a class, or the functions of an object literal. */
   readonly members?: readonly Unit[];
+  /** For a member: it has a setter. */
+  readonly sets?: true;
   /** It extends or implements a global, or an expression such as a mixin. */
   readonly foreignHeritage?: true;
   readonly loading?: Loading;

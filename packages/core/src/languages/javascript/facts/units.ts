@@ -80,6 +80,7 @@ export function describeUnit(
           ...span(parts.map((part) => part.member)),
           print: fingerprint(functions, 'runtime'),
           signature: '',
+          ...(parts.some(({ member }) => 'kind' in member && member.kind === 'set') && { sets: true }),
           ...new Walker(file, name, { omit: new Set(), fields, exported }).walk(functions).gathered(),
         };
       }),

@@ -8,8 +8,11 @@ import { defers, libraryExport } from './wrappers';
 
 export function describeUnit(view: View, { file, name }: Subject, unit: Unit): Description {
   const description = { ...describeCode(view, file, unit), listable: unit.bound };
-  for (const { name: member, line } of (unit.kind === 'class' && unit.members) || []) {
-    description.links.push({ to: { kind: 'member', file, name, member }, line, needs: member });
+  for (const { name: member, line, sets } of (unit.kind === 'class' && unit.members) || []) {
+    const to = { kind: 'member', file, name, member } as const;
+    description.links.push({ to, line, needs: member });
+    // `Object.assign` calls setters by keys that may come from data.
+    if (sets) description.links.push({ to, line, needs: 'assign' });
   }
   const opens = view.options.members ? unit.kind === 'class' && isOpen(view, file, unit) : unit.members;
   if (opens) description.links.push({ to: { kind: 'open', file, name }, line: unit.line });

@@ -169,7 +169,13 @@ export class LoadOrder {
     const { program } = this.view;
     const { facts } = program.module(file)!;
     const needed = new Set<string>();
-    const required = facts.imports.filter(([, { to }]) => facts.requests[to as number]!.style === 'require');
+    // A compiler's interop copies what a CommonJS module has exported so far, as destructuring a `require` does.
+    const copies = (request: number): boolean => {
+      const resolution = program.resolve(file, request);
+      const other = resolution.kind === 'file' ? program.module(resolution.path) : undefined;
+      return facts.requests[request]!.style === 'require' || other?.facts.commonJs === true;
+    };
+    const required = facts.imports.filter(([, { to }]) => copies(to as number));
     const reads = facts.units.flatMap(({ loading }) => loading?.reads ?? []);
     for (const target of [
       ...reads,

@@ -127,3 +127,14 @@ test('JavaScript loads a module whose names it never uses, where TypeScript drop
     change: { 'lib.ts': ['1', '2'] },
     selects: ['script'],
   }));
+
+test('a new cycle through a CommonJS module counts for one that imports its namespace', () =>
+  check({
+    files: {
+      'first.js': `// start\nexports.size = 1;`,
+      'second.js': `import * as first from './first';\nexport const size = () => first.size;`,
+      'user.spec.js': `import './first';\ntest('', () => import('./second').then(({ size }) => size()));`,
+    },
+    change: { 'first.js': ['// start', `require('./second');`] },
+    selects: ['user'],
+  }));

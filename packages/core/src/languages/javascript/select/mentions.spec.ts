@@ -88,3 +88,9 @@ describe('a template', () => {
     ['gives the instance to a component that it does not import', '<data-table :source="account" />'],
   ])('may call any method when it %s', (_, template) => runs(uses, account, component(template)));
 });
+
+test('Object.assign may call any setter', () =>
+  runs(
+    `Object.assign(new Account(), JSON.parse(process.env.DATA));`,
+    `export class Account {\n  set balance(value) { this.kept = 111; }\n  close() { this.balance = 0; }\n}`,
+  ));
