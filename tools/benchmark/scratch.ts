@@ -62,7 +62,7 @@ function borrow(from: string, to: string) {
 function install(root: string) {
   const { files, dependencies } = require('nx-impact/package.json');
   const installed = join(root, 'node_modules/nx-impact');
-  for (const path of ['package.json', ...files])
+  for (const path of ['package.json', ...files.filter((each: string) => !each.startsWith('!'))])
     cpSync(join(product, path), join(installed, path), { recursive: true });
   const devkit = existsSync(join(root, 'node_modules/@nx/devkit')) ? [] : ['@nx/devkit'];
   for (const name of [...Object.keys(dependencies), ...devkit]) {

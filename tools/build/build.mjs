@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { writeOptionsSchema } from './options-schema.mjs';
+import { buildPrograms } from './programs.mjs';
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -22,9 +23,8 @@ function digestOf(folder) {
 const tools = process.argv.slice(2);
 const entries = JSON.parse(readFileSync(join(root, 'tools/build/entries.json'), 'utf8'));
 
-await build({
+const options = {
   absWorkingDir: root,
-  entryPoints: tools.length > 0 ? tools : entries,
   outdir: tools.length > 0 ? 'tmp/tools' : 'dist',
   bundle: true,
   packages: 'external',
@@ -37,7 +37,9 @@ await build({
     'process.env.NX_IMPACT_RUNNERS_DIGEST': JSON.stringify(digestOf('packages/runners/src')),
     'process.env.NX_IMPACT_WORKSPACE_DIGEST': JSON.stringify(digestOf('packages/plugin/src')),
   },
-});
+};
+await build({ ...options, entryPoints: tools.length > 0 ? tools : entries });
+if (tools.length === 0) await buildPrograms(root, options);
 await writeOptionsSchema(root);
 
 cpSync(join(root, 'packages/runners/src/pytest/plugin'), join(root, 'dist/python'), { recursive: true });

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { isUsersToFix, messageOf } from '@nx-impact/core/model/error';
 import { version } from '../../../package.json';

@@ -5,8 +5,10 @@ export const EXTENSIONS: readonly string[] = [
   ...COMPONENT_EXTENSIONS,
 ];
 
+const SOURCE = new RegExp(`\\.(?:${EXTENSIONS.map((extension) => extension.slice(1)).join('|')})$`);
+
 export function isSource(path: string): boolean {
-  return EXTENSIONS.includes(path.slice(path.lastIndexOf('.')));
+  return SOURCE.test(path);
 }
 
 /** A file that a runner starts, and that nothing else loads. */

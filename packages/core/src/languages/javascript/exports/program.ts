@@ -41,6 +41,8 @@ const MAX_PATH = 32;
 /** The modules of one revision, as one resolver links them. */
 export class Program {
   private readonly resolutions = new Map<string, Resolution[]>();
+  private readonly modules = new Map<string, Module>();
+  private readonly bound = new Map<string, Map<string, readonly Binding[]>>();
   private readonly stars = new Map<string, Stars>();
 
   constructor(
@@ -50,14 +52,17 @@ export class Program {
 
   /** Undefined for a file that is not code, or could not be parsed. */
   module(file: string): Module | undefined {
+    let module = this.modules.get(file);
+    if (module) return module;
     const facts = isSource(file) ? this.factsOf(file) : undefined;
     if (!facts || 'unparsed' in facts) return undefined;
-    let module = indexed.get(facts);
+    module = indexed.get(facts);
     if (!module) {
       const units = new Map(facts.units.map((unit) => [unit.name, unit]));
       module = { facts, units, imports: new Map(facts.imports), exports: new Map(facts.exports) };
       indexed.set(facts, module);
     }
+    this.modules.set(file, module);
     return module;
   }
 
@@ -69,7 +74,17 @@ export class Program {
   }
 
   /** There is more than one binding only where several `export *` offer the name. `via` gains the modules on the way. */
-  bind(start: string, startTarget: Target, via?: Set<string>): Binding[] {
+  bind(file: string, target: Target, via?: Set<string>): readonly Binding[] {
+    if (via || target.path || typeof target.to !== 'string') return this.follow(file, target, via);
+    // Most references are of a bare name, and a file repeats the same few.
+    let names = this.bound.get(file);
+    if (!names) this.bound.set(file, (names = new Map()));
+    let found = names.get(target.to);
+    if (!found) names.set(target.to, (found = this.follow(file, target)));
+    return found;
+  }
+
+  private follow(start: string, startTarget: Target, via?: Set<string>): Binding[] {
     const found: Binding[] = [];
     const pending: [string, Target][] = [[start, startTarget]];
     let seen: Set<string> | undefined;

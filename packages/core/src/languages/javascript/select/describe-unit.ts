@@ -1,4 +1,3 @@
-import type { Binding } from '../exports/program';
 import { OWN_EXPORTS, type Reference, type Unit } from '../facts/model';
 import { linkHandovers } from './handovers';
 import { type Depth, linkPaths, linkRequest, linkTarget } from './links';
@@ -137,7 +136,7 @@ function isOpen(view: View, file: string, unit: Unit): boolean {
   for (const [each, where] of ancestors) {
     if (each.foreignHeritage || (each.kind !== 'class' && each.kind !== 'type')) return true;
     const parents = each.references.filter(({ use }) => use === 'extends' || use === 'implements');
-    for (const binding of parents.flatMap((parent): Binding[] => view.program.bind(where, parent))) {
+    for (const binding of parents.flatMap((parent) => view.program.bind(where, parent))) {
       if (binding.kind !== 'unit' || binding.path.length > 0) return true;
       if (binding.unit.loading?.calls?.some((call) => call.decorator) && binding.unit !== unit) return true;
       ancestors.set(binding.unit, binding.file);

@@ -1,0 +1,3 @@
+import { runCompiled } from '../cache/compiled';
+
+runCompiled('facts-main', 'parse');
