@@ -4,7 +4,10 @@ import { appendFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from
 import { join } from 'node:path';
 import { build } from 'esbuild';
 
-const PROGRAMS = { 'cli-main': 'packages/cli/src/main.ts', 'facts-main': 'packages/core/src/facts/worker.ts' };
+const PROGRAMS = {
+  'cli-main': 'packages/cli/src/main.ts',
+  'facts-main': 'packages/core/src/facts/worker.ts',
+};
 const INLINED = new Set([
   ...['commander', 'ignore', 'jsonc-parser', 'picocolors', 'picomatch', 'resolve.exports', 'shell-quote'],
   'write-file-atomic',
@@ -34,7 +37,9 @@ function noticesOf(root, inputs) {
   const notices = [...folders].sort().map((folder) => {
     const licence = readdirSync(join(root, folder)).find((name) => /^licen[cs]e/i.test(name));
     const manifest = JSON.parse(readFileSync(join(root, folder, 'package.json'), 'utf8'));
-    const text = licence ? readFileSync(join(root, folder, licence), 'utf8') : `${manifest.license} licence\n`;
+    const text = licence
+      ? readFileSync(join(root, folder, licence), 'utf8')
+      : `${manifest.license} licence\n`;
     return `${manifest.name} ${manifest.version}\n\n${text}`;
   });
   return ['These packages are bundled into this folder.\n', ...notices].join('\n');

@@ -49,6 +49,11 @@ export function parserAccidents(): string[] {
   return [...accidents].sort();
 }
 
+/** Whether the facts that were loaded for a file are known to be those of its blob. */
+export function isStored({ root, files }: Snapshot, path: string): boolean {
+  return stores.get(root)?.get(files.get(path)?.blob + extname(path)) !== undefined;
+}
+
 async function loadEntries(snapshot: Snapshot, paths: readonly string[]) {
   const store = stores.get(snapshot.root) ?? new FactsStore(snapshot.root, parserVersion());
   stores.set(snapshot.root, store);

@@ -17,10 +17,10 @@ export class Lookup {
   ) {}
 
   /** As `Program.bind`, and through exports that only repeat a name, such as `module.exports = { add }`. */
-  bind(file: string, target: Target, steps = 0): Binding[] {
+  bind(file: string, target: Target, steps = 0): readonly Binding[] {
     const bindings = this.program.bind(file, target);
     if (!bindings.some((binding) => binding.kind === 'unit' && binding.unit.aliasOf)) return bindings;
-    return bindings.flatMap((binding): Binding[] => {
+    return bindings.flatMap((binding): readonly Binding[] => {
       if (binding.kind !== 'unit' || !binding.unit.aliasOf) return [binding];
       if (steps > MAX_STEPS) return [];
       const { to, path = [] } = binding.unit.aliasOf;

@@ -1,3 +1,5 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { NapiResolveOptions, ResolverFactory } from 'oxc-resolver';
 import { memoise, once } from '../../memoise';
@@ -10,6 +12,18 @@ export interface Disk {
   installed(folder: string, name: string): string | undefined;
   /** The real file that a specifier names from `folder`. */
   find(folder: string, specifier: string, conditions?: readonly string[]): string | undefined;
+  text(path: string): string | undefined;
+  /** All that has been asked so far, with a digest of the answers. */
+  journal(): Journal;
+  /** Whether the disk still gives the answers that it gave then. */
+  confirms(journal: Journal): boolean;
+}
+
+type Question = readonly ['installed' | 'find' | 'text', ...string[]];
+
+export interface Journal {
+  readonly questions: readonly string[];
+  readonly digest: string;
 }
 
 export function openDisk(root: string): Disk {
@@ -22,19 +36,33 @@ export function openDisk(root: string): Disk {
   const withConditions = memoise((names: string) =>
     first().cloneWithOptions({ ...common, conditionNames: names.split('\n') }),
   );
-  const ask = (resolver: ResolverFactory, folder: string, specifier: string) => {
+  const resolve = (resolver: ResolverFactory, folder: string, specifier: string) => {
     const { path } = resolver.sync(join(root, folder), specifier);
     return path === undefined ? undefined : fromRoot(root, path);
   };
-  const installedFor = memoise((folder: string) =>
-    memoise((name: string) => {
-      const manifest = ask(first(), folder, `${name}/package.json`);
-      return manifest && (manifest.slice(0, -'/package.json'.length) || '.');
-    }),
-  );
+  const look = ([kind, path = '', name = '', ...conditions]: Question): string | undefined => {
+    if (kind === 'text')
+      return existsSync(join(root, path)) ? readFileSync(join(root, path), 'utf8') : undefined;
+    if (kind === 'find') return resolve(withConditions(conditions.join('\n')), path, name);
+    const manifest = resolve(first(), path, `${name}/package.json`);
+    return manifest && (manifest.slice(0, -'/package.json'.length) || '.');
+  };
+
+  const asked: string[] = [];
+  const answerTo = memoise((question: string) => {
+    asked.push(question);
+    return look(JSON.parse(question) as Question);
+  });
+  const ask = (...question: Question) => answerTo(JSON.stringify(question));
+  const digestOf = (questions: readonly string[]) =>
+    createHash('sha1')
+      .update(JSON.stringify(questions.map(answerTo)))
+      .digest('hex');
   return {
-    installed: (folder, name) => installedFor(folder)(name),
-    find: (folder, specifier, conditions = []) =>
-      ask(withConditions(conditions.join('\n')), folder, specifier),
+    installed: (folder, name) => ask('installed', folder, name),
+    find: (folder, specifier, conditions = []) => ask('find', folder, specifier, ...conditions),
+    text: (path) => ask('text', path),
+    journal: () => ({ questions: [...asked], digest: digestOf(asked) }),
+    confirms: ({ questions, digest }) => digestOf(questions) === digest,
   };
 }

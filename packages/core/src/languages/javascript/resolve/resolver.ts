@@ -39,10 +39,7 @@ export async function createResolvers(
   if (workingTree && workingTree !== snapshot && resolvesAlike(snapshot, workingTree)) {
     return createResolvers(workingTree, workspace, workingTree);
   }
-  const disk = disks.get(workingTree ?? snapshot) ?? openDisk(snapshot.root);
-  disks.set(workingTree ?? snapshot, disk);
-
-  const revision = openRevision(snapshot, workspace, workingTree, disk);
+  const revision = openRevision(snapshot, workspace, workingTree, diskOf(workingTree ?? snapshot));
   const locators = memoiseByValue((settings: ProbeSettings) => createLocator(revision, settings));
   const resolvers = memoiseByValue((settings: ResolutionSettings) => {
     const { extensions, mainFields } = settings;
@@ -50,6 +47,11 @@ export async function createResolvers(
   });
   opened.set(snapshot, { workspace, resolvers });
   return resolvers;
+}
+
+export function diskOf(snapshot: Snapshot): Disk {
+  if (!disks.has(snapshot)) disks.set(snapshot, openDisk(snapshot.root));
+  return disks.get(snapshot)!;
 }
 
 /** False when every specifier is sure to have the same answer in both revisions. */

@@ -45,7 +45,10 @@ export function openRevision(
     isOutside(path) ||
     packageHolding(path) !== undefined ||
     (workingTree ? !workingTree.files.has(path) : isIgnored(path));
-  const readTsconfig = tsconfigReader(tree, packages, isUntracked);
+  const readTsconfig = tsconfigReader(tree, packages, (path) => {
+    const text = disk.text(path);
+    return text !== undefined && isUntracked(path) ? text : undefined;
+  });
 
   const generated = (path: string) => {
     const onDisk = disk.find('.', `./${path}`);

@@ -1,5 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { posix } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { memoise } from '../../memoise';
 import { mappedTargets, type Packages } from './packages';
@@ -28,17 +27,16 @@ type Settings = Readonly<Record<string, { readonly value: unknown; readonly fold
 
 const inherited = ['baseUrl', 'paths', 'outDir', 'rootDir', 'files', 'include', 'exclude'];
 
-/** `isUntracked` tells the files that no revision holds, such as installed and generated ones. */
+/** `untrackedText` reads the files that no revision holds, such as installed and generated ones. */
 export function tsconfigReader(
   tree: Tree,
   packages: Packages,
-  isUntracked: (path: string) => boolean,
+  untrackedText: (path: string) => string | undefined,
 ): TsconfigReader {
   const load = memoise((path: string): Json | undefined => {
     if (tree.file(path) !== undefined) return tree.json(path);
-    const absolute = join(tree.snapshot.root, path);
-    if (!path.endsWith('.json') || !existsSync(absolute) || !isUntracked(path)) return undefined;
-    return objectOf(parse(readFileSync(absolute, 'utf8'), [], { allowTrailingComma: true }));
+    const text = path.endsWith('.json') ? untrackedText(path) : undefined;
+    return text === undefined ? undefined : objectOf(parse(text, [], { allowTrailingComma: true }));
   });
   const configAt = (path: string) => [path, `${path}.json`, posix.join(path, 'tsconfig.json')].find(load);
 

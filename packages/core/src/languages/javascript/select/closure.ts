@@ -25,7 +25,7 @@ export class LoadedFacts {
   }
 }
 
-/** Where one file leads directly, whichever of its code runs. */
+/** Where one file leads directly, whichever of its code runs and whatever has changed. */
 export interface Neighbours {
   readonly imported: string[];
   /** Mocks, and the modules that it names by a path. */
@@ -37,13 +37,18 @@ export interface Neighbours {
 export type Closure = ReadonlyMap<string, Neighbours>;
 
 /** Loads the facts of every file that the roots can lead to. */
-export async function loadClosure(view: View, facts: LoadedFacts, roots: Iterable<string>): Promise<Closure> {
+export async function loadClosure(
+  view: View,
+  facts: LoadedFacts,
+  roots: Iterable<string>,
+  known?: (file: string) => Neighbours | undefined,
+): Promise<Closure> {
   const closure = new Map<string, Neighbours>();
   let level = new Set(roots);
   for (let round = 0; level.size > 0; round++) {
     await facts.load(round === MAX_ROUNDS ? view.files.snapshot.files.keys() : level);
     const next = new Set<string>();
-    for (const file of level) closure.set(file, neighboursOf(view, file));
+    for (const file of level) closure.set(file, known?.(file) ?? neighboursOf(view, file));
     for (const file of level) {
       const { imported, named } = closure.get(file)!;
       for (const other of imported.concat(named)) if (!closure.has(other)) next.add(other);
@@ -83,9 +88,9 @@ function neighboursOf(view: View, file: string): Neighbours {
   const add = ({ paths = [], runsUnknownCode, members }: Unit): void => {
     found.openEnded ||= runsUnknownCode === true;
     for (const mention of paths) {
-      const { modules, changed, vast, built } = files.named(file, mention);
+      const { modules, readsCode, vast, built } = files.named(file, mention);
       for (const module of modules) found.named.push(module);
-      found.openEnded ||= vast || changed.length > 0 || built.length > 0;
+      found.openEnded ||= vast || readsCode || built.length > 0;
     }
     members?.forEach(add);
   };

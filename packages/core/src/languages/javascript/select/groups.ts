@@ -2,8 +2,9 @@ import type { SelectRequest } from '../../../model/language';
 import type { Snapshot } from '../../../model/snapshot';
 import type { ProjectGraph } from '../../../select/project-graph';
 import { Program } from '../exports/program';
-import { createResolvers } from '../resolve/resolver';
+import { createResolvers, diskOf } from '../resolve/resolver';
 import { type Closure, loadClosure, LoadedFacts } from './closure';
+import { ImportIndex } from './import-index';
 import { NamedFiles } from './named-files';
 import { PathIndex } from './path-index';
 import type { GraphSettings, View } from './view';
@@ -46,23 +47,35 @@ export async function openGroups(
   };
   const [head, base] = await Promise.all([open(comparison.head), open(comparison.base)]);
 
-  const groups = [];
-  for (const { settings, indexes } of groupSuites(suites)) {
+  const grouped = groupSuites(suites);
+  const index = new ImportIndex(comparison.head, diskOf(comparison.head), [
+    grouped.map(({ settings }) => settings),
+    workingFolders,
+    workspace.projects.map(({ root, targets }) => [
+      root,
+      Object.values(targets).map(({ options }) => options),
+    ]),
+    workingTree === undefined,
+  ]);
+  const groups: Groups['groups'][number][] = [];
+  for (const { settings, indexes } of grouped) {
     const view = head.view(settings);
-    const roots = indexes.flatMap((index) => {
-      const { tests, setupFiles, toolModules } = suites[index]!.suite;
+    const roots = indexes.flatMap((each) => {
+      const { tests, setupFiles, toolModules } = suites[each]!.suite;
       return [...tests, ...setupFiles, ...toolModules];
     });
-    const closure = await loadClosure(view, head.facts, roots);
+    const closure = await loadClosure(view, head.facts, roots, index.reader(groups.length));
     for (const [file, { imported }] of closure) for (const other of imported) projects.connect(file, other);
     groups.push({ indexes, head: view, base: base.view(settings), closure });
   }
+  index.update(
+    groups.map(({ closure }) => closure),
+    (file) => groups[0]!.head.program.module(file) !== undefined,
+  );
   return { groups, head: head.facts, base: base.facts };
 }
 
-function groupSuites(
-  suites: SelectRequest['suites'],
-): Iterable<{ settings: GraphSettings; indexes: number[] }> {
+function groupSuites(suites: SelectRequest['suites']): { settings: GraphSettings; indexes: number[] }[] {
   const groups = new Map<string, { settings: GraphSettings; indexes: number[] }>();
   suites.forEach(({ suite }, index) => {
     const { resolution, nativeModules, decoratorMetadata, keepsUnusedImports, moduleCalls, mockRoots } =
@@ -77,5 +90,5 @@ function groupSuites(
     };
     groups.set(key, { settings, indexes: [...(known?.indexes ?? []), index] });
   });
-  return groups.values();
+  return [...groups.values()];
 }

@@ -12,6 +12,8 @@ export interface Named {
   readonly changed: readonly string[];
   /** The modules that it may run. */
   readonly modules: readonly string[];
+  /** It may read the bytes of source files besides those. */
+  readonly readsCode: boolean;
   /** It covers too many modules to follow. */
   readonly vast: boolean;
   /** It leads into build output. */
@@ -58,7 +60,13 @@ export class NamedFiles {
     const anchored = glob.startsWith(FOLDER);
     const others = [...(glob.startsWith('.') ? [own] : []), ...(kind === 'text' ? [] : this.workingFolders)];
     const folders = anchored ? [own] : new Set(['.', this.projectRootOf(file), ...others]);
-    const named = { changed: [] as string[], modules: [] as string[], vast: false, built: [] as string[] };
+    const named = {
+      changed: [] as string[],
+      modules: [] as string[],
+      readsCode: false,
+      vast: false,
+      built: [] as string[],
+    };
     const relative = anchored ? `.${glob.slice(FOLDER.length)}` : glob;
     for (const [folder, rest] of [...folders].flatMap((start) => this.links.follow(split(start, relative)))) {
       if (folder.startsWith('..')) continue;
@@ -69,8 +77,11 @@ export class NamedFiles {
         const exact = spellingsOf(path);
         named.changed.push(...changed.filter((each) => !isSource(each) || exact.includes(each)));
         // Code that looks for a config names many that it never runs.
-        if (/\.config(\.|$)|(^|\/)\.\w+rc/.test(glob)) continue;
-        named.modules.push(...exact.filter((each) => isSource(each) && this.snapshot.files.has(each)));
+        const sources = exact.filter((each) => isSource(each) && this.snapshot.files.has(each));
+        const isConfig = /\.config(\.|$)|(^|\/)\.\w+rc/.test(glob);
+        named.readsCode ||= isConfig && sources.length > 0;
+        if (isConfig) continue;
+        named.modules.push(...sources);
         if (glob.includes('/')) this.followData(path, named);
         continue;
       }
@@ -82,6 +93,7 @@ export class NamedFiles {
       named.modules = named.modules.concat(
         existing.filter((each) => isSource(each) && (kind === 'imports' || !isSpec(each))),
       );
+      named.readsCode ||= kind === 'reads' && existing.some((each) => isSource(each) && isSpec(each));
       this.followData(path, named);
       const output = OUTPUT.test(path) || (anchored && /\.[cm]?js$/.test(path));
       if (existing.length === 0 && output) named.built.push(path);
