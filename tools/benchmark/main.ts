@@ -1,8 +1,9 @@
 import { resolve } from 'node:path';
 import { Command } from 'commander';
 import { generateWorkspace } from './generate';
+import { overhead } from './overhead';
 import { replay } from './replay';
-import { overhead, scale, speed } from './speed';
+import { scale, speed } from './speed';
 import { testRuns } from './test-runs';
 
 const benchmark = new Command('npm run benchmark --');
@@ -27,9 +28,15 @@ timed('speed <checkout>', 'time select against its peers')
   .option('--domino <binary>', 'include domino')
   .option('--jest <config>', 'include jest --findRelatedTests, with this config of the checkout')
   .option('--vitest <config>', 'include vitest related, with this config of the checkout')
+  .option(...leaveOut)
   .action(speed);
 
-timed('overhead <checkout>', 'time what the plugin adds to another Nx command').action(overhead);
+benchmark
+  .command('overhead <checkout>')
+  .description('time what the plugin adds to other Nx commands')
+  .option('--runs <count>', 'runs of each', count, 5)
+  .option(...leaveOut)
+  .action(overhead);
 
 timed('scale', 'time select in generated workspaces')
   .option('--files <counts>', 'their sizes', (text) => text.split(',').map(count), [5000, 50_000])

@@ -3,7 +3,7 @@ import { program, run } from './commands';
 import { editableFiles, withEdit } from './edits';
 import { generateWorkspace } from './generate';
 import { race, type Contender } from './race';
-import { adopt, clearCaches, scratchClone, scratchFolder } from './scratch';
+import { clearCaches, scratchClone, scratchFolder } from './scratch';
 
 interface Rounds {
   readonly runs: number;
@@ -12,6 +12,7 @@ interface Rounds {
 
 export interface SpeedOptions extends Rounds {
   readonly target: string;
+  readonly leaveOut?: readonly string[];
   readonly domino?: string;
   readonly jest?: string;
   readonly vitest?: string;
@@ -27,7 +28,7 @@ const ours =
 
 /** `select` against its peers, each after a new edit to the same function. */
 export async function speed(checkout: string, options: SpeedOptions): Promise<void> {
-  const root = scratchClone(checkout);
+  const root = scratchClone(checkout, options.leaveOut);
   const { target, domino, jest, vitest } = options;
   const reporter = join(
     dirname(require.resolve('nx-impact/package.json')),
@@ -77,22 +78,6 @@ export async function scale(options: Rounds & { files: readonly number[]; seed: 
     );
   await race('Cold select', contenders(true), options.coldRuns, false);
   await race('Warm select', contenders(false), options.runs, true);
-}
-
-/** An Nx command that has nothing to do with tests, before and after `init`. */
-export async function overhead(checkout: string, options: Rounds): Promise<void> {
-  const roots = { 'without the plugin': scratchClone(checkout), 'with the plugin': scratchClone(checkout) };
-  await adopt(roots['with the plugin']);
-  const contenders = (cold: boolean) =>
-    Object.entries(roots).map(([name, root]) => ({
-      name,
-      run() {
-        if (cold) clearCaches(root);
-        return run(root, program(root, 'nx', 'show', 'projects'));
-      },
-    }));
-  await race('Cold nx show projects', contenders(true), options.coldRuns, false);
-  await race('Warm nx show projects', contenders(false), options.runs, true);
 }
 
 function contender(

@@ -1,9 +1,9 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { withoutCloud } from '@nx-impact/plugin/audit/cloud';
-import { git, program, run } from './commands';
-import { race } from './race';
-import { adopt, clearCaches, scratchClone } from './scratch';
+import { git, outputOf, program, run } from './commands';
+import { race, type Contender } from './race';
+import { adopt, clearCaches, scratchClone, scratchFolder } from './scratch';
 
 export interface TestRunOptions {
   readonly target: string;
@@ -12,7 +12,7 @@ export interface TestRunOptions {
   readonly leaveOut?: readonly string[];
 }
 
-/** The real `nx affected` for real commits, from no cache at all, with and without the plugin. */
+/** The real `nx affected` for real commits, with no task cached, with and without the plugin. */
 export async function testRuns(checkout: string, options: TestRunOptions): Promise<void> {
   const plain = scratchClone(checkout, options.leaveOut);
   const adopted = scratchClone(checkout, options.leaveOut);
@@ -24,18 +24,30 @@ export async function testRuns(checkout: string, options: TestRunOptions): Promi
       writeFileSync(file, withoutCloud(readFileSync(file, 'utf8')));
     }
     await adopt(adopted);
-    git(adopted, 'cherry-pick', '--mainline=1', commit);
-    const flags = [`--targets=${options.target}`, '--base=HEAD^', '--head=HEAD', '--output-style=static'];
-    const contenders = Object.entries({ 'without the plugin': plain, 'with the plugin': adopted }).map(
-      ([name, root]) => ({
-        name,
-        run() {
-          clearCaches(root);
-          const env = { NX_CACHE_DIRECTORY: '.nx/cache' };
-          return run(root, program(root, 'nx', 'affected', ...flags), { env });
-        },
-      }),
+    const restored = join(scratchFolder(), 'impact');
+    clearCaches(adopted);
+    await outputOf(
+      adopted,
+      program(adopted, 'nx-impact', 'select', `--target=${options.target}`, '--base=HEAD^'),
     );
+    cpSync(join(adopted, '.nx/impact'), restored, { recursive: true });
+    git(adopted, 'cherry-pick', '--mainline=1', commit);
+
+    const flags = [`--targets=${options.target}`, '--base=HEAD^', '--head=HEAD', '--output-style=static'];
+    const contender = (name: string, root: string, cache?: string): Contender => ({
+      name,
+      run() {
+        clearCaches(root);
+        if (cache) cpSync(cache, join(root, '.nx/impact'), { recursive: true });
+        const env = { NX_CACHE_DIRECTORY: '.nx/cache' };
+        return run(root, program(root, 'nx', 'affected', ...flags), { env });
+      },
+    });
+    const contenders = [
+      contender('without the plugin', plain),
+      contender('with the plugin, and no cache', adopted),
+      contender("with the plugin, and the parent's .nx/impact", adopted, restored),
+    ];
     await race(`nx affected at ${commit}`, contenders, options.runs, false);
   }
 }
