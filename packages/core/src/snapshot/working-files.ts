@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readFileSync, readlinkSync, type Stats } from 'n
 import { join, sep } from 'node:path';
 import type { FileEntry } from '../model/snapshot';
 import { listCommit } from './commit-files';
-import { isToolOutput, modeOf, objectId, toolFolders, type HashName } from './entries';
+import { hashNameOf, isToolOutput, modeOf, objectId, toolFolders, type HashName } from './entries';
 import { git, gitOutput, records } from './git';
 import { currentCommit } from './revisions';
 
@@ -10,14 +10,19 @@ type Mode = FileEntry['mode'];
 
 /** The files on disk under `root`, with the ids that `git add --all` would give them. Nothing is written. */
 export async function listWorkingTree(root: string): Promise<Map<string, FileEntry>> {
-  const [untracked, touched, index, layout] = await Promise.all([
+  const [untracked, touched, index, below] = await Promise.all([
     listUntracked(root),
     // Unlike `git diff` and `git status`, this never refreshes the index.
     gitOutput(root, ['diff-files', '--raw', '-z', '--relative', '--no-renames', '--ignore-submodules=none']),
     git(root, ['ls-files', '--stage', '-v', '-z']),
-    git(root, ['rev-parse', '--show-object-format', '--show-prefix']),
+    // Each process counts in a warm selection, and most workspaces are the top of their repository.
+    existsSync(join(root, '.git')) ? '' : git(root, ['rev-parse', '--show-prefix']),
   ]);
-  const [hash, prefix] = layout.split('\n') as [HashName, string];
+  const prefix = below.replace(/\n$/, '');
+  const firstBlob = /^. \d+ (\w+)/.exec(index)?.[1];
+  const hash = firstBlob
+    ? hashNameOf(firstBlob)
+    : ((await git(root, ['rev-parse', '--show-object-format'])).trim() as HashName);
   const files = new Map<string, FileEntry>();
   /** Paths for which the index may be wrong, with their modes where git has told them. */
   const suspects = new Map<string, Mode | undefined>();

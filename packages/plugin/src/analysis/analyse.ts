@@ -35,12 +35,13 @@ export async function analyse({
   workspace: known,
 }: AnalysisRequest): Promise<Analysis> {
   const root = findWorkspaceRoot(cwd);
+  // The worker takes longer to start than git does to answer.
+  warmUp();
   const opening = openSnapshot(root);
   const loading = known ?? opening.then(loadWorkspace);
   // With a base given, git can read it while the working tree is listed.
   const defaultBase = range.base ? range.base : (await loading).defaultBase;
   const comparing = compareRevisions(root, range, defaultBase, opening);
-  warmUp();
   const [workingTree, workspace, comparison] = await Promise.all([opening, loading, comparing]);
   refuseUnknownTargets(workspace, names);
   const targets = await loadTestTargets(workspace, workingTree, names);
