@@ -228,6 +228,24 @@ describe('a tsconfig that no tool looks for', () => {
       change,
       selects: ['a'],
     }));
+  test.each([
+    [
+      'a JSON file that a tsconfig extends',
+      {
+        'tsconfig.json': '{ "extends": "./config/base" }',
+        'config/base.json': '{ "extends": "../tsconfig.docs.json" }',
+      },
+    ],
+    ['the exports of a package', { 'package.json': '{ "exports": { "./docs": "./tsconfig.docs.json" } }' }],
+    ['Babel’s config', { '.babelrc': '{ "plugins": [["paths", { "tsconfig": "tsconfig.docs.json" }]] }' }],
+    ['a name that a config puts together', { 'babel.config.js': 'plugin(`tsconfig.${mode}.json`);' }],
+  ])('counts when it is in %s', (_, more) => check({ files: { ...files, ...more }, change, selects: ['a'] }));
+  test('selects nothing when only a script names it', () =>
+    check({
+      files: { ...files, 'package.json': '{ "scripts": { "docs": "tsc -p tsconfig.docs.json" } }' },
+      change,
+      selects: [],
+    }));
   test('counts once a runner’s config names it', () =>
     check({
       files: { ...files, 'runner.config.js': `plugin({ tsconfig: 'tsconfig.docs.json' });` },

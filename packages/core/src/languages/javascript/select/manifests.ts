@@ -3,7 +3,7 @@ import { changedKeys, keysOf } from '../../../select/json-changes';
 import type { Comparison } from '../../../model/snapshot';
 
 /** Files that a transformer finds by walking up from the file that it compiles. */
-const COMPILER_CONFIG =
+export const COMPILER_CONFIG =
   /^([tj]sconfig.*\.json|\.swcrc|\.babelrc(\.\w+)?|babel\.config\.\w+|\.browserslistrc|(svelte|postcss)\.config\.\w+)$/;
 /** No compiler or plugin looks for these by itself. */
 const OTHER_TSCONFIG = /^[tj]sconfig\.(?!(base|app|lib|spec|test|build|node|jest|vitest)\.).+\.json$/;
@@ -45,7 +45,7 @@ export class Manifests {
   /** By package, the manifest that asks for another version of it. */
   readonly requested = new Map<string, string>();
 
-  /** `isNamed` says whether a runner's settings or a tsconfig mention a file's name. */
+  /** `isNamed` says whether the settings of a runner or a compiler mention a file's name. */
   constructor(comparison: Comparison, isNamed: (name: string) => boolean) {
     for (const { path } of comparison.changes) {
       const [folder, name] = [posix.dirname(path), posix.basename(path)];
