@@ -5,11 +5,17 @@ import { WORD } from './mentions';
 import { ANY, FOLDER } from './paths';
 
 const TEMPLATE_REQUEST = /(?:\bimport\(\s*|<(?:script|template|style)\b[^>]*\bsrc=)["']([^"']+)["']/g;
+/** A top-level block, which starts its line and does not close itself. */
+const BLOCK = /^\s*<(script|style)(?=[\s>])(?![^>]*\/>)[^]*?<\/\1\s*>/gm;
+/** Vue evaluates these for a stylesheet. */
+const STYLE_BINDING = /\bv-bind\(.*/g;
+/** Svelte's `$store` calls the store's methods. A rune such as `$state` does not. */
+const STORE = /(?<![\w$])\$(?!(state|derived|effect|props|bindable|inspect|host)\b)\w/;
 const CALLED = /(?<![\w$.])([\w$]+)[\w$.]*\(/g;
 const COMPUTED_KEY = /[\w$)\].!]\[(?!\d+\])|Reflect|getOwnProperty/;
 /** A component's tag, or what else passes values on: an action, a custom directive, a template in another syntax. */
 const COMPONENT_TAG =
-  /<([A-Z][\w$]*|\w+(?=[.-])|component|svelte:component)|\buse:|@attach|\bv-(?!if|else|for|show|bind|on|slot|model)|\blang=/g;
+  /<([A-Z][\w$]*|\w+(?=\.)|component|svelte:component)|<\w+-|\buse:|@attach|\bv-(?!if|else|for|show|bind|on|slot|model)|\blang=/g;
 
 /**
  * A Vue or Svelte component's default export. Its template may use any top-level name and any word in it as a
@@ -26,8 +32,12 @@ export function asComponent(file: File, text: string, units: readonly Unit[]): U
   );
   const own = units.map((unit) => (perInstance(unit) ? { ...unit, loading: undefined } : unit));
   const locals = [...own.map((unit) => unit.name), ...file.imports.keys()];
-  const template = text.replace(/<(script|style)\b[^]*?<\/\1\s*>/g, '');
+  const template = [text.replace(BLOCK, ''), ...(text.match(STYLE_BINDING) ?? [])].join('\n');
   const words = new Set(template.match(WORD));
+  // A template may list an object's values, as `v-for` and a spread do.
+  const implied = ['values', ...(STORE.test(text) ? ['subscribe', 'set'] : [])];
+  // Under Vue's Options API, the template has names of its own for what the script gives it.
+  const given = instanceScripts.length > 0 ? locals.filter((name) => words.has(name)) : locals;
   const references = [...locals, ...requested].map((to): Reference => ({ to, use: 'value', at: [1, 0] }));
   const print = textDigest(text);
   const styles = /<style\b[^]*@(import|use|forward)/.test(text);
@@ -42,9 +52,9 @@ export function asComponent(file: File, text: string, units: readonly Unit[]): U
       print,
       signature: print,
       references,
-      names: COMPUTED_KEY.test(template) ? [ANY] : [...words, 'values'],
+      names: COMPUTED_KEY.test(template) ? [ANY] : [...words, ...implied],
       handovers: receiversOf(file, template).flatMap((callee) =>
-        locals.filter((name) => words.has(name)).map((to) => ({ value: { to }, callee })),
+        given.map((to) => ({ value: { to }, callee })),
       ),
       ...(styles && { paths: [{ glob: `${FOLDER}/**/*.{css,scss,sass,less}`, kind: 'reads', line: 1 }] }),
     },

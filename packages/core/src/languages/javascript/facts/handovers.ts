@@ -17,6 +17,9 @@ function originsOf(place: Place, value: Node, start: Scope, globals = false): (T
   const seen = new Set<Local>();
   const follow = (wrapped: Node, scope: Scope): void => {
     const { root, path } = chainOf(wrapped);
+    // `inject(Service)` gives an instance of its argument.
+    const injects = root.type === 'CallExpression' && /(^|\.)inject$/.test(dottedName(root.callee));
+    if (injects && root.arguments[0] && path.length === 0 && !globals) follow(root.arguments[0], scope);
     if (root.type === 'CallExpression' || root.type === 'NewExpression') return follow(root.callee, scope);
     if (root.type === 'Property') return follow(root.value, scope);
     if (CONTAINERS.test(root.type)) return eachChild(root, (child) => follow(child, scope));

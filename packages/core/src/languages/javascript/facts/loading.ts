@@ -2,7 +2,7 @@ import type { CallExpression, Class, NewExpression, Node } from 'oxc-parser';
 import { type Declaration, type File, target } from './file';
 import { fingerprint } from './fingerprint';
 import { isEnumArithmetic, isFlat, isInertBuiltIn, isSafeLiteral } from './inert';
-import type { Check, LoadCall, Loading, LoadInput, Target } from './model';
+import { CALLEE, type Check, type LoadCall, type Loading, type LoadInput, type Target } from './model';
 import { annotatedTarget, localAt } from './locals';
 import type { Scope } from './scope';
 import { chainOf, dottedName, eachChild, isErased, isFunction, keyName, onlyDefines, unwrap } from './syntax';
@@ -10,6 +10,7 @@ import { chainOf, dottedName, eachChild, isErased, isFunction, keyName, onlyDefi
 const SAFE_GLOBAL =
   /^(undefined|NaN|Infinity|Error|TypeError|RangeError|Object|Array|String|Boolean|Map|Set|__dirname|__filename|(Math|Number|Symbol)(\.\w+)?|process\.env\.\w+)$/;
 const LOADS_CODE = /^(require|eval$|\w+\.(require|import)(Actual|Mock)$)/;
+const OWN_EXPORT = /^(module\.)?exports(\.|$)/;
 const CALLED_BY_CONVERSION = /^(toString|valueOf|toJSON|then)$/;
 
 /**
@@ -41,6 +42,8 @@ export function describeLoading(
       return evaluate(root.property);
     }
     if (scope?.find(root.name)) return effect();
+    // The module's own exports are followed only through the whole unit.
+    if (!file.has(root.name) && OWN_EXPORT.test(dottedName(node))) runs = 'whole';
     readsEnvironment ||= root.name === 'process';
     if (!file.has(root.name))
       return SAFE_GLOBAL.test(dottedName(node)) && need !== 'iterate' ? undefined : effect();
@@ -75,7 +78,7 @@ export function describeLoading(
     const local = localAt(start, scope);
     const found = local ? undefined : file.targetOf(start);
     if (LOADS_CODE.test(dottedName(start))) runs = 'whole';
-    if (depth > 0 || !found) inputs.push(...input(-1, () => evaluate(callee)));
+    if (depth > 0 || !found) inputs.push(...input(CALLEE, () => evaluate(callee)));
     else reads.push(found);
     const form = depth === 0 ? 'direct' : depth === 1 && methods.length === 0 ? 'curried' : 'chained';
     const annotated = local && annotatedTarget(file, local);

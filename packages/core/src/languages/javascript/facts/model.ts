@@ -25,6 +25,8 @@ export const WHOLE_EXPORT = 'module.exports';
 export const OWN_EXPORTS = -1;
 /** How many of a function's arguments `keeps` speaks of. */
 export const TRACKED_ARGUMENTS = 4;
+/** The index of a call's input that is not an argument, but the expression that gives the function. */
+export const CALLEE = -1;
 
 export interface Request {
   readonly specifier: string;
@@ -188,7 +190,7 @@ export interface Check extends Target {
 export interface LoadCall {
   /** The start of the callee, when that is a top-level name. */
   readonly callee?: Target;
-  /** Where the callee starts at a parameter or a local variable: the name in its annotation, `T` or `typeof T`. */
+  /** Where the callee starts at a parameter or a local variable: the name in its annotation, `ZodType` or `typeof T`. */
   readonly annotated?: Target;
   /** `curried` is `f()(x)`. `chained` is `f().g(x)`, and `methods` are the names after the first call. */
   readonly form: 'direct' | 'curried' | 'chained';

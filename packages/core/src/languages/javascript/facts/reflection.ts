@@ -16,13 +16,20 @@ export function noteWrittenKey(
 export function noteTrap(file: File, name: string, trap: FunctionNode): void {
   const key = name === 'get' ? trap.params[1] : undefined;
   if (key?.type === 'Identifier') for (const each of passingOn(trap, key.name)) file.knownKeys.add(each);
-  for (const result of name === 'ownKeys' ? returnedBy(trap) : []) {
+  for (const result of name === 'ownKeys' && !readsPrototype(trap) ? returnedBy(trap) : []) {
     const { root, path } = chainOf(result.type === 'CallExpression' ? result.callee : result);
     const callee =
       root.type === 'CallExpression' && `${path}` === 'filter' ? chainOf(root.callee) : { root, path };
     if (dottedName(callee.root) === 'Reflect' && `${callee.path}` === 'ownKeys')
       file.knownKeys.add(callee.root);
   }
+}
+
+/** The keys of a prototype are the names of methods. */
+function readsPrototype(node: Node): boolean {
+  let found = node.type === 'Identifier' && /proto/i.test(node.name);
+  eachChild(node, (child) => (found ||= readsPrototype(child)));
+  return found;
 }
 
 /** None if the key may be assigned to or declared again. */

@@ -60,6 +60,10 @@ test.each([
     `${zod}const base = z.any();\nconst refine = (it: typeof base) => it.refine(() => 111);\nexport const value = refine(base);`,
   ],
   [
+    'refines a parameter that is annotated as a schema',
+    `${zod}const refine = (it: z.ZodType) => it.refine(() => 111);\nexport const value = refine(z.any());`,
+  ],
+  [
     'takes the shape of a schema',
     `${zod}const base = z.object({ a: z.any().refine(() => 111) });\nexport const value = z.object(base.shape);`,
   ],
@@ -99,6 +103,30 @@ test.each([
     'parses with the schema that it is given',
     `${zod}const base = z.any().refine(() => 111);\nconst run = (it: typeof base) => it.parse(0);\nexport const value = run(base);`,
   ],
+  [
+    'calls what a wrapper gives',
+    `const later = (f) => () => f();\nconst wrap = (f) => later(f)();\n${wrapped}`,
+  ],
+  [
+    'calls what a library’s wrapper gives',
+    `import { promisify } from 'node:util';\nexport const value = promisify(() => 111)();`,
+  ],
+  [
+    'maps the options of a schema',
+    `${zod}const base = z.enum(['a']);\nexport const value = base.options.map(() => 111);`,
+  ],
+  [
+    'calls data whose type is inferred from a schema',
+    `${zod}const base = z.any();\nconst run = (it: z.infer<typeof base>) => it.run();\nexport const value = run({ run: () => 111 });`,
+  ],
+  [
+    'calls data whose type has the name of its schema',
+    `${zod}const Job = z.any();\ntype Job = z.infer<typeof Job>;\nconst run = (it: Job) => it.run(() => 111);\nexport const value = run(globalThis.job);`,
+  ],
+  [
+    'formats an error of Zod’s',
+    `${zod}const show = (it: z.ZodError) => it.format(() => 111);\nexport const value = show(globalThis.error);`,
+  ],
 ])('a call at load time that %s counts for every loader', (_, source) =>
   check({ ...scenario(source), selects: ['loader', 'user'] }),
 );
@@ -112,3 +140,15 @@ test('a module that a constant takes with requireActual is loaded with it', () =
     change: { 'other.ts': ['111', '222'] },
     selects: ['loader', 'user'],
   }));
+
+test.each([
+  'const value = [exports.get()];',
+  'const make = () => [module.exports.get()];\nconst value = make();',
+  'const make = () => [consume(exports)];\nconst value = make();',
+])('%j runs the module’s own export as it loads', (source) =>
+  check({
+    files: { 'lib.js': `exports.get = () => 111;\n${source}`, 'loader.spec.ts': `import './lib';` },
+    change: { 'lib.js': ['111', '222'] },
+    selects: ['loader'],
+  }),
+);

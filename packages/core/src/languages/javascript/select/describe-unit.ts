@@ -1,5 +1,5 @@
 import { OWN_EXPORTS, type Reference, type Unit } from '../facts/model';
-import { linkHandovers } from './handovers';
+import { linkHandovers, linkStandIns } from './handovers';
 import { type Depth, linkPaths, linkRequest, linkTarget } from './links';
 import { type Description, type Subject, unknown } from './subject';
 import { meaningOf, type View } from './view';
@@ -27,6 +27,7 @@ export function describeCode(view: View, file: string, unit: Unit): Description 
   };
   for (const reference of unit.references) linkReference(view, description, file, reference);
   linkHandovers(view, description, file, unit);
+  linkStandIns(view, description, file, unit);
   linkPaths(view, description, file, unit);
   if (description.usesLibrary && unit.paths?.some(({ kind }) => kind === 'reads')) {
     description.links.push(unknown('unimported', 'may give a path to a library', unit.line));

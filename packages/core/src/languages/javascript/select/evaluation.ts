@@ -3,7 +3,7 @@ import { describeCode, linkMetadata, namesOf } from './describe-unit';
 import { linkPaths, linkTarget } from './links';
 import type { Description } from './subject';
 import type { View } from './view';
-import { buildsSchema, defers, isLibrary, readsShape } from './wrappers';
+import { buildsSchema, defers, isLibrary, readsShape, usesSchema } from './wrappers';
 
 /** Whether evaluating a unit may throw, or change anything but its own binding. */
 export function isEffect(view: View, file: string, { loading }: Unit): boolean {
@@ -46,7 +46,10 @@ export function linkEffect(view: View, from: Description, file: string, unit: Un
     if (reference.use === 'metadata') linkMetadata(view, from, file, reference, 'value');
   }
   if (loading.calls?.some(({ decorator }) => !decorator)) linkPaths(view, from, file, unit);
-  return namesOf(view, file, { names: loading.names ?? unit.names, indexed: unit.indexed }) ?? [];
+  // A schema that parses on the spot reads the keys that it allows.
+  const parses = loading.calls?.some(({ methods }) => methods?.some(usesSchema));
+  const names = (parses ? undefined : loading.names) ?? unit.names;
+  return namesOf(view, file, { names, indexed: unit.indexed }) ?? [];
 }
 
 /** All the code before the function's result counts, and of the result what is evaluated to make it. */

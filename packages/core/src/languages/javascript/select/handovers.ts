@@ -1,7 +1,7 @@
-import type { Handover, Unit } from '../facts/model';
+import { type Handover, OWN_EXPORTS, type Unit } from '../facts/model';
 import { linkTarget } from './links';
 import type { Description } from './subject';
-import type { View } from './view';
+import { meaningOf, type View } from './view';
 import { isLibrary, libraryExport } from './wrappers';
 
 const ANGULAR_HOOKS = ['ngOnDestroy'];
@@ -11,9 +11,7 @@ const CARRIERS: ReadonlyMap<string, readonly string[]> = new Map([
   ['@angular/core#inject', ANGULAR_HOOKS],
   ['@angular/core/testing#TestBed.inject', ANGULAR_HOOKS],
   ['@testing-library/svelte#render', []],
-  ['@testing-library/vue#render', []],
-  ['react#useRef', []],
-  ['react#useState', []],
+  ['@testing-library/vue#render', ['install']],
 ]);
 
 /** A library may call any method of what it is given. */
@@ -34,5 +32,18 @@ export function linkHandovers(
     if (!calls || (name?.endsWith('#render') && passesOn()))
       linkTarget(view, from, file, handover.value, 'open', line);
     else if (calls.length > 0) from.names = [...(from.names ?? []), ...calls];
+  }
+}
+
+/** What a mock's factory gives is used as the package would be, by names that need not be written. */
+export function linkStandIns(view: View, from: Description, file: string, { references, line }: Unit): void {
+  const mocksPackage = references.some(({ to }) => {
+    if (typeof to !== 'number' || to === OWN_EXPORTS) return false;
+    const request = view.program.module(file)!.facts.requests[to]!;
+    return meaningOf(view, request) === 'mock' && 'name' in view.program.resolve(file, to);
+  });
+  for (const reference of mocksPackage ? references : []) {
+    if (typeof reference.to === 'string' && /^(new|call|value)$/.test(reference.use))
+      linkTarget(view, from, file, reference, 'open', line, reference.use);
   }
 }

@@ -1,5 +1,5 @@
 import type { Binding } from '../exports/program';
-import { type LoadCall, type Loading, type Target, TRACKED_ARGUMENTS } from '../facts/model';
+import { CALLEE, type LoadCall, type Loading, type Target, TRACKED_ARGUMENTS } from '../facts/model';
 import type { View } from './view';
 
 const table = (from: string, names: string): string[] => names.split(' ').map((name) => `${from}#${name}`);
@@ -31,6 +31,8 @@ const MAX_WRAPPERS = 2;
 
 const RUNS_SCHEMA =
   /[pP]arse|code|^spa$|validate|JSONSchema|^is[A-Z]|apply|implement|^[_~]|^def$|unwrap|[cC]onfig|^set/;
+/** A chain may leave the schema for the data that it holds, as `schema.options.map(…)` does. */
+const CALLS_BACK = /^(map|flatMap|forEach|filter|reduce|find|some$|every|sort|toSorted|replace)/;
 
 /** The library export that a name stands for, as `package#export`. */
 export function libraryExport(view: View, file: string, target: Target): string | undefined {
@@ -46,17 +48,19 @@ export function defers(view: View, file: string, call: LoadCall, index: number, 
   if (buildsSchema(view, file, call)) return true;
   if (!callee || form === 'chained') return false;
   const name = libraryExport(view, file, callee);
-  if (name) return WRAPPERS.has(name) || view.options.deferringWrappers.includes(name);
+  // `promisify(f)()` calls `f`, while the second call of a decorator only gives it the class.
+  const runsResult = index === CALLEE && !call.decorator;
+  if (name) return (WRAPPERS.has(name) && !runsResult) || view.options.deferringWrappers.includes(name);
   const [binding, other] = view.program.bind(file, callee);
   if (binding?.kind !== 'unit' || other || binding.path.length > 0) return false;
   const { unit } = binding;
   if (view.options.deferringWrappers.includes(`${binding.file}#${unit.name}`)) return true;
   if ((form === 'direct' ? unit.keeps : unit.resultKeeps)?.includes(index)) return true;
   if (form !== 'direct' || !unit.result?.holds?.includes(index) || depth >= MAX_WRAPPERS) return false;
-  const indexes = [...Array(TRACKED_ARGUMENTS).keys()];
-  return (unit.result.calls ?? []).every((inner) =>
-    indexes.every((each) => defers(view, binding.file, inner, each, depth + 1)),
-  );
+  return (unit.result.calls ?? []).every((inner) => {
+    const indexes = [...Array(TRACKED_ARGUMENTS).keys(), ...(inner.form === 'direct' ? [] : [CALLEE])];
+    return indexes.every((each) => defers(view, binding.file, inner, each, depth + 1));
+  });
 }
 
 /** Whether a call only builds a Zod schema, from `z` or from another schema. Its functions run when it parses. */
@@ -64,11 +68,16 @@ export function buildsSchema(view: View, file: string, call: LoadCall, depth = 0
   const { callee = call.annotated, form, methods = [] } = call;
   const [binding, other] = callee && form !== 'curried' && depth < 8 ? view.program.bind(file, callee) : [];
   if (other || (binding?.kind !== 'external' && binding?.kind !== 'unit')) return false;
-  if ([...binding.path, ...methods].some((name) => RUNS_SCHEMA.test(name))) return false;
+  if ([...binding.path, ...methods].some(usesSchema)) return false;
   if (binding.kind === 'external') return /^zod(\/|$)/.test(binding.specifier);
   // The call of the function that starts a chain is judged on its own.
   if (binding.unit.kind === 'function') return form === 'chained' && returnsSchema(view, binding, depth);
   return isSchema(view, binding.file, binding.unit.loading, depth + 1);
+}
+
+/** Whether a method does more with a schema than to build another. */
+export function usesSchema(method: string): boolean {
+  return RUNS_SCHEMA.test(method) || CALLS_BACK.test(method);
 }
 
 /** Whether a target is `schema.shape`, which gives the schemas of an object's properties and runs none of them. */
