@@ -152,6 +152,8 @@ export class Walker implements TypePlace {
     // These two are evaluated outside the scope that their statement opens.
     const outside = node.type === 'SwitchStatement' ? node.discriminant : 'right' in node && node.right;
     if (outside) this.visit(outside);
+    // It lists properties, as `Object.keys` does.
+    if (node.type === 'ForInStatement') this.found.names.add('keys');
     this.within(this.scope.openedBy(node), () => this.children(node, 'id', 'discriminant', 'right'));
   }
 

@@ -56,8 +56,13 @@ describe('a function in a private field', () => {
 describe('a method that the constructor binds', () => {
   const source = account.replace('{', '{ constructor() { this.close = this.close.bind(this); }');
   test('is not called by that', () => skips(opens, source));
-  test('counts where the values of an object are listed', () =>
-    runs(`Object.values(new Account()).forEach((f) => f());`, source));
+  test.each([
+    `Object.values(it).forEach((f) => f());`,
+    `for (const key of Object.keys(it)) { const f = it[key]; f(); }`,
+    `for (const key in it) { const f = it[key]; f(); }`,
+  ])('counts where properties are listed, as in %s', (code) =>
+    runs(`const run = (it) => { ${code} };\nrun(new Account());`, source),
+  );
 });
 
 test('what a schema allows names no method for the tests that only load it', () =>

@@ -106,9 +106,9 @@ function refine(
   return undefined;
 }
 
-/** `Object.values` and `Object.entries` give own properties without naming them. */
+/** `Object.keys`, `values` and `entries` give own properties without naming them. */
 function lists(name: string): boolean {
-  return name === 'values' || name === 'entries';
+  return name === 'keys' || name === 'values' || name === 'entries';
 }
 
 function fits(pattern: string, name: string): boolean {

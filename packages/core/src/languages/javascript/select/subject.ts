@@ -57,7 +57,7 @@ export interface Description {
   line?: number | undefined;
   readonly links: Link[];
   names?: readonly string[] | undefined;
-  /** Names that count as mentioned once reachable code lists the values of an object. */
+  /** Names that count as mentioned once reachable code lists the properties of an object. */
   listable?: readonly string[] | undefined;
   /** It uses a library, which may call methods by names that the workspace never mentions. */
   usesLibrary?: boolean;
