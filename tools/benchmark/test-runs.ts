@@ -30,6 +30,8 @@ export async function testRuns(checkout: string, options: TestRunOptions): Promi
       adopted,
       program(adopted, 'nx-impact', 'select', `--target=${options.target}`, '--base=HEAD^'),
     );
+    // That selection saw only the adoption, which runs everything and so parses nothing.
+    await outputOf(adopted, program(adopted, 'nx-impact', 'index'));
     cpSync(join(adopted, '.nx/impact'), restored, { recursive: true });
     git(adopted, 'cherry-pick', '--mainline=1', commit);
 
