@@ -1,6 +1,5 @@
 // The bundles whose start-up time counts. Each holds the small libraries that it always loads, and is run from bytecode.
-import { createHash } from 'node:crypto';
-import { appendFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 
@@ -13,9 +12,10 @@ const INLINED = new Set([
   'write-file-atomic',
 ]);
 
+/** Returns the bundles, not yet written. */
 export async function buildPrograms(root, options) {
   const { dependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
-  const { metafile } = await build({
+  const { metafile, outputFiles } = await build({
     ...options,
     entryPoints: PROGRAMS,
     packages: 'bundle',
@@ -25,11 +25,9 @@ export async function buildPrograms(root, options) {
     supported: { 'dynamic-import': false },
     metafile: true,
   });
-  for (const output of Object.keys(metafile.outputs).map((path) => join(root, path))) {
-    appendFileSync(output, `// ${createHash('sha1').update(readFileSync(output)).digest('hex')}\n`);
-  }
   rmSync(join(root, 'dist/.bytecode'), { recursive: true, force: true });
   writeFileSync(join(root, 'dist/NOTICES.txt'), noticesOf(root, Object.keys(metafile.inputs)));
+  return outputFiles;
 }
 
 function noticesOf(root, inputs) {

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { documentCache } from '../cache/documents';
 import { languageServers } from '../languages/servers';
+import { BUILD_DIGEST } from '../model/build-digest';
 import type { SymbolGraph } from '../model/graph';
 import type { Snapshot } from '../model/snapshot';
 
@@ -15,7 +16,7 @@ interface Stored {
   readonly answers: readonly [string, Record<string, Answer>][];
 }
 
-const KEY = `answers-${process.env.NX_IMPACT_LANGUAGES_DIGEST}`;
+const KEY = `answers-${BUILD_DIGEST}`;
 const cacheOf = ({ root }: Snapshot) => documentCache<Stored>(root, 'language-servers', 1);
 
 /** For each file, those that its references or its answers lead to. */

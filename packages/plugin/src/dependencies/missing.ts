@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { documentCache } from '@nx-impact/core/cache/documents';
 import { buildGraph } from '@nx-impact/core/graph/build';
+import { BUILD_DIGEST } from '@nx-impact/core/model/build-digest';
 import type { ResolutionMethod } from '@nx-impact/core/model/graph';
 import type { Snapshot } from '@nx-impact/core/model/snapshot';
 import { projectFinder } from '@nx-impact/core/model/workspace';
@@ -14,7 +15,7 @@ const ENTRIES = 4;
 /** The project edges that the symbol graph has and Nx lacks. Runs in a child process. */
 export async function missingDependencies({ root }: { readonly root: string }): Promise<ProjectEdge[]> {
   const workingTree = await openSnapshot(root);
-  const hash = createHash('sha1').update(process.env.NX_IMPACT_LANGUAGES_DIGEST ?? '');
+  const hash = createHash('sha1').update(BUILD_DIGEST);
   workingTree.files.forEach(({ blob }, path) => hash.update(`${path}\0${blob}`));
   const key = hash.digest('hex');
   const cache = documentCache<ProjectEdge[]>(root, 'dependencies', ENTRIES);

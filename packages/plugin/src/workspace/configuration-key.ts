@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { BUILD_DIGEST } from '@nx-impact/core/model/build-digest';
 import type { Snapshot } from '@nx-impact/core/model/snapshot';
 
 const MANIFESTS = [
@@ -30,7 +31,7 @@ function isConfiguration(path: string, files: Snapshot['files']): boolean {
 /** A digest of what Nx derives projects and targets from, in any workspace. */
 export function configurationKey({ root, files }: Snapshot): string {
   const nxManifest = join(root, 'node_modules/nx/package.json');
-  const lines = [process.env.NX_IMPACT_WORKSPACE_DIGEST];
+  const lines = [BUILD_DIGEST];
   for (const [path, { blob }] of files) if (isConfiguration(path, files)) lines.push(`${path} ${blob}`);
   // The lockfile changes before the installation does.
   return digest([...lines.sort(), existsSync(nxManifest) && readFileSync(nxManifest, 'utf8')]);

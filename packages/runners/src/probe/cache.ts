@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { documentCache } from '@nx-impact/core/cache/documents';
+import { BUILD_DIGEST } from '@nx-impact/core/model/build-digest';
 import type { Snapshot } from '@nx-impact/core/model/snapshot';
 import { lockReaders } from '@nx-impact/core/packages/lockfiles/registry';
 import type { FileIndex } from './match';
@@ -81,7 +82,7 @@ export function forgetFailures(runner: string, head: Snapshot): void {
 function openEntries(runner: string, head: Snapshot) {
   const cache = documentCache<Entry[]>(head.root, runner, DOCUMENTS);
   const key = digest([
-    process.env.NX_IMPACT_RUNNERS_DIGEST,
+    BUILD_DIGEST,
     process.platform,
     process.versions.node,
     ...Array.from(lockReaders.keys(), (file) => head.files.get(file)?.blob),
