@@ -2,7 +2,7 @@ import { createRepository } from '@nx-impact/testing/repository';
 import { type TargetSketch } from '@nx-impact/testing/sketch';
 import { describeTargets, reasonOf } from '@nx-impact/testing/test-targets';
 
-const { root } = createRepository({});
+const { root } = createRepository({ 'a/jest.config.js': 'module.exports = {};' });
 
 async function reason(name: string, target: TargetSketch, names?: string[]) {
   return reasonOf((await describeTargets(root, { a: { [name]: target } }, names))[`a:${name}`]);
@@ -18,6 +18,7 @@ test.each<[string, TargetSketch, string]>([
   ['unit-test', './run.sh', 'starts ./run.sh, which is not understood'],
   ['test', 'tsc && jest', 'also runs tsc'],
   ['test', 'vitest $FILES', 'variable'],
+  ['test', 'jest one && jest other', 'finds no test file'],
   ['e2e', 'jest', 'marks it as end-to-end'],
   ['test', { options: { command: 'jest' }, dependsOn: ['api:serve'] }, 'depends on the server "api:serve"'],
 ])('the target %s, %j, can only run whole', async (name, target, expected) => {

@@ -5,6 +5,8 @@ export interface Workspace {
   readonly root: string;
   readonly defaultBase: string;
   readonly options: Options;
+  /** The file of the workspace that `nx.json` extends. */
+  readonly extendedConfig?: string | undefined;
   /** Sorted by name. */
   readonly projects: readonly Project[];
   /** Files that differ from when Nx was asked. Their imports may be missing from `dependencies`. */
@@ -37,6 +39,8 @@ export interface Target {
   readonly nonAtomizedTarget: string | undefined;
   /** The names of the targets in `dependsOn`, in this project or another. */
   readonly dependsOn?: readonly string[];
+  /** `dependsOn` as Nx has it, for Nx to work out the tasks that it stands for. */
+  readonly prerequisites?: readonly unknown[] | undefined;
   /** Whether it keeps running, as a server does. */
   readonly continuous?: boolean;
 }

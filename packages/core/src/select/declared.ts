@@ -53,7 +53,13 @@ export class Declarations {
     const inputs = project.targets[target]?.workspaceInputs ?? [];
     const input = this.matching(inputs.filter((glob) => !aliased.has(`<root>/${glob}`)));
     if (input) return reasonFrom('declared', `has ${input} among its target's inputs`, input);
-    const definition = redefining(this.comparison, this.changed, project, target);
+    const definition = redefining(
+      this.comparison,
+      this.changed,
+      project,
+      target,
+      this.workspace.extendedConfig,
+    );
     if (definition)
       return reasonFrom(
         'runner-config',

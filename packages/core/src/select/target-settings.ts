@@ -44,6 +44,7 @@ export function redefining(
   changed: ReadonlySet<string>,
   project: Project,
   name: string,
+  extendedConfig?: string,
 ): string | undefined {
   const target = project.targets[name];
   // A target that runs first may produce what the tests use, so only those that are clearly unrelated are set aside.
@@ -60,7 +61,8 @@ export function redefining(
   const [config, manifest] = ['project.json', 'package.json'].map((file) =>
     posix.join(project.root, file),
   ) as [string, string];
-  if (changed.has('nx.json') && differs('nx.json', 'targetDefaults')) return 'nx.json';
+  for (const file of extendedConfig ? ['nx.json', extendedConfig] : ['nx.json'])
+    if (changed.has(file) && differs(file, 'targetDefaults')) return file;
   if (changed.has(config) && differs(config, 'targets')) return config;
   if (!changed.has(manifest)) return undefined;
   const scripts = changedKeys(comparison, manifest, 'scripts');

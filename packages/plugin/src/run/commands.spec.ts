@@ -71,3 +71,13 @@ test('a target with thresholds is not atomized, even where partial coverage is a
   Object.assign(workspace.options, { allowPartialCoverage: true });
   expect(narrowedCommands(selection, workspace, true)).toEqual([{ projects: ['a'], targets: ['test'] }]);
 });
+
+test.each(['[id]', '(group)/a', 'a+b', '$id', 'a b', 'a,b', '{a}', '-a'])(
+  'the atomized task of %s.spec.ts may run another file, so the ordinary target runs',
+  (name) => {
+    const workspace = workspaceOf({ a: ['test', 'test-ci', `test-ci--${name}.spec.ts`] });
+    expect(narrowedCommands(selectionOf({ a: [`${name}.spec.ts`] }), workspace, true)).toEqual([
+      { projects: ['a'], targets: ['test'] },
+    ]);
+  },
+);

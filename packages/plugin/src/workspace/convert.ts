@@ -1,5 +1,12 @@
-import type { NxJsonConfiguration, ProjectGraph, TargetConfiguration } from '@nx/devkit';
+import { posix } from 'node:path';
+import type {
+  NxJsonConfiguration,
+  ProjectConfiguration,
+  ProjectGraph,
+  TargetConfiguration,
+} from '@nx/devkit';
 import type { Project, Target, Workspace } from '@nx-impact/core/model/workspace';
+import { SELECTION_INPUT } from '../wiring';
 import { workspaceInputs, type NamedInputs } from './inputs';
 import { readOptions } from './options';
 
@@ -9,6 +16,7 @@ export function toWorkspace(graph: ProjectGraph, nxJson: NxJsonConfiguration, ro
     root,
     defaultBase: nxJson.defaultBase ?? nxJson.affected?.defaultBase ?? 'main',
     options: readOptions(nxJson),
+    extendedConfig: nxJson.extends?.startsWith('.') ? posix.normalize(nxJson.extends) : undefined,
     projects: Object.keys(graph.nodes)
       .sort()
       .map((name) => toProject(name, graph, nxJson.namedInputs ?? {})),
@@ -17,7 +25,7 @@ export function toWorkspace(graph: ProjectGraph, nxJson: NxJsonConfiguration, ro
 }
 
 function toProject(name: string, graph: ProjectGraph, namedInputs: NamedInputs): Project {
-  const project = { ...graph.nodes[name]!.data, name };
+  const project = { ...withoutSelectionInput(graph.nodes[name]!.data), name };
   const dependencies = directDependencies(name, graph);
   const inputOwners = ownersOfInheritedInputs(dependencies, graph);
   const targets = Object.entries(project.targets ?? {});
@@ -33,6 +41,7 @@ function toProject(name: string, graph: ProjectGraph, namedInputs: NamedInputs):
     dependsOn: (target.dependsOn ?? []).map((entry) =>
       typeof entry === 'string' ? entry.replace(/^\^/, '') : entry.target,
     ),
+    prerequisites: target.dependsOn,
     continuous: target.continuous === true,
     // Nx marks only the parent, whose children carry its name as a prefix.
     nonAtomizedTarget: split.find(
@@ -51,6 +60,11 @@ function toProject(name: string, graph: ProjectGraph, namedInputs: NamedInputs):
   };
 }
 
+/** The paths in the plugin's own named input repeat its options, which say more exactly what each path selects. */
+function withoutSelectionInput(project: ProjectConfiguration): ProjectConfiguration {
+  return { ...project, namedInputs: { ...project.namedInputs, [SELECTION_INPUT]: [] } };
+}
+
 function directDependencies(name: string, graph: ProjectGraph): string[] {
   const targets = (graph.dependencies[name] ?? []).map(({ target }) => target);
   return [...new Set(targets)].filter((target) => target in graph.nodes).sort();
@@ -62,9 +76,9 @@ function ownersOfInheritedInputs(direct: readonly string[], graph: ProjectGraph)
   for (const name of reached) {
     for (const { target } of graph.dependencies[name] ?? []) if (target in graph.nodes) reached.add(target);
   }
-  const owners = new Map<string, ProjectGraph['nodes'][string]['data']>();
+  const owners = new Map<string, ProjectConfiguration>();
   for (const name of reached) {
-    const { data } = graph.nodes[name]!;
+    const data = withoutSelectionInput(graph.nodes[name]!.data);
     const naming = Object.entries(data.namedInputs ?? {}).filter(([, inputs]) =>
       inputs.some((input) => typeof input === 'string' || !('env' in input || 'runtime' in input)),
     );

@@ -4,7 +4,7 @@ export const jestRunner = probedRunner({
   name: 'jest',
   withoutCoverage: ['--coverage=false'],
   executors: ['@nx/jest:jest', '@nrwl/jest:jest'],
-  watchWord: /^--watch(All|-all)?(=true)?$/,
+  watch: { flags: ['--watch', '--watchAll', '--watch-all'] },
   moduleCalls: {
     'jest.mock': 'mock',
     'jest.doMock': 'mock',

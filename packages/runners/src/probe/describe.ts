@@ -1,8 +1,9 @@
 import type { Snapshot } from '@nx-impact/core/model/snapshot';
 import type { AssumedVariables, ModuleSettings, TestTarget } from '@nx-impact/core/model/test-target';
-import { projectFinder, type Project, type Target } from '@nx-impact/core/model/workspace';
-import { commandsOf, type Command } from '../command/commands';
+import { projectFinder, type Project } from '@nx-impact/core/model/workspace';
+import { commandsOf } from '../command/commands';
 import { effectiveOptions } from '../command/options';
+import { startsWatching, type WatchSyntax } from '../command/watch';
 import type { Runner, RunnerTarget } from '../runner';
 import { cachedAnswers, forgetFailures } from './cache';
 import { indexFiles } from './match';
@@ -14,8 +15,7 @@ export interface ProbedRunner {
   readonly name: string;
   readonly executors: readonly string[];
   readonly withoutCoverage: readonly string[];
-  /** The argument or option that makes it keep running. */
-  readonly watchWord: RegExp;
+  readonly watch: WatchSyntax;
   readonly moduleCalls: ModuleSettings['moduleCalls'];
 }
 
@@ -23,13 +23,13 @@ export interface ProbedRunner {
 const PREPARATION = /^(echo|rm|rimraf|del-cli|mkdir|mkdirp|svelte-kit sync|vue-demi-switch)( |$)/;
 
 export function probedRunner(runner: ProbedRunner): Runner {
-  const { name, executors, watchWord, withoutCoverage } = runner;
+  const { name, executors, watch, withoutCoverage } = runner;
   return {
     name,
     withoutCoverage,
     recognises: (target, commands) =>
       executors.includes(target.executor ?? '') || commands.some(({ program }) => program === name),
-    watches: (target, commands) => wordsOf(target, commands).some((word) => watchWord.test(word)),
+    watches: (target, commands) => startsWatching(name, watch, target, commands),
     forgetFailures: (head) => forgetFailures(name, head),
     async describe(targets, workspace, head) {
       const projects = new Map(workspace.projects.map((project) => [project.name, project]));
@@ -49,11 +49,6 @@ export function probedRunner(runner: ProbedRunner): Runner {
       );
     },
   };
-}
-
-function wordsOf(target: Target, commands: readonly Command[]): readonly string[] {
-  if (commands.length > 0) return commands.flatMap(({ args }) => args);
-  return Object.entries(effectiveOptions(target)).map(([option, value]) => `--${option}=${value}`);
 }
 
 /** One for each different way in which the target starts the runner, or the reason why there can be none. */
@@ -94,6 +89,13 @@ function toRequests(
 function merge(first: TestTarget, second: TestTarget): TestTarget {
   if (first.kind === 'opaque') return first;
   if (second.kind === 'opaque') return second;
+  // Once files are skipped, a start that finds none passes, though it would fail in a full run.
+  if ([first, second].some(({ suites }) => suites.every(({ tests }) => tests.length === 0))) {
+    const { project, target } = first;
+    const configFiles = [...first.suites, ...second.suites].flatMap((suite) => suite.configFiles);
+    const reason = 'One of its commands finds no test file: take that command out.';
+    return { project, target, kind: 'opaque', reason, fixable: true, configFiles };
+  }
   return {
     ...first,
     enforcesCoverage: first.enforcesCoverage || second.enforcesCoverage,

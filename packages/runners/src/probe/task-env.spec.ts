@@ -6,6 +6,8 @@ import { taskEnv } from './task-env';
 
 const request = { project: 'a', projectRoot: 'a', target: 'test', env: {} } as ProbeRequest;
 
+afterEach(() => void delete process.env.NX_LOAD_DOT_ENV_FILES);
+
 test("a project's variable wins over one that Nx loaded from the workspace's file, but not over the shell's", () => {
   const { root } = createRepository({
     '.env': 'LOADED=workspace\nTYPED=workspace\nSHARED=workspace\n',
@@ -27,4 +29,14 @@ test('a variable in a file may refer to others, and no file is read when Nx is t
   expect(taskEnv(request, root).SUITE).toBe('unit-web-all');
   process.env.NX_LOAD_DOT_ENV_FILES = 'false';
   expect(taskEnv(request, root).SUITE).toBeUndefined();
+});
+
+test.each([
+  ['a line of spaces', 'FIRST=1\n  \nSECOND=2\n'],
+  ['CR line ends', 'FIRST=1\rSECOND=2\r'],
+  ['colons and a line of prose', 'FIRST: 1\nnot a variable\nexport SECOND=2 # a comment'],
+])('a file with %s holds the variables that Nx finds in it', (_, text) => {
+  const { root } = createRepository({ 'a/.env': text });
+  const { FIRST, SECOND } = taskEnv(request, root);
+  expect([FIRST, SECOND]).toEqual(['1', '2']);
 });

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
-import { parseEnv } from 'node:util';
+import { parse } from 'dotenv';
 import { expand } from 'dotenv-expand';
 import type { ProbeRequest } from './protocol';
 
@@ -10,7 +10,7 @@ export const WORKSPACE_ENV_FILES = ['.local.env', '.env.local', '.env'];
 /** As in Nx, what cannot be read holds no variable: `.env` is a common name for a Python environment's folder. */
 export function readEnvFile(path: string): NodeJS.Dict<string> {
   try {
-    return parseEnv(new TextDecoder().decode(readFileSync(path)));
+    return parse(readFileSync(path));
   } catch {
     return {};
   }

@@ -6,7 +6,7 @@ export const vitestRunner = probedRunner({
   name: 'vitest',
   withoutCoverage: ['--coverage.enabled=false'],
   executors: ['@nx/vitest:test', '@nx/vite:test', '@nrwl/vite:test'],
-  watchWord: /^(watch|dev|-w|--(watch|ui)(=true)?)$/,
+  watch: { flags: ['--watch', '-w', '--ui'], verbs: ['watch', 'dev'], once: 'run' },
   moduleCalls: Object.fromEntries(
     Object.entries(MEANINGS).flatMap(([method, meaning]) => [
       [`vi.${method}`, meaning],
