@@ -78,8 +78,17 @@ export interface ModuleSettings {
   readonly typeChecks: 'none' | 'loaded-files' | 'project';
   /** The folders whose `__mocks__` stand in for packages. */
   readonly mockRoots: readonly string[];
+  /** The first that matches a file compiles it. Suites that compile a file alike share one witness of it. */
+  readonly transforms?: readonly Transform[];
   /** What calls such as `jest.mock` mean, keyed by `object.method`. */
   readonly moduleCalls: Readonly<Record<string, ModuleCallMeaning>>;
+}
+
+export interface Transform {
+  /** The source of a regular expression, for a path that starts with `<root>/`. */
+  readonly pattern: string;
+  /** Equal for the same compiler with the same settings. */
+  readonly digest: string;
 }
 
 /** `mock` replaces a module, `actual` returns the real one, and `mocked` returns its mock. */

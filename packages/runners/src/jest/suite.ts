@@ -10,6 +10,7 @@ import type { SuiteSettings } from '../probe/protocol';
 import { resolutionOf } from './resolution';
 import { testPatternsOf } from './test-patterns';
 import { compilerOf } from './transforms';
+import { transformsOf } from './ways';
 
 const CONFIG_EXTENSIONS = ['js', 'ts', 'mjs', 'mts', 'cjs', 'cts', 'json'];
 const MANIFEST_FIELDS = ['babel', 'jest'];
@@ -75,6 +76,7 @@ export function toSuite(
       decoratorMetadata: compilers.some((compiler) => compiler.decoratorMetadata),
       keepsUnusedImports: compilers.some((compiler) => compiler.keepsUnusedImports),
       typeChecks: compilers.some((compiler) => compiler.checksTypes) ? 'loaded-files' : 'none',
+      transforms: transformsOf(config, compilers),
       mockRoots: ownPaths(config.roots),
     },
   };

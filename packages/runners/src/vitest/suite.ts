@@ -7,6 +7,7 @@ import { viteConfigOf, type TestConfig, type ViteConfig, type Vitest, type Vites
 import { compilerOf } from './compiler';
 import { resolutionOf } from './resolution';
 import { testPatternsOf } from './test-patterns';
+import { transformsOf } from './ways';
 
 const SCRIPTS = ['ts', 'mts', 'cts', 'js', 'mjs', 'cjs'];
 /** Vitest and Vite look for these by themselves, so creating one changes the settings. */
@@ -63,6 +64,7 @@ export function toSuite(
       decoratorMetadata: compiler.decoratorMetadata,
       keepsUnusedImports: compiler.keepsUnusedImports,
       typeChecks: config.typecheck.enabled ? 'project' : 'none',
+      transforms: transformsOf(config, vite),
       mockRoots: ownPaths([config.root]),
     },
   };

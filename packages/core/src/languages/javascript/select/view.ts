@@ -5,7 +5,7 @@ import type { Request } from '../facts/model';
 import type { NamedFiles } from './named-files';
 
 /** What decides the graph of a suite. Suites that agree on it share one. */
-export type GraphSettings = Omit<ModuleSettings, 'typeTests' | 'typeChecks'>;
+export type GraphSettings = Omit<ModuleSettings, 'typeTests' | 'typeChecks' | 'transforms'>;
 
 /** One revision, as one runner config loads it. */
 export interface View {
