@@ -1,23 +1,17 @@
-import { posix } from 'node:path';
 import { languages } from '../languages/registry';
 import type { Edge, SymbolGraph, SymbolNode } from '../model/graph';
 import type { Project } from '../model/workspace';
+import { unshippedTest } from './unshipped';
 
-const TOOL_CONFIG = /\.(config|conf|preset)\.\w+$/;
-
-/**
- * The part of a graph that may be measured: no guesses, no tests, and none of the files in `without`.
- * The configs of tools are left out too. They are not shipped, and often cannot use an alias.
- */
+/** The part of a graph that may be measured: no guesses, nothing that is in no build, and no file in `without`. */
 export function certainPart(
   graph: SymbolGraph,
   projects: readonly Project[],
   without: readonly string[] = [],
 ): SymbolGraph {
-  const roots = new Set(['.', ...projects.map(({ root }) => root)]);
-  const isAuxiliary = ({ language, file }: SymbolNode) =>
-    languages.find(({ name }) => name === language)?.isTest(file) ||
-    (TOOL_CONFIG.test(file) && roots.has(posix.dirname(file)));
+  const isUnshipped = unshippedTest(projects.map(({ root }) => root));
+  const isAuxiliary = ({ language, file, unbuilt }: SymbolNode) =>
+    unbuilt || languages.find(({ name }) => name === language)?.isTest(file) || isUnshipped(file);
   const leftOut = new Set(without);
   for (const node of graph.nodes.values())
     if (node.kind === 'file' && isAuxiliary(node)) leftOut.add(node.file);

@@ -1,7 +1,7 @@
 import type { Edge, SymbolGraph, SymbolNode } from '../model/graph';
 import { projectFinder, type Project } from '../model/workspace';
 import { certainPart } from './certain';
-import { declarationOf } from './links';
+import { declarationOf, imports } from './links';
 import { findRenames } from './renames';
 
 export interface Revision {
@@ -41,7 +41,11 @@ export function alignRevisions({ base, head, changedFiles, projects, entryPoints
   const endNow = (id: string) => now(current.nodes.has(now(id)) ? id : declarationOf(old, id));
   const renamed = (edge: Edge) => ({ ...edge, source: endNow(edge.source), target: endNow(edge.target) });
   // A reference in an untouched file was already written, even if only the head can resolve it.
-  const untouched = current.edges.filter(({ file }) => !changedFiles.has(file));
+  // An import that the base resolves too is judged by each revision, since a tsconfig may now keep it.
+  const oldImports = new Set(imports(old).map(importKey));
+  const untouched = current.edges.filter(
+    (edge) => !changedFiles.has(edge.file) && !(edge.loads && oldImports.has(importKey(edge))),
+  );
 
   const movedTo = (id: string, node: SymbolNode) => ({
     ...(current.nodes.get(id) ?? node),
@@ -67,6 +71,10 @@ export function alignRevisions({ base, head, changedFiles, projects, entryPoints
     formerId,
     entryPoints,
   };
+}
+
+function importKey({ file, line, target }: Edge): string {
+  return `${file}\0${line}\0${target}`;
 }
 
 /** The head as if it had all been written at once. What breaks a rule here is the standing debt. */

@@ -22,6 +22,8 @@ export interface SymbolNode {
   readonly exported: boolean;
   /** Ignores comments and layout. */
   readonly fingerprint: string;
+  /** For a file that an ordinary build leaves out, as Go does under `//go:build ignore`. */
+  readonly unbuilt?: true;
 }
 
 export type Relation = 'calls' | 'references' | 'imports' | 're-exports' | 'inherits' | 'type-reference';
@@ -53,7 +55,7 @@ export interface Edge extends Location {
   readonly method: ResolutionMethod;
   /** One of several candidates for the same reference. */
   readonly ambiguous?: boolean;
-  /** For an edge between files: when the target loads. `never` is an import of types alone. */
+  /** For an edge between files: when the target loads. `never` is an import of types alone, or of its text or URL. */
   readonly loads?: 'eagerly' | 'lazily' | 'never';
   /** For an edge between files: the import as it is written. */
   readonly specifier?: string;

@@ -46,7 +46,8 @@ function deepImports({ entryPoints }: Change, { graph, projectOf }: Revision): E
     const project = projectOf(target);
     if (project === undefined || project === projectOf(source) || specifier === undefined) return false;
     const entries = entryPoints(source, project);
-    return entries.length > 0 && !entries.some((entry) => matches(entry, specifier));
+    const withoutQuery = specifier.replace(/\?.*/, '');
+    return entries.length > 0 && !entries.some((entry) => matches(entry, withoutQuery));
   });
 }
 

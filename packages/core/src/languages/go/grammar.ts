@@ -1,5 +1,7 @@
 import { BREAKAGE_MESSAGE } from '../../model/breakage';
 import type { Grammar } from '../tree-sitter/grammar';
+import { constraintOf, isCustomTag, mayHold } from './constraints';
+import { renameNewOfExpressions } from './new-expressions';
 
 const query = String.raw`
 (package_clause (package_identifier) @namespace)
@@ -35,6 +37,7 @@ const query = String.raw`
 (selector_expression operand: (_) @object field: (_) @property) @member
 (qualified_type package: (_) @object name: (_) @property) @member
 (call_expression function: (_) @callee) @call
+(type_conversion_expression type: (generic_type) @callee) @call
 [(pointer_type (_) @as) (generic_type type: (_) @as) (parenthesized_expression (_) @as) (expression_list . (_) @as)
  (unary_expression operand: (_) @as) (composite_literal type: (_) @as) (type_assertion_expression type: (_) @as)
  (parameter_list . (parameter_declaration type: (_) @as))] @same
@@ -53,6 +56,8 @@ export const conventionalName = (path: string): string => /([^/]*?)([./]v\d+)?$/
 export const grammar: Grammar = {
   name: 'go',
   query,
+  repair: renameNewOfExpressions,
+  isBuilt: (root) => mayHold(constraintOf(root), isCustomTag),
   directives: /^\/\/(go:|export |line |\s*\+build )/,
   imports(node) {
     const specifier = node.get('path')!.text.slice(1, -1);

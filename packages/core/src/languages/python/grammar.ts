@@ -46,6 +46,7 @@ const query = String.raw`
 [(future_import_statement) (global_statement) (nonlocal_statement)] @ignore
 
 ((if_statement condition: (_) @_flag consequence: (_) @erased) (#match? @_flag "^(\\w+\\.)?TYPE_CHECKING$"))
+((if_statement condition: (_) @_flag consequence: (_) @deferred) (#match? @_flag "^__name__\\s*==\\s*.__main__.$"))
 [(import_statement) (import_from_statement)] @import
 ((call function: (_) @_name arguments: (argument_list . (string))) @import
   (#match? @_name "^((importlib\\.)?import_module|__import__)$"))

@@ -48,7 +48,11 @@ export function extractFacts(grammar: Grammar, { root, matches }: Parsed): Sourc
   const imports = [...captured('import').keys()].flatMap((node) => {
     const scope = declarations.enclosing(node)?.name ?? '';
     const isIn = (capture: string) => node.closest((outer) => captured(capture).has(outer)) !== undefined;
-    const loads: Import['loads'] = isIn('erased') ? 'never' : isIn('scope') ? 'lazily' : 'eagerly';
+    const loads: Import['loads'] = isIn('erased')
+      ? 'never'
+      : isIn('scope') || isIn('deferred')
+        ? 'lazily'
+        : 'eagerly';
     return grammar
       .imports(node)
       .map((found) => ({ ...found, scope, loads, line: node.line, column: node.column }));
@@ -57,6 +61,7 @@ export function extractFacts(grammar: Grammar, { root, matches }: Parsed): Sourc
   return {
     namespace: [...captured('namespace').keys()][0]?.text ?? '',
     lines: Math.max(root.endLine, 1),
+    ...(grammar.isBuilt?.(root) === false && { unbuilt: true }),
     fingerprint: ownCode(root),
     definitions: [...definitions.values()],
     blocks,

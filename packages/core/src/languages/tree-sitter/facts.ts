@@ -17,6 +17,8 @@ export interface SourceFacts {
   /** The package or namespace that the file declares. */
   readonly namespace: string;
   readonly lines: number;
+  /** Set if the file itself says that an ordinary build leaves it out. */
+  readonly unbuilt?: true;
   /** Of the code outside all definitions. */
   readonly fingerprint: string;
   readonly definitions: readonly Definition[];

@@ -15,12 +15,14 @@ import type { Syntax } from './syntax';
  *   (`@callee`) and `@same` (`@as`: it has the type of that part): how an expression goes on.
  * - `@annotation`, `@inherits`, `@throw`: the role of an expression.
  * - `@import`, `@namespace`, and `@ignore` for what holds no references.
- * - `@erased`: a block that only a type checker reads.
+ * - `@erased`: a block that only a type checker reads. `@deferred`: one that importing the file does not run.
  * - `@outline.<kind>`, with an optional `@label`: an item that only the outline shows.
  */
 export interface Grammar {
   /** As `tree-sitter-wasms` names it. */
   readonly name: string;
+  /** The path of the compiled grammar, if it does not come from `tree-sitter-wasms`. */
+  readonly file?: string;
   readonly query: string;
   /** The comments that tools obey. */
   readonly directives?: RegExp;
@@ -28,6 +30,10 @@ export interface Grammar {
   readonly hoistsLocals?: boolean;
   /** Rewrites what the grammar would misread. Nothing may move. */
   prepare?(text: string): string;
+  /** The same for a text that failed to parse, which then gets a second try. Nodes keep the text as it was written. */
+  repair?(text: string, parses: (source: string) => boolean): string;
+  /** False for a file that says that an ordinary build leaves it out. */
+  isBuilt?(root: Syntax): boolean;
   imports(node: Syntax): readonly Pick<Import, 'specifier' | 'path' | 'alias'>[];
   /** The statement that makes a function with this body throw, and the node to put it before. */
   breakage?(body: Syntax): { readonly before: Syntax; readonly text: string } | undefined;

@@ -30,6 +30,10 @@ export interface ImportRules {
   prefers?(address: Address, file: string): boolean;
   /** Whether importing a namespace loads this file of it. */
   isImportable?(file: string): boolean;
+  /** False for a file that an ordinary build leaves out because of its path. */
+  isBuilt?(file: string): boolean;
+  /** All the files that an import runs, where those are not just the ones that it names. */
+  filesRunBy?(file: string, found: Import, named: readonly string[]): readonly string[];
 }
 
 export const words = (text: string): ReadonlySet<string> => new Set(text.trim().split(/\s+/));

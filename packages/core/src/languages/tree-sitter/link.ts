@@ -8,11 +8,16 @@ import { buildSymbolTable, type Declared, type Site } from './symbol-table';
 
 type Linked = Omit<SymbolGraph, 'unparsed'>;
 
-function nodesOf(language: string, files: ReadonlyMap<string, SourceFacts>): Map<string, SymbolNode> {
+function nodesOf(
+  language: string,
+  files: ReadonlyMap<string, SourceFacts>,
+  rules: ImportRules,
+): Map<string, SymbolNode> {
   const nodes = new Map<string, SymbolNode>();
-  for (const [file, { lines, fingerprint, definitions }] of files) {
+  for (const [file, { lines, fingerprint, definitions, unbuilt }] of files) {
     const whole = { kind: 'file', line: 1, endLine: lines, exported: true, fingerprint } as const;
-    nodes.set(file, { id: file, name: posix.basename(file), language, file, ...whole });
+    const leftOut = (unbuilt || rules.isBuilt?.(file) === false) && ({ unbuilt: true } as const);
+    nodes.set(file, { id: file, name: posix.basename(file), language, file, ...whole, ...leftOut });
     for (const { name, kind, line, endLine, exported, fingerprint } of definitions) {
       const id = `${file}#${name}`;
       nodes.set(id, { id, name, kind, language, file, line, endLine, exported, fingerprint });
@@ -33,7 +38,7 @@ export function linkFiles(
   files: ReadonlyMap<string, SourceFacts>,
   rules: ImportRules,
 ): Linked {
-  const nodes = nodesOf(language, files);
+  const nodes = nodesOf(language, files, rules);
   const table = buildSymbolTable(files, rules);
   const { evaluate, follow } = createLookup(table, rules);
   const edges: Edge[] = [];
@@ -68,8 +73,9 @@ export function linkFiles(
     for (const found of imports) {
       const { specifier, line, column } = found;
       const place = { source: file, relation: 'imports', file, line, column } as const;
-      const loaded = filesOf({ ...found, file });
-      for (const target of loaded.length > 0 ? loaded : [undefined]) {
+      const named = filesOf({ ...found, file });
+      const loaded = rules.filesRunBy?.(file, found, named) ?? named;
+      for (const target of named.length > 0 ? loaded : [undefined, ...loaded]) {
         const key = `${line} ${target ?? specifier}`;
         if (target === file || seen.has(key)) continue;
         seen.add(key);

@@ -16,7 +16,7 @@ const loaded = new Map<Grammar, Promise<{ parser: Parser; query: Query }>>();
 
 async function load(grammar: Grammar) {
   await (started ??= Parser.init());
-  const file = require.resolve(`tree-sitter-wasms/out/tree-sitter-${grammar.name}.wasm`);
+  const file = grammar.file ?? require.resolve(`tree-sitter-wasms/out/tree-sitter-${grammar.name}.wasm`);
   const language = await Language.load(readFileSync(file));
   return { parser: new Parser().setLanguage(language), query: new Query(language, grammar.query) };
 }
@@ -26,7 +26,7 @@ export async function parse(grammar: Grammar, text: string): Promise<Parsed> {
   const { parser, query } = await loaded.get(grammar)!;
   // Some grammars need the last line to be ended.
   const source = `${(grammar.prepare?.(text) ?? text).replaceAll('\r\n', '\n')}\n`;
-  const tree = parser.parse(source)!;
+  const tree = treeOf(source, parser, grammar);
   try {
     const { root, byId, errorLine } = copy(tree, source, grammar.directives);
     const matches = query
@@ -37,6 +37,24 @@ export async function parse(grammar: Grammar, text: string): Promise<Parsed> {
   } finally {
     tree.delete();
   }
+}
+
+function treeOf(source: string, parser: Parser, grammar: Grammar): Tree {
+  const read = (text: string): Tree => {
+    const tree = parser.parse(text);
+    if (!tree) throw new Error(`The parser for ${grammar.name} gave up.`);
+    return tree;
+  };
+  const parses = (text: string): boolean => {
+    const trial = read(text);
+    const { hasError } = trial.rootNode;
+    trial.delete();
+    return !hasError;
+  };
+  const first = read(source);
+  if (!first.rootNode.hasError || !grammar.repair) return first;
+  first.delete();
+  return read(grammar.repair(source, parses));
 }
 
 function copy(tree: Tree, source: string, directives: RegExp | undefined) {

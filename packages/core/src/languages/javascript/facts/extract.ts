@@ -3,6 +3,7 @@ import { asComponent, textDigest } from './component';
 import { collectDeclarations } from './declarations';
 import { File } from './file';
 import { fingerprint } from './fingerprint';
+import { importDetails } from './import-details';
 import { describeLoading } from './loading';
 import type { ModuleFacts, Unit } from './model';
 import { parse } from './parse';
@@ -34,6 +35,7 @@ export function extract(extension: string, text: string): ModuleFacts {
     .filter(({ value }) => !typeScript || OBEYED_BY_CHECKER.test(value))
     .map(({ start, end }) => text.slice(start, text.indexOf('\n', end + 2)).replaceAll('\r', ''));
   const isModule = file.commonJs || program.body.some((node) => /^(Import|Export|TSImport)/.test(node.type));
+  const details = importDetails(file);
   return {
     requests: file.requests.map((request, index) => {
       const after = request.loads === 'lazily' ? 0 : effectsBefore(file.requestOffsets[index]!);
@@ -52,6 +54,7 @@ export function extract(extension: string, text: string): ModuleFacts {
         : '',
     typed: instanceScripts ? textDigest(text) : fingerprint([program, ...checked], 'typed'),
     ...(file.commonJs && { commonJs: true }),
+    ...(details && { importDetails: details }),
     ...(file.jsx && { jsx: true }),
     ...((file.ambient || (typeScript && !isModule && units.some(({ kind }) => kind === 'type'))) && {
       ambient: true,

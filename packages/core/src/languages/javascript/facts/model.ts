@@ -17,6 +17,19 @@ export interface ModuleFacts {
   readonly jsx?: true;
   /** It declares global types, or adds to those of another module. */
   readonly ambient?: true;
+  readonly importDetails?: ImportDetails;
+}
+
+/** What the symbol graph needs to be certain of when an import runs. Selection assumes the worst instead. */
+export interface ImportDetails {
+  /** The lazy requests that are evaluated while the module loads, such as a `require` in an argument. */
+  readonly evaluated?: readonly number[];
+  /** The requests whose attributes ask for a file's content. */
+  readonly data?: readonly number[];
+  /** The names that are imported as `{ type Name }`. */
+  readonly typeNames?: readonly string[];
+  /** The imported types that decorator metadata records. `nullable` is for one in a union with `null`. */
+  readonly metadata?: readonly (Target & { readonly nullable?: true })[];
 }
 
 /** The export that `module.exports = value` and `export = value` make. Any imported name may come from it. */

@@ -3,11 +3,15 @@ import { createCascade } from '../../../graph/cascade';
 import type { Edge, SymbolGraph, SymbolNode, UnresolvedReference } from '../../../model/graph';
 import type { Snapshot } from '../../../model/snapshot';
 import type { Workspace } from '../../../model/workspace';
+import { memoise } from '../../memoise';
 import { Program } from '../exports/program';
 import { isSource } from '../extensions';
 import type { ModuleFacts } from '../facts/model';
-import { createResolvers, tsconfigView } from '../resolve/resolver';
-import { loadsOf, reasonFor } from './imports';
+import { createResolvers, diskOf, tsconfigView } from '../resolve/resolver';
+import { openRevision } from '../resolve/revision';
+import type { Emission } from '../resolve/tsconfig';
+import { reasonFor } from './imports';
+import { loadTimes } from './load-times';
 import { Lookup } from './lookup';
 import { addNodes, fileNode } from './nodes';
 import { UnitLinker } from './unit-linker';
@@ -38,11 +42,13 @@ export async function link(snapshot: Snapshot, workspace: Workspace): Promise<Sy
     }
   }
 
+  const lookup = new Lookup(program, nodes);
+  const loadsOf = loadTimes(lookup, emissionFinder(snapshot, workspace));
   const importedFiles = new Map<string, Set<string>>();
-  for (const [file, { requests }] of modules) {
+  for (const [file, facts] of modules) {
     const imported = new Set<string>();
     importedFiles.set(file, imported);
-    requests.forEach((request, index) => {
+    facts.requests.forEach((request, index) => {
       const { specifier, line, column } = request;
       const relation = request.reexport ? 're-exports' : 'imports';
       const resolution = program.resolve(file, index);
@@ -61,7 +67,7 @@ export async function link(snapshot: Snapshot, workspace: Workspace): Promise<Sy
       const target = resolution.path;
       if (!nodes.has(target)) addOpaqueFile(target);
       imported.add(target);
-      const loads = loadsOf(file, request);
+      const loads = loadsOf(file, facts, request, index);
       edges.push({ source: file, target, relation, method: 'import', file, line, column, loads, specifier });
     });
   }
@@ -72,7 +78,7 @@ export async function link(snapshot: Snapshot, workspace: Workspace): Promise<Sy
     edges,
     unresolved,
     cascade,
-    lookup: new Lookup(program, nodes),
+    lookup,
     libraryMethods: new Set<string>(),
   };
   const linkers = [...modules].flatMap(([file, { units }]) =>
@@ -81,4 +87,10 @@ export async function link(snapshot: Snapshot, workspace: Workspace): Promise<Sy
   for (const linker of linkers) linker.link();
   for (const linker of linkers) linker.guess();
   return { nodes, edges, unresolved, unparsed };
+}
+
+function emissionFinder(snapshot: Snapshot, workspace: Workspace): (file: string) => Emission | undefined {
+  const workingTree = snapshot.commit === undefined ? snapshot : undefined;
+  const { tsconfigs, placeOf } = openRevision(snapshot, workspace, workingTree, diskOf(snapshot));
+  return memoise((file: string) => tsconfigs.compilerOf(file, placeOf(file).anchor)?.emission);
 }

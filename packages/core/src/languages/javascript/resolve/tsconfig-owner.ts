@@ -6,6 +6,8 @@ import type { Tsconfig, TsconfigReader } from './tsconfig';
 export interface TsconfigOwners {
   /** The tsconfig whose `paths` apply to a file, of those in `folder` and above. */
   ownerOf(file: string, folder: string): Tsconfig | undefined;
+  /** The tsconfig that compiles a file, if there is one and its `emission` says anything. */
+  compilerOf(file: string, folder: string): Tsconfig | undefined;
   /** Every tsconfig in a folder and above it, nearest first. They are the last resort for a file that none includes. */
   above(folder: string): readonly Tsconfig[];
 }
@@ -19,8 +21,7 @@ export function tsconfigOwners(read: TsconfigReader, exists: (path: string) => b
     return own.length === 0 ? outer : [...own.flatMap((path) => read(path) ?? []), ...outer];
   });
 
-  /** Empty when they all map specifiers as the solution does, which spares matching its globs. */
-  const distinctReferences = memoise((solution: Tsconfig) => {
+  const referencesOf = memoise((solution: Tsconfig) => {
     const all = new Set([solution]);
     for (const config of all) {
       // A reference to another project cannot own this project's files.
@@ -29,16 +30,27 @@ export function tsconfigOwners(read: TsconfigReader, exists: (path: string) => b
       );
       for (const reference of own) all.add(read(reference) ?? solution);
     }
+    return [...all].slice(1);
+  });
+
+  /** Empty when they all map specifiers as the solution does, which spares matching its globs. */
+  const distinctReferences = memoise((solution: Tsconfig) => {
     const isAlike = (config: Tsconfig) =>
       config.paths === solution.paths &&
       config.baseUrl === solution.baseUrl &&
       (!config.paths || config.pathsBase === solution.pathsBase);
-    return [...all].every(isAlike) ? [] : [...all].slice(1);
+    return referencesOf(solution).every(isAlike) ? [] : referencesOf(solution);
   });
   const includes = memoise(inclusionTest);
 
   return {
     above,
+    compilerOf(file, folder) {
+      const [nearest] = above(folder);
+      const candidates = nearest ? [...referencesOf(nearest), nearest] : [];
+      if (!candidates.some(({ emission }) => emission)) return undefined;
+      return candidates.find((config) => includes(config)(file));
+    },
     ownerOf(file, folder) {
       const [nearest] = above(folder);
       return nearest && (distinctReferences(nearest).find((config) => includes(config)(file)) ?? nearest);

@@ -18,6 +18,17 @@ export interface Tsconfig {
   readonly include: readonly string[] | undefined;
   readonly exclude: readonly string[] | undefined;
   readonly references: readonly string[];
+  /** Undefined if the compiler keeps only the imports that are used as values. */
+  readonly emission: Emission | undefined;
+}
+
+/** The settings that make the compiler keep an import although no code uses it as a value. */
+export interface Emission {
+  /** `values` keeps an import that names a value. `all` keeps any but `import type`. */
+  readonly keepsImports: 'used' | 'values' | 'all';
+  readonly decoratorMetadata: boolean;
+  /** Whether `Mail | null` is recorded as `Mail`. */
+  readonly ignoresNull: boolean;
 }
 
 export type TsconfigReader = (path: string) => Tsconfig | undefined;
@@ -25,7 +36,21 @@ export type TsconfigReader = (path: string) => Tsconfig | undefined;
 /** A setting is relative to the file that gives it, wherever it is inherited. */
 type Settings = Readonly<Record<string, { readonly value: unknown; readonly folder: string }>>;
 
-const inherited = ['baseUrl', 'paths', 'outDir', 'rootDir', 'files', 'include', 'exclude'];
+const inherited = [
+  'baseUrl',
+  'paths',
+  'outDir',
+  'rootDir',
+  'files',
+  'include',
+  'exclude',
+  'verbatimModuleSyntax',
+  'importsNotUsedAsValues',
+  'preserveValueImports',
+  'emitDecoratorMetadata',
+  'strict',
+  'strictNullChecks',
+];
 
 /** `untrackedText` reads the files that no revision holds, such as installed and generated ones. */
 export function tsconfigReader(
@@ -91,11 +116,26 @@ export function tsconfigReader(
       files: pathsOf('files'),
       include: pathsOf('include'),
       exclude: pathsOf('exclude'),
+      emission: emissionOf(settings),
       references: references
         .flatMap((reference) => stringsOf(objectOf(reference)?.path))
         .flatMap((reference) => configAt(posix.join(folder, reference)) ?? []),
     };
   });
+}
+
+function emissionOf(settings: Settings): Emission | undefined {
+  const valueOf = (key: string) => settings[key]?.value;
+  const keepsAll =
+    valueOf('verbatimModuleSyntax') === true ||
+    /^(preserve|error)$/i.test(String(valueOf('importsNotUsedAsValues')));
+  const keepsImports = keepsAll ? 'all' : valueOf('preserveValueImports') === true ? 'values' : 'used';
+  const decoratorMetadata = valueOf('emitDecoratorMetadata') === true;
+  // The default of `strict` depends on the compiler's version, so only a written `false` is certain.
+  const ignoresNull = (valueOf('strictNullChecks') ?? valueOf('strict')) === false;
+  return keepsImports === 'used' && !decoratorMetadata
+    ? undefined
+    : { keepsImports, decoratorMetadata, ignoresNull };
 }
 
 function anchored(value: string, base: string, configDir: string): string {
