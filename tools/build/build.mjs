@@ -1,23 +1,36 @@
-// Bundles each entry into dist/<name>.js. Dependencies stay external, and load only when their importer does.
-import { cpSync, readFileSync } from 'node:fs';
+// Bundles each entry into dist/<name>.js. With the paths of tools as arguments, it bundles those into tmp/tools instead.
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { noticesOf } from './notices.mjs';
 import { writeOptionsSchema } from './options-schema.mjs';
-import { buildPrograms } from './programs.mjs';
 import { writeBundles } from './write-bundles.mjs';
 
+/** The bundles whose start-up time counts most. A small launcher runs each from cached bytecode. */
+const PROGRAMS = {
+  'cli-main': 'packages/cli/src/main.ts',
+  'facts-main': 'packages/core/src/facts/worker.ts',
+};
+
+/** The libraries that most commands load. Bundled, they load several times faster. The others stay external. */
+const INLINED = new Set([
+  'commander',
+  'execa',
+  'ignore',
+  'jsonc-parser',
+  'picocolors',
+  'picomatch',
+  'resolve.exports',
+  'shell-quote',
+  'write-file-atomic',
+]);
+
 const root = fileURLToPath(new URL('../..', import.meta.url));
-
-// The paths of tools as arguments bundle those instead, into a folder that is not published.
-const tools = process.argv.slice(2);
-const entries = JSON.parse(readFileSync(join(root, 'tools/build/entries.json'), 'utf8'));
-
-const options = {
+const readJson = (path) => JSON.parse(readFileSync(join(root, path), 'utf8'));
+const common = {
   absWorkingDir: root,
-  outdir: tools.length > 0 ? 'tmp/tools' : 'dist',
   bundle: true,
-  packages: 'external',
   platform: 'node',
   target: 'node20.19',
   format: 'cjs',
@@ -25,8 +38,33 @@ const options = {
   write: false,
 };
 
-cpSync(join(root, 'packages/runners/src/pytest/plugin'), join(root, 'dist/python'), { recursive: true });
-const { outputFiles } = await build({ ...options, entryPoints: tools.length > 0 ? tools : entries });
-const programs = tools.length > 0 ? [] : await buildPrograms(root, options);
-writeBundles([...outputFiles, ...programs]);
-await writeOptionsSchema(root);
+async function buildPackage() {
+  const external = Object.keys(readJson('package.json').dependencies).filter((name) => !INLINED.has(name));
+  const options = {
+    ...common,
+    outdir: 'dist',
+    external: ['nx', '@nx/*', 'nx-impact', ...external],
+    mainFields: ['module', 'main'],
+    metafile: true,
+  };
+  const results = await Promise.all([
+    build({ ...options, entryPoints: readJson('tools/build/entries.json') }),
+    // A script that Node's loader did not compile cannot use import().
+    build({ ...options, entryPoints: PROGRAMS, supported: { 'dynamic-import': false } }),
+  ]);
+  writeBundles(results.flatMap(({ outputFiles }) => outputFiles));
+  rmSync(join(root, 'dist/.bytecode'), { recursive: true, force: true });
+
+  const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  writeFileSync(join(root, 'dist/NOTICES.txt'), noticesOf(root, inputs));
+  await writeOptionsSchema(root);
+  cpSync(join(root, 'packages/runners/src/pytest/plugin'), join(root, 'dist/python'), { recursive: true });
+}
+
+async function buildTools(entryPoints) {
+  const { outputFiles } = await build({ ...common, entryPoints, outdir: 'tmp/tools', packages: 'external' });
+  writeBundles(outputFiles);
+}
+
+const tools = process.argv.slice(2);
+await (tools.length > 0 ? buildTools(tools) : buildPackage());

@@ -1,4 +1,5 @@
-import { fork } from 'node:child_process';
+import { Child } from '@nx-impact/core/child/child';
+import { DEBUG_HINT } from '@nx-impact/core/model/debug';
 import { bundlePath } from '@nx-impact/core/model/installation';
 import type { missingDependencies } from './dependencies/missing';
 import type { makePlan } from './tasks/make-plan';
@@ -11,32 +12,19 @@ export interface Jobs {
 // Nx fails the whole command when a plugin takes ten.
 const TIMEOUT_MINUTES = 5;
 
-export function askChild<Job extends keyof Jobs>(
+export async function askChild<Job extends keyof Jobs>(
   job: Job,
   request: Parameters<Jobs[Job]>[0],
   env: NodeJS.ProcessEnv,
 ): Promise<Awaited<ReturnType<Jobs[Job]>>> {
-  return new Promise((resolve, reject) => {
-    const child = fork(bundlePath('plugin-child'), {
-      cwd: request.root,
-      env,
-      execArgv: [],
-      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
-      timeout: TIMEOUT_MINUTES * 60_000,
-      killSignal: 'SIGKILL',
-    });
-    child.on('error', reject);
-    child.on('message', (message: { answer?: never; error?: string }) => {
-      if (message.answer) resolve(message.answer);
-      else if (message.error !== undefined) reject(new Error(message.error));
-    });
-    child.on('close', (code, signal) => {
-      reject(
-        new Error(
-          child.killed ? `It took over ${TIMEOUT_MINUTES} minutes.` : `It stopped with ${signal ?? code}.`,
-        ),
-      );
-    });
-    child.send({ job, request });
+  const child = new Child<object, Awaited<ReturnType<Jobs[Job]>>>(bundlePath('plugin-child'), {
+    cwd: request.root,
+    env,
   });
+  const reply = await child.ask({ job, request }, { seconds: TIMEOUT_MINUTES * 60 });
+  child.release();
+  if (reply.kind === 'answer') return reply.answer;
+  if (reply.kind === 'error') throw new Error(reply.message);
+  if (reply.kind === 'timeout') throw new Error(`It took over ${TIMEOUT_MINUTES} minutes.`);
+  throw new Error(`It stopped with ${reply.how}. ${DEBUG_HINT}`);
 }

@@ -1,5 +1,5 @@
 // The entry of the process that does the plugin's heavy work, where a crash cannot take Nx down.
-import { messageOf } from '@nx-impact/core/model/error';
+import { serve } from '@nx-impact/core/child/serve';
 import type { Jobs } from './ask-child';
 
 const jobs: Jobs = {
@@ -7,13 +7,4 @@ const jobs: Jobs = {
   dependencies: async (request) => (await import('./dependencies/missing')).missingDependencies(request),
 };
 
-// A parent that was killed must not leave this process behind.
-process.on('disconnect', () => process.exit());
-process.once('message', ({ job, request }: { job: keyof Jobs; request: never }) => {
-  void jobs[job](request)
-    .then(
-      (answer) => ({ answer }),
-      (error: unknown) => ({ error: messageOf(error) }),
-    )
-    .then((message) => process.send!(message, () => process.exit()));
-});
+serve<{ job: keyof Jobs; request: never }, unknown>(({ job, request }) => jobs[job](request));

@@ -11,7 +11,7 @@ function bundle(contents: string) {
 }
 
 const script = bundle(`
-  require('./protocol').serve(async (extension, text) => {
+  require('./protocol').serveJobs(async (extension, text) => {
     if (text === 'crash') process.kill(process.pid, 'SIGKILL');
     while (text === 'hang');
     if (text === 'throw') throw new Error('unexpected token');

@@ -1,6 +1,10 @@
-import { availableParallelism } from 'node:os';
+import { availableParallelism, tmpdir } from 'node:os';
+import { Child } from '../child/child';
+import { DEBUG_HINT } from '../model/debug';
+import { UserError } from '../model/error';
 import type { Answer, Job } from './protocol';
-import { WorkerProcess } from './worker-process';
+
+type Worker = Child<readonly Job[], void, Answer>;
 
 const jobsPerMessage = 32;
 /** Starting a worker costs about as much as parsing this much text. */
@@ -10,7 +14,7 @@ const idleMs = 10_000;
 
 /** Parses in child processes, because a crash of a native parser takes its whole process, threads and all. */
 export class Pool {
-  private idle: WorkerProcess[] = [];
+  private idle: Worker[] = [];
   private retirement: NodeJS.Timeout | undefined;
 
   constructor(
@@ -19,7 +23,7 @@ export class Pool {
   ) {}
 
   warmUp(extension: string | undefined): void {
-    if (!this.idle.some((worker) => worker.alive)) this.release(new WorkerProcess(this.script, extension));
+    if (!this.idle.some((worker) => worker.alive)) this.release(this.start(extension));
   }
 
   /** One answer for each job. A file that crashes or hangs its worker costs only its own answer. */
@@ -32,7 +36,7 @@ export class Pool {
         const end = (next = Math.min(jobs.length, next + jobsPerMessage));
         while (start < end) {
           const worker = this.acquire();
-          const received = await worker.run(jobs.slice(start, end), this.patienceSeconds);
+          const received = await this.parse(worker, jobs.slice(start, end));
           this.release(worker);
           for (const answer of received) answers[start++] = answer;
           onAnswers?.(received.length);
@@ -49,13 +53,45 @@ export class Pool {
     return answers;
   }
 
+  /** The answers, in order. If the worker dies or hangs, the last one says so and later jobs get none. */
+  private async parse(worker: Worker, jobs: readonly Job[]): Promise<Answer[]> {
+    const answers: Answer[] = [];
+    const seconds = this.patienceSeconds;
+    const reply = await worker.ask(jobs, {
+      seconds,
+      notesAreProgress: true,
+      onNote: (answer) => answers.push(answer),
+    });
+    if (reply.kind === 'not-started')
+      throw new UserError(
+        `The worker ${this.script} did not start (${reply.how}): reinstall nx-impact. ${DEBUG_HINT}`,
+      );
+    if (reply.kind === 'answer' || answers.length === jobs.length) return answers;
+    const fate =
+      reply.kind === 'timeout'
+        ? `took over ${seconds} s`
+        : `crashed (${reply.kind === 'error' ? reply.message : reply.how})`;
+    return [...answers, { failure: `the parser ${fate}`, fatal: true }];
+  }
+
+  private start(warmExtension?: string): Worker {
+    return new Child(this.script, {
+      args: warmExtension ? [warmExtension] : [],
+      // A crash may leave a core dump in the current folder.
+      cwd: tmpdir(),
+      // Node reads extra certificates as it starts, which can take longer than the parse. A worker needs none.
+      env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
+      serialization: 'advanced',
+    });
+  }
+
   private acquire() {
     this.idle = this.idle.filter((worker) => worker.alive);
-    return this.idle.pop() ?? new WorkerProcess(this.script);
+    return this.idle.pop() ?? this.start();
   }
 
   /** A long-lived parent, such as the Nx daemon, does not keep its workers. */
-  private release(worker: WorkerProcess) {
+  private release(worker: Worker) {
     this.idle.push(worker);
     clearTimeout(this.retirement);
     this.retirement = setTimeout(() => this.idle.splice(0).forEach((idle) => idle.stop()), idleMs).unref();

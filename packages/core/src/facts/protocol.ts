@@ -1,6 +1,8 @@
+import { serve } from '../child/serve';
+import { messageOf } from '../model/error';
 import type { Language } from '../model/language';
 
-/** A worker is sent a list of these. It answers each in turn, so the first unanswered one is to blame for a crash. */
+/** A worker is sent a list of these. It sends a note for each in turn, so the first without one is to blame for a crash. */
 export interface Job {
   readonly extension: string;
   readonly text: string;
@@ -9,20 +11,18 @@ export interface Job {
 /** A `fatal` failure ended the worker. */
 export type Answer = { readonly json: string } | { readonly failure: string; readonly fatal?: true };
 
-/** The worker's side. It ends when its parent does. `warm` is an extension whose parser to load at once. */
-export function serve(extract: Language['extract'], warm?: string): void {
-  const send = (message: Answer | 'started') => new Promise((resolve) => process.send!(message, resolve));
+/** The worker's side. `warm` is an extension whose parser to load at once. */
+export function serveJobs(extract: Language['extract'], warm?: string): void {
   async function answer({ extension, text }: Job): Promise<Answer> {
     try {
       return { json: JSON.stringify(await extract(extension, text)) };
     } catch (error) {
-      return { failure: error instanceof Error ? error.message : String(error) };
+      return { failure: messageOf(error) };
     }
   }
-  let previous = send('started');
-  if (warm) previous = previous.then(() => answer({ extension: warm, text: '' }));
-  process.on('message', (jobs: readonly Job[]) => {
-    for (const job of jobs) previous = previous.then(async () => send(await answer(job)));
+  serve<readonly Job[], void, Answer>(async (jobs, note) => {
+    await warmedUp;
+    for (const job of jobs) await note(await answer(job));
   });
-  process.on('disconnect', () => process.exit());
+  const warmedUp = warm && answer({ extension: warm, text: '' });
 }

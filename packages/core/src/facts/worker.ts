@@ -1,4 +1,4 @@
 import { languageOf } from '../languages/registry';
-import { serve } from './protocol';
+import { serveJobs } from './protocol';
 
-serve((extension, text) => languageOf(`file${extension}`)!.extract(extension, text), process.argv[2]);
+serveJobs((extension, text) => languageOf(`file${extension}`)!.extract(extension, text), process.argv[2]);

@@ -1,4 +1,4 @@
-import { serve } from '../facts/protocol';
+import { serveJobs } from '../facts/protocol';
 import { languageOf } from '../languages/registry';
 
-serve((extension, text) => languageOf(`file${extension}`)!.outline(`file${extension}`, text));
+serveJobs((extension, text) => languageOf(`file${extension}`)!.outline(`file${extension}`, text));

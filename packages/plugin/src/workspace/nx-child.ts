@@ -3,10 +3,11 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type * as Devkit from '@nx/devkit';
+import { serve } from '@nx-impact/core/child/serve';
 import { messageOf, UserError } from '@nx-impact/core/model/error';
 import { readJsonc } from '@nx-impact/runners/probe/child/tsconfig';
 import { readEnvFile, WORKSPACE_ENV_FILES } from '@nx-impact/runners/probe/task-env';
-import type { NxAnswer } from './ask-nx';
+import type { NxAnswer, NxQuestion } from './ask-nx';
 import { toWorkspace } from './convert';
 import { localPluginPaths } from './local-plugins';
 
@@ -24,7 +25,7 @@ function loadNx(): typeof Devkit {
   return requireInstalled('nx/src/devkit-exports');
 }
 
-async function ask(): Promise<NxAnswer> {
+async function ask({ withSource }: NxQuestion): Promise<NxAnswer> {
   for (const variables of WORKSPACE_ENV_FILES.map(readEnvFile))
     for (const [name, value] of Object.entries(variables)) process.env[name] ??= value;
   const nx = loadNx();
@@ -37,7 +38,7 @@ async function ask(): Promise<NxAnswer> {
   return {
     workspace: toWorkspace(graph, nxJson, root),
     pluginPaths: localPluginPaths(nxJson, graph, aliases),
-    ...(process.argv.includes('with-source') && { source: { graph, nxJson } }),
+    ...(withSource && { source: { graph, nxJson } }),
   };
 }
 
@@ -50,8 +51,8 @@ function explain(error: unknown): string {
   return `Nx cannot compute the project graph (${text}): run "nx show projects --verbose" and fix what it reports.`;
 }
 
-// A parent that was killed must not leave this process behind.
-process.on('disconnect', () => process.exit());
-void ask()
-  .catch((error: unknown) => ({ error: explain(error) }))
-  .then((answer) => process.send!(answer, () => process.exit()));
+serve((question: NxQuestion) =>
+  ask(question).catch((error: unknown) => {
+    throw new Error(explain(error), { cause: error });
+  }),
+);

@@ -1,9 +1,19 @@
-import { fork, type ChildProcess } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
+import { Child } from '@nx-impact/core/child/child';
 import { bundlePath } from '@nx-impact/core/model/installation';
-import { NO_READS, type Outcome, type ProbeAnswer, type ProbeMessage, type ProbeRequest } from './protocol';
+import {
+  NO_READS,
+  type Outcome,
+  type ProbeAnswer,
+  type ProbeQuestion,
+  type ProbeReply,
+  type ProbeRequest,
+  type ScratchFile,
+} from './protocol';
 import { taskEnv } from './task-env';
+
+type Probe = Child<ProbeQuestion, ProbeReply, ScratchFile>;
 
 const TIMEOUT_VARIABLE = 'NX_IMPACT_CONFIG_TIMEOUT';
 const DEFAULT_TIMEOUT_SECONDS = 60;
@@ -24,10 +34,10 @@ export async function probeAll(
   let timeouts = 0;
 
   async function work() {
-    let child: ChildProcess | undefined;
+    let child: Probe | undefined;
     let nodeOptions: string | undefined;
     const stop = () => {
-      child?.kill('SIGKILL');
+      child?.stop();
       child = undefined;
     };
     for (const [at, request] of queue) {
@@ -36,13 +46,8 @@ export async function probeAll(
       nodeOptions = env['NODE_OPTIONS'];
       while (!answers[at] && timeouts < MAX_TIMEOUTS) {
         const fresh = !child;
-        child ??= fork(bundlePath(`${runner}-probe`), {
-          cwd: root,
-          env,
-          execArgv: [],
-          stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
-        });
-        const { answer, tainted } = await ask(child, request, env);
+        child ??= new Child(bundlePath(`${runner}-probe`), { cwd: root, env });
+        const { answer, tainted } = await ask(child, { request, env });
         const { kind } = answer.outcome;
         if (kind === 'timeout') timeouts++;
         // What an earlier config left behind may be the cause, so this one gets a process of its own.
@@ -67,31 +72,22 @@ export async function probeAll(
   return answers;
 }
 
-function ask(child: ChildProcess, request: ProbeRequest, env: NodeJS.ProcessEnv) {
+async function ask(probe: Probe, question: ProbeQuestion): Promise<ProbeReply> {
   const seconds = Number(process.env[TIMEOUT_VARIABLE]) || DEFAULT_TIMEOUT_SECONDS;
   const scratch: string[] = [];
-  return new Promise<{ answer: ProbeAnswer; tainted: boolean }>((resolve) => {
-    const finish = (answer: ProbeAnswer, tainted = false) => {
-      clearTimeout(timer);
-      child.off('message', onMessage).off('close', onStop);
-      for (const path of scratch) rmSync(path, { force: true });
-      resolve({ answer, tainted });
-    };
-    const onMessage = (message: ProbeMessage | null) => {
-      if (message?.probe === 'scratch') scratch.push(message.path);
-      else if (message?.probe === 'answer') finish(message.answer, message.tainted);
-    };
-    const onStop = (code: unknown) => {
-      const kind = typeof code === 'number' ? 'failed' : 'killed';
-      finish(failure(kind, 'Its config ends the process that loads it: run the target to see why.'));
-    };
-    const timer = setTimeout(() => {
-      const remedy = `fix what it waits for, or raise ${TIMEOUT_VARIABLE}`;
-      finish(failure('timeout', `Its config did not load within ${seconds} seconds: ${remedy}.`));
-    }, seconds * 1000);
-    child.on('message', onMessage).on('close', onStop).removeAllListeners('error').on('error', onStop);
-    child.send({ request, env });
-  });
+  const reply = await probe.ask(question, { seconds, onNote: ({ path }) => scratch.push(path) });
+  for (const path of scratch) rmSync(path, { force: true });
+  if (reply.kind === 'answer') return reply.answer;
+
+  const remedy = `fix what it waits for, or raise ${TIMEOUT_VARIABLE}`;
+  const answer =
+    reply.kind === 'timeout'
+      ? failure('timeout', `Its config did not load within ${seconds} seconds: ${remedy}.`)
+      : failure(
+          reply.kind === 'killed' || reply.kind === 'not-started' ? 'killed' : 'failed',
+          'Its config ends the process that loads it: run the target to see why.',
+        );
+  return { answer, tainted: false };
 }
 
 function failure(kind: Exclude<Outcome['kind'], 'settings'>, reason: string): ProbeAnswer {

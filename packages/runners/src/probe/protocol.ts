@@ -72,10 +72,21 @@ export interface ProbeAnswer {
   readonly manifestFields?: Readonly<Record<string, readonly string[]>>;
 }
 
-export type ProbeMessage =
-  /** `tainted`: the config met a module that an earlier one left behind, so what that module read is unknown. */
-  | { readonly probe: 'answer'; readonly answer: ProbeAnswer; readonly tainted: boolean }
-  /** A temporary file in the checkout, which has to go if the probe is killed. */
-  | { readonly probe: 'scratch'; readonly path: string };
+/** What a probe is sent. `env` is the whole environment of the task. */
+export interface ProbeQuestion {
+  readonly request: ProbeRequest;
+  readonly env: NodeJS.ProcessEnv;
+}
+
+export interface ProbeReply {
+  readonly answer: ProbeAnswer;
+  /** The config met a module that an earlier one left behind, so what that module read is unknown. */
+  readonly tainted: boolean;
+}
+
+/** A temporary file in the checkout, which has to go if the probe is killed. */
+export interface ScratchFile {
+  readonly path: string;
+}
 
 export const NO_READS: Reads = { files: [], consulted: [], listedFolders: [], variables: [], packages: [] };

@@ -1,7 +1,15 @@
 import { resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { serve } from '@nx-impact/core/child/serve';
 import { messageOf } from '@nx-impact/core/model/error';
-import type { Outcome, ProbeMessage, ProbeRequest, RunnerSettings } from '../protocol';
+import type {
+  Outcome,
+  ProbeQuestion,
+  ProbeReply,
+  ProbeRequest,
+  RunnerSettings,
+  ScratchFile,
+} from '../protocol';
 import { usedManifestFields } from './manifest-fields';
 import { root } from './paths';
 import { takeReads } from './recording';
@@ -16,13 +24,13 @@ const MAX_MESSAGE_LENGTH = 300;
 
 /** Answers the parent's requests, one at a time, until it ends this process. */
 export function serveProbe(ask: Ask): void {
-  const send: (message: ProbeMessage) => void = process.send!.bind(process);
-  watchFiles((path) => send({ probe: 'scratch', path: resolve(path) }));
+  let reportScratch: ((file: ScratchFile) => void) | undefined;
+  watchFiles((path) => reportScratch?.({ path: resolve(path) }));
   const endTurn = watchModules();
   // Plugins start work in the background, which fails when their server closes. It says nothing about the settings.
   process.on('unhandledRejection', () => {});
-  process.on('disconnect', () => process.exit());
-  process.on('message', async ({ request, env }: { request: ProbeRequest; env: NodeJS.ProcessEnv }) => {
+  serve<ProbeQuestion, ProbeReply, ScratchFile>(async ({ request, env }, note) => {
+    reportScratch = note;
     useEnv(env);
     takeReads();
     const outcome = await outcomeOf(ask, request);
@@ -33,7 +41,7 @@ export function serveProbe(ask: Ask): void {
       ...reads.files,
       ...suites.flatMap(({ configFiles }) => configFiles),
     ]);
-    send({ probe: 'answer', answer: { outcome, reads, manifestFields }, tainted });
+    return { answer: { outcome, reads, manifestFields }, tainted };
   });
 }
 
