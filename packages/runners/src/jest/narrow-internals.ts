@@ -1,6 +1,6 @@
 // A filter sees only paths. What else narrowing needs is reached through the Jest that this process has loaded.
 import { createRequire } from 'node:module';
-import type { FileResult } from '../narrowing/shadow-record';
+import type { FileResult } from '../outcome/outcome';
 
 interface AggregatedResult {
   readonly testResults: readonly {

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { announce } from '../narrowing/announce';
 import { claimTask, type Claim } from '../narrowing/claim';
-import { recordShadow } from '../narrowing/shadow-record';
+import { reportOutcomes, wantsOutcomes } from '../outcome/channel';
 import { mapConfig } from '../wiring/map-config';
 import { dropThresholds, observeResults } from './narrow-internals';
 
@@ -43,7 +43,7 @@ function decide(claim: Claim, offered: ReadonlySet<string>): ReadonlySet<string>
       { ...claim, mode: 'refused', refusal: 'the coverage thresholds could not be turned off' },
       offered,
     );
-  if (claim.mode === 'shadow') observeResults((results) => recordShadow(claim, results));
+  if (wantsOutcomes(claim)) observeResults((results) => reportOutcomes(claim, results));
 
   const listed = claim.mode === 'narrow' ? claim.task.skipped : [];
   const skipped = new Set(

@@ -3,17 +3,21 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { announce } from '../narrowing/announce';
 import { claimTask } from '../narrowing/claim';
-import { recordShadow } from '../narrowing/shadow-record';
+import { reportOutcomes, wantsOutcomes } from '../outcome/channel';
 
 const claim = claimTask();
-if (claim && process.argv[2] === 'record') {
-  recordShadow(claim, JSON.parse(readFileSync(0, 'utf8')));
+if (claim && process.argv[2] === 'outcomes') {
+  reportOutcomes(claim, JSON.parse(readFileSync(0, 'utf8')));
 } else if (claim) {
   const { mode, root, task } = claim;
   const skipped = mode === 'narrow' ? task.skipped : [];
   announce(claim, skipped.length, task.selected.length + task.skipped.length || undefined);
   const paths = skipped.map((file) => resolve(root, file));
   console.log(
-    JSON.stringify({ mode, skipped: paths, dropsThresholds: mode === 'narrow' && task.dropsThresholds }),
+    JSON.stringify({
+      wantsOutcomes: wantsOutcomes(claim),
+      skipped: paths,
+      dropsThresholds: mode === 'narrow' && task.dropsThresholds,
+    }),
   );
 }

@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import { announce } from '../narrowing/announce';
 import type { Claim } from '../narrowing/claim';
-import { recordShadow, type FileResult } from '../narrowing/shadow-record';
+import { reportOutcomes, wantsOutcomes } from '../outcome/channel';
+import type { FileResult } from '../outcome/outcome';
 
 export interface ProjectConfig {
   readonly root: string;
@@ -40,8 +41,8 @@ export function begin(vitest: Vitest, claim: Claim): ReadonlySet<string> {
   const skips = claim.mode === 'narrow' && skipped.length > 0;
   announce(claim, skipped.length, selected.length + skipped.length || undefined);
   // Nx's executor keeps Vitest's reporters to itself, so the results are read when the process ends.
-  if (claim.mode === 'shadow')
-    process.once('exit', () => recordShadow(claim, vitest.state.getFiles().map(toResult)));
+  if (wantsOutcomes(claim))
+    process.once('exit', () => reportOutcomes(claim, vitest.state.getFiles().map(toResult)));
   if (skips) vitest.config.passWithNoTests = true;
   if (skips && dropsThresholds) {
     for (const coverage of [vitest.config.coverage, vitest.coverageProvider?.options])

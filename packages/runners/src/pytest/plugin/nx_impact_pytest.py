@@ -77,6 +77,6 @@ class Narrowing:
             session.exitstatus = pytest.ExitCode.OK
 
     def pytest_unconfigure(self):
-        if self.env and self.claim["mode"] == "shadow":
+        if self.env and self.claim["wantsOutcomes"]:
             results = [{"path": path, **result} for path, result in self.results.items()]
-            _ask(self.env, "record", text=json.dumps(results))
+            _ask(self.env, "outcomes", text=json.dumps(results))
