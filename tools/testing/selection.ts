@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import type { Options } from '@nx-impact/core/model/options';
 import type { ModuleSettings, Suite, TestTarget } from '@nx-impact/core/model/test-target';
 import type { Project } from '@nx-impact/core/model/workspace';
@@ -99,8 +100,21 @@ export async function selectFor(scenario: Scenario) {
   return selectTests(await describeScenario(scenario));
 }
 
-/** `selects` names each test by its file's name, up to the first dot. */
-export async function check({ selects, ...scenario }: Scenario & { selects: string[] }) {
+/**
+ * `selects` names each test by its file's name, up to the first dot. It leaves out the tests that run only as
+ * witnesses, which are checked if `witnesses` is given.
+ */
+export async function check({
+  selects,
+  witnesses,
+  ...scenario
+}: Scenario & { selects: string[]; witnesses?: string[] }) {
   const { tests } = await selectFor(scenario);
-  expect(tests.map(({ file }) => /([^/.]+)[^/]*$/.exec(file)![1]).sort()).toEqual([...selects].sort());
+  const namesOf = (isWitness: boolean) =>
+    tests
+      .filter(({ reason }) => (reason.kind === 'witness') === isWitness)
+      .map(({ file }) => basename(file).split('.')[0])
+      .sort();
+  expect(namesOf(false)).toEqual([...selects].sort());
+  if (witnesses) expect(namesOf(true)).toEqual([...witnesses].sort());
 }

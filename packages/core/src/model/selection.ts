@@ -24,6 +24,8 @@ export type ReasonKind =
   | 'runner-config'
   /** Nx's inputs and implicit dependencies, or this plugin's options. */
   | 'declared'
+  /** The test uses nothing that changed, and runs to show that a changed file still loads. */
+  | 'witness'
   /** Something could not be analysed. */
   | 'widened';
 

@@ -99,7 +99,7 @@ function select(loading: Loading): void {
   const { file, why, loader, certain } = loading;
   const loads = certain ? 'loads' : 'may load';
   loader.selected.set(loader.test, {
-    kind: 'loads',
+    kind: 'witness',
     message: `${loads} ${file}, ${why}`,
     chain: [
       { file, note: WITNESS_NOTE },
