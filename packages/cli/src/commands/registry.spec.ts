@@ -1,4 +1,7 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { Command } from 'commander';
+import { projectRoot } from '@nx-impact/testing/repository';
 import { commands } from './registry';
 
 /** Every command by its full name, in a program that only parses. */
@@ -26,3 +29,23 @@ test.each([...declare().byName.keys()])(
     expect(() => program.parse(example.split(' '), { from: 'user' })).not.toThrow();
   },
 );
+
+test('the reference lists every command with exactly its flags', () => {
+  const reference = readFileSync(join(projectRoot, 'docs/commands.md'), 'utf8').replaceAll(
+    'The range,',
+    '--base --head --files --uncommitted --untracked',
+  );
+  const rows = Array.from(reference.matchAll(/^\| \[`([a-z -]+)`\].*/gm));
+  const documented = rows.map(([row, name]) => [name, (row.match(/--[a-z][a-z-]+/g) ?? []).sort()]);
+  const declared = [...declare().byName]
+    .filter(([, command]) => command.commands.length === 0)
+    .map(([name, { options }]) => [
+      name,
+      options
+        .filter(({ hidden }) => !hidden)
+        .map(({ long }) => long)
+        .sort(),
+    ]);
+
+  expect(Object.fromEntries(documented)).toEqual(Object.fromEntries(declared));
+});

@@ -1,11 +1,6 @@
 import type { Command } from 'commander';
-import type { ChangeRange } from '@nx-impact/core/model/snapshot';
+import type { SelectFlags } from '../selection/select';
 import { withExample, withRange, withTargets } from './flags';
-
-export interface SelectFlags extends ChangeRange {
-  readonly target?: string[];
-  readonly json?: boolean;
-}
 
 export function registerSelect(program: Command): void {
   const select = program.command('select').description('list the test files that can observe the change');

@@ -1,10 +1,15 @@
 import colours from 'picocolors';
 import type { Selection } from '@nx-impact/core/model/selection';
+import type { ChangeRange } from '@nx-impact/core/model/snapshot';
 import { analyse } from '@nx-impact/plugin/analysis/analyse';
-import type { SelectFlags } from '../commands/select';
 import { counted } from '../reports/counted';
 import { inertJson, inertLine } from '../reports/inert';
 import { testsSentence } from '../reports/review';
+
+export interface SelectFlags extends ChangeRange {
+  readonly target?: string[];
+  readonly json?: boolean;
+}
 
 export async function select({ target, json, ...range }: SelectFlags): Promise<void> {
   const { selection } = await analyse({ cwd: process.cwd(), range, targets: target });

@@ -4,10 +4,10 @@ import { UserError } from '@nx-impact/core/model/error';
 import type { SelectedTest, Selection } from '@nx-impact/core/model/selection';
 import { projectFinder } from '@nx-impact/core/model/workspace';
 import { type Analysis, analyse } from '@nx-impact/plugin/analysis/analyse';
-import type { SelectFlags } from '../commands/select';
 import { counted } from '../reports/counted';
 import { inertJson, inertLine } from '../reports/inert';
 import { nearestPath } from './nearest-path';
+import type { SelectFlags } from './select';
 
 interface Answer {
   readonly file: string;
