@@ -26,6 +26,9 @@ const INLINED = new Set([
   'write-file-atomic',
 ]);
 
+/** Its package also builds a native addon when it is installed, so users get only this file. */
+const GO_GRAMMAR = 'node_modules/tree-sitter-go/tree-sitter-go.wasm';
+
 const root = fileURLToPath(new URL('../..', import.meta.url));
 const readJson = (path) => JSON.parse(readFileSync(join(root, path), 'utf8'));
 const common = {
@@ -56,7 +59,8 @@ async function buildPackage() {
   rmSync(join(root, 'dist/.bytecode'), { recursive: true, force: true });
 
   const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
-  writeFileSync(join(root, 'dist/NOTICES.txt'), noticesOf(root, inputs));
+  writeFileSync(join(root, 'dist/NOTICES.txt'), noticesOf(root, [...inputs, GO_GRAMMAR]));
+  cpSync(join(root, GO_GRAMMAR), join(root, 'dist/grammars/tree-sitter-go.wasm'));
   await writeOptionsSchema(root);
   cpSync(join(root, 'packages/runners/src/pytest/plugin'), join(root, 'dist/python'), { recursive: true });
 }

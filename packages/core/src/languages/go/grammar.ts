@@ -1,4 +1,5 @@
 import { BREAKAGE_MESSAGE } from '../../model/breakage';
+import { grammarPath } from '../../model/installation';
 import type { Grammar } from '../tree-sitter/grammar';
 import { constraintOf, isCustomTag, mayHold } from './constraints';
 import { renameNewOfExpressions } from './new-expressions';
@@ -10,10 +11,10 @@ const query = String.raw`
 (method_declaration receiver: (parameter_list (parameter_declaration type: [
   (type_identifier) @owner (pointer_type (type_identifier) @owner)
   (generic_type type: (_) @owner) (pointer_type (generic_type type: (_) @owner))])) name: (_) @name) @function @scope
-(type_spec type: (interface_type (method_spec name: (_) @name) @function @scope))
+(type_spec type: (interface_type (method_elem name: (_) @name) @function @scope))
 (function_declaration name: (_) @name result: (_) @type) @function
 (method_declaration name: (_) @name result: (_) @type) @function
-(type_spec type: (interface_type (method_spec name: (_) @name result: (_) @type) @function))
+(type_spec type: (interface_type (method_elem name: (_) @name result: (_) @type) @function))
 (type_spec name: (_) @name type: (struct_type)) @class
 ((type_spec name: (_) @name type: (_) @_kind) @interface (#not-match? @_kind "^struct"))
 (type_alias name: (_) @name type: (_) @inherits) @interface
@@ -22,7 +23,7 @@ const query = String.raw`
 (field_declaration name: (_) @field type: (_) @type)
 (field_declaration !name type: (_) @inherits)
 (field_declaration !name type: [(type_identifier) @field @type (qualified_type name: (_) @field) @type])
-(interface_type (constraint_elem [(type_identifier) (qualified_type)] @inherits))
+(interface_type (type_elem [(type_identifier) (qualified_type)] @inherits))
 
 [(func_literal) (function_type) (block) (if_statement) (for_statement) (type_switch_statement) (expression_case)] @scope
 (parameter_declaration name: (_) @local type: (_) @type)
@@ -55,6 +56,7 @@ export const conventionalName = (path: string): string => /([^/]*?)([./]v\d+)?$/
 
 export const grammar: Grammar = {
   name: 'go',
+  file: grammarPath('go'),
   query,
   repair: renameNewOfExpressions,
   isBuilt: (root) => mayHold(constraintOf(root), isCustomTag),

@@ -112,6 +112,30 @@ func main() {
     'calls app/log.go#log import',
   ]));
 
+test('Go 1.26 is read, with new of an expression, generic aliases and ranges over functions', async () =>
+  expect(
+    await edgesOf('a.go#f', {
+      'a.go': `package a
+type Set[T comparable] = map[T]bool
+type Cart struct{}
+func limit() int { return 1 }
+func all(yield func(int) bool) {}
+func keep[T any](value T) {}
+func f() {
+  _, _, _ = new(limit() + 1), new([]Cart), new(new(")"))
+  for range 3 { for range all {} }
+  var _ Set[int]
+  keep[int](count)
+}`,
+    }),
+  ).toEqual([
+    'calls a.go#limit scope',
+    'type-reference a.go#Cart scope',
+    'references a.go#all scope',
+    'type-reference a.go#Set scope',
+    'calls a.go#keep scope',
+  ]));
+
 test('Rust resolves modules, pub use, impl blocks elsewhere and other crates', async () =>
   expect(
     await edgesOf('app/src/main.rs#tests.run', {
