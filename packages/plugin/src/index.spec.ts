@@ -151,14 +151,14 @@ test('a shard on which the parser failed cannot know the parts of the others, an
   expect(output).toContain('--projects=app\n');
 });
 
-test('a failing test that Nx overlooks is named, and run by nx-impact run', () => {
+test('a failing test that Nx overlooks fails the command, and is run by nx-impact run', () => {
   const { nx, impact, write } = createWorkspace();
   write({ 'math/math.js': ['b + a', 'b - a'] });
   // Nx accepts a target that no project has.
   const affected = nx('affected -t test unit-test --output-style=static');
-  expect(affected).toMatchObject({ status: 0, ran: [] });
+  expect(affected).toMatchObject({ status: 1, ran: [] });
   expect(affected.output).toContain('running 0 of 3 test files');
-  expect(affected.output).toMatch(/Nx will not run these tests.*: app\/sum.test.js\./);
+  expect(affected.output).toContain('app/sum.test.js (app:test) depends on math/math.js');
 
   write({ 'math/math.js': ['a ** b', 'b ** a'] });
   expect(impact('run')).toMatchObject({ status: 1, ran: ['pow', 'sum'] });

@@ -4,6 +4,9 @@ import { MODE_VARIABLE } from '@nx-impact/runners/narrowing/plan';
 
 export type Inputs = NonNullable<TargetConfiguration['inputs']>;
 
+/** The inputs of a target that lists none. */
+export const IMPLIED_INPUTS: Inputs = ['default', '^default'];
+
 /** The named input that a cached test target needs among its `inputs`. */
 export const SELECTION_INPUT = 'impactSelection';
 /** The variable of the projects that have none of their own, and the prefix of all the others. */
@@ -22,9 +25,14 @@ export function projectVariable(projectRoot: string): string {
   return `${SELECTION_VARIABLE}_${digest.slice(0, 10).toUpperCase()}`;
 }
 
-/** The definition of the named input that the plugin gives to a project. */
-export function projectSelectionInput(projectRoot: string): Inputs {
-  return [{ env: projectVariable(projectRoot) }, { env: MODE_VARIABLE }, { runtime: UNSEEN_COMMAND }];
+/** The definition of the named input that the plugin gives to a project. `paths` are from the workspace root. */
+export function projectSelectionInput(projectRoot: string, paths: readonly string[] = []): Inputs {
+  return [
+    { env: projectVariable(projectRoot) },
+    { env: MODE_VARIABLE },
+    { runtime: UNSEEN_COMMAND },
+    ...paths.map((path) => `{workspaceRoot}/${path}`),
+  ];
 }
 
 /**

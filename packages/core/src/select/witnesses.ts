@@ -27,13 +27,6 @@ export interface Loader {
   readonly isNear?: boolean;
 }
 
-const WITNESS_NOTE = 'has to be loaded by a test';
-
-/** Whether the test was selected only to load a file, as any other that loads it could have. */
-export function isWitness({ chain }: Reason): boolean {
-  return chain[0]?.note === WITNESS_NOTE;
-}
-
 /** One file in one way, with the tests that are sure to load it so and those that only may. */
 interface Need {
   readonly certain: Loading[];
@@ -102,7 +95,7 @@ function select(loading: Loading): void {
     kind: 'witness',
     message: `${loads} ${file}, ${why}`,
     chain: [
-      { file, note: WITNESS_NOTE },
+      { file, note: 'has to be loaded by a test' },
       { file: loader.test, line: 1, note: `${loads} ${file}` },
     ],
   });

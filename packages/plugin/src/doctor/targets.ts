@@ -95,6 +95,7 @@ function refusalOf(
 ) {
   const { allowPartialCoverage } = workspace.options;
   const circumstances = { graph, nxJson, configuration: undefined, allowPartialCoverage, consumersOf };
-  const refusal = planTasks([{ ...target, selected: [], skipped: ['a test'] }], circumstances)[0]?.refusal;
+  const refusal = planTasks([{ ...target, selected: [], skipped: ['a test'] }], circumstances).tasks[0]
+    ?.refusal;
   return refusal && `${refusal}.`;
 }

@@ -2,6 +2,7 @@ import type { Selection, TargetSelection } from '@nx-impact/core/model/selection
 import type { TargetId } from '@nx-impact/core/model/test-target';
 import type { Project, Workspace } from '@nx-impact/core/model/workspace';
 import { runners } from '@nx-impact/runners/registry';
+import { includes } from '../tasks/task-id';
 import { atomizedTargets } from './atomized';
 import { packBatches } from './batches';
 
@@ -22,21 +23,35 @@ export function commandsFor(tasks: readonly TargetId[], workspace: Workspace): N
   }));
 }
 
-/** Starts the targets that have something to run. */
-export function narrowedCommands(selection: Selection, workspace: Workspace, atomized: boolean): NxCommand[] {
+/** Starts the targets that have something to run, and the `others`, of which those in the selection are narrowed too. */
+export function narrowedCommands(
+  selection: Pick<Selection, 'targets' | 'wholeTargets'>,
+  workspace: Workspace,
+  atomized: boolean,
+  others: readonly TargetId[] = [],
+): NxCommand[] {
   const projects = new Map(workspace.projects.map((project) => [project.name, project]));
   const tasks: TargetId[] = [...selection.wholeTargets];
   const apart: NxCommand[] = [];
-  for (const target of selection.targets.filter(({ selected }) => selected.length > 0)) {
-    const project = projects.get(target.project)!;
-    const isWhole = !isDivisible(target, workspace);
-    // An atomized task has no plan to turn its thresholds off.
-    const atoms = atomized && !target.enforcesCoverage ? atomizedTargets(target, project) : undefined;
-    const narrowing = !atoms && !isWhole && narrowingOf(target, project, workspace);
+  for (const target of selection.targets) {
+    const project = projects.get(target.project);
+    const isAsked = includes(others, target);
+    if (!project || (target.selected.length === 0 && !isAsked)) continue;
+    const atoms = atomized && !isAsked ? atomsOf(target, workspace) : undefined;
+    const narrowing = !atoms && isDivisible(target, workspace) && narrowingOf(target, project, workspace);
     if (narrowing) apart.push({ projects: [project.name], targets: [target.target], ...narrowing });
-    else tasks.push(...(atoms ?? [target.target]).map((name) => ({ project: project.name, target: name })));
+    else tasks.push(...(atoms ?? [target]));
   }
+  tasks.push(...others.filter((task) => !includes(selection.targets, task)));
   return [...commandsFor(tasks, workspace), ...apart];
+}
+
+/** The atomized tasks that can stand in for a target. */
+export function atomsOf(target: TargetSelection, { projects }: Workspace): TargetId[] | undefined {
+  const project = projects.find(({ name }) => name === target.project);
+  // An atomized task has no plan to turn its thresholds off.
+  if (!project || target.enforcesCoverage) return undefined;
+  return atomizedTargets(target, project)?.map((name) => ({ project: project.name, target: name }));
 }
 
 /** A threshold judges the coverage of all of a target's files together. */

@@ -1,12 +1,23 @@
 import { UserError } from '@nx-impact/core/model/error';
+import type { WholeTarget } from '@nx-impact/core/model/selection';
 import type { ChangeRange } from '@nx-impact/core/model/snapshot';
+import type { TargetId } from '@nx-impact/core/model/test-target';
+import type { Workspace } from '@nx-impact/core/model/workspace';
 import { openSnapshot } from '@nx-impact/core/snapshot/open';
 import { parseNxArguments } from '../tasks/arguments';
-import { includes, selectForRun, unwiredWarnings } from '../tasks/select-for-run';
+import { withStartedWitnesses } from '../tasks/reselect';
+import { analyseForRun, selectionForRun, unwiredWarnings, type RunSelection } from '../tasks/select-for-run';
+import { excludedProjects } from '../tasks/started';
+import { includes } from '../tasks/task-id';
 import { loadWorkspace } from '../workspace/load';
 import { findWorkspaceRoot } from '../workspace/root';
+import { affectedTargets, withNewImports } from './affected';
+import { isDivisible } from './commands';
+import { graphOf, prerequisiteFinder } from './prerequisites';
 import { runSelection, type RunOptions } from './run-selection';
 import { agreedShard } from './shard';
+import { reasonToSkipCache } from './unregistered';
+import { withUnlistedTests } from './unlisted-tests';
 
 /** Selects the tests for a change and runs them. Resolves to whether they all passed. */
 export async function run(cwd: string, range: ChangeRange, options: RunOptions): Promise<boolean> {
@@ -14,22 +25,69 @@ export async function run(cwd: string, range: ChangeRange, options: RunOptions):
   if (args.targets.length > 0 || Object.values(args.range).some(Boolean))
     throw new UserError('The targets and the range decide the selection: give them before the "--".');
   const workspace = await loadWorkspace(await openSnapshot(findWorkspaceRoot(cwd)));
-  const { selection, unwired, assumptions, accidents } = await selectForRun(
-    workspace,
-    range,
-    options.targets,
-    args,
+  const { root } = workspace;
+  const excluded = excludedProjects(args.exclude, graphOf(workspace.projects).nodes, root);
+  const isWanted = ({ project }: TargetId) => !excluded.has(project);
+  const analysis = await withStartedWitnesses(
+    await analyseForRun(workspace, range, options.targets, args),
+    isWanted,
   );
+  const chosen = await selectionForRun(analysis, args);
+  const { selection, assumptions, causes } = chosen;
+
+  const projects = await withNewImports(analysis);
+  const prerequisitesOf = prerequisiteFinder(analysis.targets, projects, {
+    configuration: args.configuration,
+    root,
+  });
+  const affected = (await affectedTargets(analysis, projects, prerequisitesOf)).filter(isWanted);
 
   // As whole targets, they are not started by every shard. An atomized task needs no wiring.
   const started = selection.targets.filter(({ selected }) => selected.length > 0);
-  const whole = options.atomized ? [] : unwired.filter((target) => includes(started, target));
-  const { shard, warnings } = agreedShard(options.shard, accidents);
-  const wired = {
-    ...selection,
-    targets: selection.targets.filter((target) => !includes(whole, target)),
-    wholeTargets: [...selection.wholeTargets, ...whole],
-    warnings: [...selection.warnings, ...unwiredWarnings(whole), ...warnings],
+  const unwired = options.atomized ? [] : chosen.unwired.filter((target) => includes(started, target));
+  const whole = [...unwired, ...failingUnselected(affected, chosen, workspace)];
+  const { shard, warnings } = agreedShard(options.shard, chosen.accidents);
+  const uncached = reasonToSkipCache(causes, workspace);
+  const isTyped = (flag: RegExp) => options.nxArgs?.some((arg) => flag.test(arg));
+  const takesArguments = args.forwarded.length > 0 || isTyped(/^--exclude-?task-?dependencies/i);
+  const work = {
+    selection: {
+      ...selection,
+      targets: selection.targets.filter((target) => !includes(whole, target)),
+      wholeTargets: [...selection.wholeTargets, ...whole],
+      warnings: [
+        ...selection.warnings,
+        ...unwiredWarnings(unwired),
+        ...warnings,
+        ...(uncached ? [uncached] : []),
+      ],
+    },
+    assumptions,
+    causes,
+    affected: {
+      tasks: affected.filter((task) => includes(selection.targets, task) && !includes(whole, task)),
+      prerequisitesOf,
+      mayStartAlone: (task: TargetId) => !takesArguments && isWanted(task),
+      withUnlistedTests: (tasks: readonly TargetId[]) => withUnlistedTests(tasks, analysis),
+    },
   };
-  return runSelection(wired, workspace, { ...options, shard, assumptions });
+  const nxArgs = [...(uncached ? ['--skip-nx-cache'] : []), ...(options.nxArgs ?? [])];
+  return runSelection(work, workspace, { ...options, nxArgs, shard });
+}
+
+/** The affected targets that the selection leaves out, though they can fail while each of their tests passes. */
+function failingUnselected(
+  affected: readonly TargetId[],
+  { selection, opaque }: RunSelection,
+  workspace: Workspace,
+): WholeTarget[] {
+  const narrowable = selection.targets.flatMap((target) => {
+    const id = { project: target.project, target: target.target };
+    if (target.selected.length > 0) return [];
+    if (target.skipped.length === 0)
+      return { ...id, reason: 'It has no test file, which its runner may not accept.' };
+    return isDivisible(target, workspace) ? [] : { ...id, reason: 'It enforces coverage thresholds.' };
+  });
+  const unlisted = opaque.filter((target) => !includes(selection.wholeTargets, target));
+  return [...unlisted, ...narrowable].filter((target) => includes(affected, target));
 }

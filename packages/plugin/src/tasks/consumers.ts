@@ -1,9 +1,8 @@
-import type { ProjectGraph, TaskGraph } from '@nx/devkit';
+import type { ProjectGraph, Task, TaskGraph } from '@nx/devkit';
 import type { TargetId } from '@nx-impact/core/model/test-target';
 import type { NxArguments } from './arguments';
 import { requireInstalled } from './installed-nx';
-
-const keyOf = ({ project, target }: TargetId) => `${project}:${target}`;
+import { taskName } from './task-id';
 
 /** The tasks that the command would schedule if every project were affected. */
 export function scheduleOf(
@@ -21,6 +20,14 @@ export function scheduleOf(
   return createTaskGraph(graph, {}, names, args.targets, args.configuration, overrides);
 }
 
+/** Nx 24.1 lists objects where earlier versions list ids. */
+export function dependenciesOf(
+  schedule: TaskGraph,
+  listed: readonly (string | { id: string })[] = [],
+): Task[] {
+  return listed.flatMap((entry) => schedule.tasks[typeof entry === 'string' ? entry : entry.id] ?? []);
+}
+
 /** Finds the scheduled tasks that could read what a test task writes: all that wait for it, bar tests and no-ops. */
 export function consumerFinder(
   schedule: TaskGraph,
@@ -28,12 +35,11 @@ export function consumerFinder(
   tests: readonly TargetId[],
 ): (test: TargetId) => TargetId[] {
   const configurationOf = ({ project, target }: TargetId) => graph.nodes[project]?.data.targets?.[target];
-  const testKeys = new Set(tests.map(keyOf));
+  const testKeys = new Set(tests.map(taskName));
   const waiting = new Map<string, TargetId[]>();
   for (const [id, dependencies] of Object.entries(schedule.dependencies)) {
-    // Nx 24.1 lists objects where earlier versions list ids.
-    for (const dependency of dependencies as (string | { id: string })[]) {
-      const key = keyOf(schedule.tasks[typeof dependency === 'string' ? dependency : dependency.id]!.target);
+    for (const dependency of dependenciesOf(schedule, dependencies)) {
+      const key = taskName(dependency.target);
       if (!waiting.has(key)) waiting.set(key, []);
       waiting.get(key)!.push(schedule.tasks[id]!.target);
     }
@@ -41,11 +47,11 @@ export function consumerFinder(
 
   return (test) => {
     if (!configurationOf(test)?.outputs?.length) return [];
-    const reached = new Map([[keyOf(test), test]]);
+    const reached = new Map([[taskName(test), test]]);
     for (const key of reached.keys())
-      for (const next of waiting.get(key) ?? []) reached.set(keyOf(next), next);
+      for (const next of waiting.get(key) ?? []) reached.set(taskName(next), next);
     return [...reached.values()].filter(
-      (task) => !testKeys.has(keyOf(task)) && configurationOf(task)?.executor !== 'nx:noop',
+      (task) => !testKeys.has(taskName(task)) && configurationOf(task)?.executor !== 'nx:noop',
     );
   };
 }
@@ -55,5 +61,5 @@ export function possibleConsumers(graph: ProjectGraph, tests: readonly TargetId[
   const names = new Set(Object.values(graph.nodes).flatMap(({ data }) => Object.keys(data.targets ?? {})));
   const schedule = scheduleOf(graph, { targets: [...names], configuration: undefined }, root);
   const consumers = tests.flatMap(consumerFinder(schedule, graph, tests));
-  return [...new Map(consumers.map((consumer) => [keyOf(consumer), consumer])).values()];
+  return [...new Map(consumers.map((consumer) => [taskName(consumer), consumer])).values()];
 }

@@ -5,6 +5,7 @@ import { randomUUID } from 'node:crypto';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Selection } from '@nx-impact/core/model/selection';
+import type { Causes } from './causes';
 import { runFolder, writeRunFile } from './run-folder';
 import type { Assumption } from './select-for-run';
 
@@ -14,6 +15,7 @@ const FILE = 'selection.json';
 export interface Handover {
   readonly targets: Selection['targets'];
   readonly assumptions: readonly Assumption[];
+  readonly causes: Causes;
 }
 
 /** Calls `use` with the flag to give to Nx. */

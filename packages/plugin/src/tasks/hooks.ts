@@ -1,27 +1,32 @@
-import { existsSync, realpathSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import type { PostTasksExecutionContext, PreTasksExecutionContext } from '@nx/devkit';
 import { messageOf } from '@nx-impact/core/model/error';
 import { say } from '@nx-impact/runners/narrowing/announce';
 import { MODE_VARIABLE, PLAN_VARIABLE, type Plan } from '@nx-impact/runners/narrowing/plan';
 import { mentionsTests } from '@nx-impact/runners/narrowing/test-words';
+import type { RawOptions } from '../declared-paths';
 import { revisionVariables } from '../executors/typed-revisions';
 import { SELECTION_VARIABLE, UNSEEN_VARIABLE } from '../wiring';
 import { handoverId } from './handover';
 import { runFolder, writeRunFile } from './run-folder';
 import { mayRunTests, readComputedGraph } from './runs-tests';
+import { overlookedFailure } from './verdict';
 
 type Environment = NodeJS.ProcessEnv;
 
-/** Plans the command, and sets the variables that Nx hashes and the runners read. It never throws. */
+const PLAN_FILE = 'plan.json';
+
+/** Plans the command, and sets the variables that Nx hashes and the runners read. A failed analysis fails nothing. */
 export async function preTasksExecution(
-  options: { readonly shadow?: unknown } | undefined,
+  options: RawOptions | undefined,
   context: PreTasksExecutionContext,
 ): Promise<void> {
   // Nx learns of changes through a proxy that it puts here, and that the next command on the daemon replaces.
   const env = process.env;
   const args = context.argv?.slice(2) ?? [];
   const plan = isPlanned(args, Boolean(options?.shadow), env)
-    ? await planOf(args, context, { ...env })
+    ? await planOf(args, options, context, { ...env })
     : undefined;
   const variables = plan ? publish(plan, context.id, isOnDaemon(env)) : {};
 
@@ -30,18 +35,31 @@ export async function preTasksExecution(
   Object.assign(env, variables, revisionVariables(args));
 }
 
+/** Sums up shadow mode, and fails the command if Nx has left out a test that depends on the change. */
 export async function postTasksExecution(
   _options: unknown,
   context: PostTasksExecutionContext,
 ): Promise<void> {
   const folder = runFolder(context.id);
   if (!existsSync(folder)) return;
+  let failure: string | undefined;
   try {
+    failure = overlookedFailure(
+      JSON.parse(readFileSync(join(folder, PLAN_FILE), 'utf8')),
+      context.taskResults,
+    );
     (await import('./shadow-report')).reportShadow(folder, context);
     rmSync(folder, { recursive: true, force: true });
   } catch (error) {
     say(`warning: ${messageOf(error)}`);
   }
+  failIf(failure);
+}
+
+/** Throwing is a hook's only way to fail a command, and to print under the daemon when no task runs. */
+function failIf(message: string | undefined): void {
+  // A stack would only suggest a crash.
+  if (message) throw Object.assign(new Error(message), { stack: message });
 }
 
 function isPlanned(args: readonly string[], shadow: boolean, env: Environment): boolean {
@@ -57,14 +75,19 @@ function isOnDaemon(env: Environment): boolean {
   return env['NX_DAEMON_PROCESS'] === 'true' || env['NX_CACHE_PROJECTS_CONFIG'] === 'false';
 }
 
-async function planOf(args: readonly string[], context: PreTasksExecutionContext, env: Environment) {
+async function planOf(
+  args: readonly string[],
+  options: RawOptions | undefined,
+  context: PreTasksExecutionContext,
+  env: Environment,
+) {
   const { id, workspaceRoot: root, nxJsonConfiguration: nxJson } = context;
   const onDaemon = isOnDaemon(env);
   try {
     const { targets } = (await import('./arguments')).parseNxArguments(args);
-    if (!targets.some(mentionsTests)) {
+    if (!targets.some(mentionsTests) && handoverId(args) === undefined) {
       const graph = readComputedGraph(root);
-      if (!targets.some((name) => mayRunTests(name, graph, nxJson))) return undefined;
+      if (!targets.some((name) => mayRunTests(name, graph, nxJson, options))) return undefined;
     }
     return await (await import('../ask-child')).askChild('plan', { id, root, nxJson, args, onDaemon }, env);
   } catch (error) {
@@ -85,20 +108,20 @@ function publish(plan: Plan, id: string, onDaemon: boolean): Record<string, stri
   // What the daemon prints goes to its log, so there the tasks print the warnings.
   if (!onDaemon) for (const warning of plan.warnings) say(`warning: ${warning}`);
   try {
-    const path = writeRunFile(id, 'plan.json', onDaemon ? plan : { ...plan, warnings: [] });
+    const path = writeRunFile(id, PLAN_FILE, onDaemon ? plan : { ...plan, warnings: [] });
     if (plan.mode !== 'narrow') return { ...plan.variables, [PLAN_VARIABLE]: path };
-    const inputs = plan.tasks.flatMap(({ input, consumerInputs = [] }) =>
-      input ? [input, ...consumerInputs] : [],
-    );
     const unseen = 'NX_BASE' in plan.assumes ? 'NX_BASE' : '';
     return {
       ...plan.variables,
       [PLAN_VARIABLE]: path,
       [UNSEEN_VARIABLE]: unseen,
-      ...Object.fromEntries(inputs.map(({ name, value }) => [name, value])),
+      ...plan.inputs,
     };
   } catch (error) {
     say(`warning: Every test runs, because the plan could not be written. ${messageOf(error)}`);
+    // With no plan to read afterwards, what is known to be left out has to fail the command now.
+    const required = plan.required?.filter(({ isOverlooked }) => isOverlooked) ?? [];
+    failIf(overlookedFailure({ ...plan, required }, {}));
     return {};
   }
 }

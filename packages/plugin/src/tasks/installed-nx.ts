@@ -16,3 +16,7 @@ export function nxScript(root: string): string {
     throw new UserError(`Nx is not installed in ${root}: install the workspace's dependencies first.`);
   }
 }
+
+export function nxMajorVersion(root: string): number {
+  return parseInt(requireInstalled(root)('nx/package.json').version);
+}

@@ -1,18 +1,19 @@
 import { realpathSync } from 'node:fs';
 import type { NxJsonConfiguration } from '@nx/devkit';
-import type { Workspace } from '@nx-impact/core/model/workspace';
-import type { Plan } from '@nx-impact/runners/narrowing/plan';
+import { MODE_VARIABLE, type Plan } from '@nx-impact/runners/narrowing/plan';
 import { planVariables } from '@nx-impact/runners/narrowing/variables';
 import { toWorkspace } from '../workspace/convert';
-import { parseNxArguments, type NxArguments } from './arguments';
+import { parseNxArguments } from './arguments';
 import { consumerFinder, scheduleOf } from './consumers';
 import { handoverId, readHandover } from './handover';
-import { inputsOf, type InputTest } from './inputs';
-import { overlookedWarnings } from './overlooked';
+import { nxMajorVersion } from './installed-nx';
+import { viewOf } from './nx-view';
 import { planTasks } from './plan-tasks';
 import { doubtAbout, usesBase } from './real-run';
-import { mayRunTests, readComputedGraph } from './runs-tests';
-import { includes, selectForRun, unwiredWarnings } from './select-for-run';
+import { readComputedGraph } from './runs-tests';
+import { selectForHook } from './select-for-hook';
+import { taskName } from './task-id';
+import { reasonToSkipCache, unhashedCauses } from './unhashed';
 
 export interface PlanRequest {
   readonly id: string;
@@ -23,28 +24,37 @@ export interface PlanRequest {
   readonly onDaemon: boolean;
 }
 
+const STALE_VARIABLES = `The daemon of Nx 22 does not show plugins the shell's ${MODE_VARIABLE} or NX_BASE for sure. If you set one, set NX_DAEMON=false too.`;
+
 /** Runs in a child process, with the environment that the hook saw. */
 export async function makePlan({ id, root, nxJson, args: line, onDaemon }: PlanRequest): Promise<Plan> {
   const args = parseNxArguments(line);
   const graph = readComputedGraph(root);
   const workspace = toWorkspace(graph, nxJson, realpathSync.native(root));
+  const view = viewOf(graph, nxJson, workspace);
   const { shadow, allowPartialCoverage } = workspace.options;
   const handed = handoverId(line);
   const handover = handed === undefined ? undefined : readHandover(handed);
   const isAffected = line[0] !== 'run-many';
   const mode = shadow ? 'shadow' : handover || isAffected ? 'narrow' : 'none';
   const refusal = doubtAbout(args);
-  if (refusal) return { root: workspace.root, mode, refusal, assumes: {}, warnings: [], tasks: [] };
+  if (args.stdin || (refusal && mode !== 'narrow'))
+    return { root: workspace.root, mode, refusal, assumes: {}, warnings: [], tasks: [] };
 
-  const names = args.targets.filter((name) => mayRunTests(name, graph, nxJson));
-  const { targets, assumptions, opaque, warnings } = handover
-    ? { ...handover, opaque: [], warnings: [] }
-    : await select(workspace, args, names, isAffected ? inputsOf(graph, nxJson) : undefined);
+  // From Nx 23 the daemon forgets the variables of earlier commands. Before, an `off` may be left from one of them.
+  const mayBeStale = onDaemon && nxMajorVersion(root) < 23;
+  const isAskedToWatch = /^(off|shadow)$/.test(process.env[MODE_VARIABLE] ?? '') && !mayBeStale;
+  const mayChangeVerdict = mode === 'narrow' && !isAskedToWatch;
+  const { targets, assumptions, causes, opaque, warnings, required } = handover
+    ? { ...handover, opaque: [], warnings: [], required: [] }
+    : await selectForHook(workspace, args, view, { isAffected, mayChangeVerdict });
+
   // The daemon may hold an NX_BASE that the shell has since changed or dropped, or lack one that it has set.
   const seenBase = process.env['NX_BASE'] ?? '';
   const isRangeUnsure = onDaemon && !handover && usesBase(args.range);
   const isBaseUnsure = isRangeUnsure && !args.range.base;
-  const planned = planTasks(targets, {
+  // A command that skips nothing still has the causes of its tests hashed.
+  const planned = planTasks(refusal ? [] : targets, {
     graph,
     nxJson,
     configuration: args.configuration,
@@ -52,45 +62,29 @@ export async function makePlan({ id, root, nxJson, args: line, onDaemon }: PlanR
     consumersOf: consumerFinder(scheduleOf(graph, args, root), graph, targets),
     // Runtime inputs inherit the daemon's variables, so they can show that the shell has a base, but not that it has none.
     nonce: isBaseUnsure ? { value: id, always: seenBase !== '' } : undefined,
+    unhashed: unhashedCauses(causes, view),
   });
-  const assumed = new Map(assumptions.map((each) => [`${each.project}:${each.target}`, each]));
+  const assumed = new Map(assumptions.map((each) => [taskName(each), each]));
   const tasks = [
-    ...planned.map((task) => ({ ...task, ...assumed.get(`${task.project}:${task.target}`) })),
+    ...planned.tasks.map((task) => ({ ...task, ...assumed.get(taskName(task)) })),
     ...opaque.map(({ reason, ...id }) => ({ ...id, selected: [], skipped: [], refusal: reason })),
   ];
-  // They extend the shell's values, which the daemon may not hold.
-  const variables = onDaemon ? {} : planVariables(targets, process.env, workspace);
+  const ofCommand = causes.tasks.filter(({ target }) => args.targets.includes(target));
+  const uncached = mayChangeVerdict ? reasonToSkipCache(ofCommand, view) : undefined;
   return {
     root: workspace.root,
     mode,
+    refusal,
     assumes: {
       ...(isBaseUnsure && { NX_BASE: seenBase }),
       ...(isRangeUnsure && !args.range.head && { NX_HEAD: process.env['NX_HEAD'] ?? '' }),
     },
-    warnings,
+    warnings: uncached ? [...warnings, uncached] : warnings,
     tasks,
-    variables,
-  };
-}
-
-/** `isInput` is given where Nx chooses the tasks, and so may overlook some. */
-async function select(
-  workspace: Workspace,
-  args: NxArguments,
-  names: readonly string[],
-  isInput: InputTest | undefined,
-) {
-  const { selection, opaque, unwired, assumptions } = await selectForRun(workspace, args.range, names, args);
-  const unknown = () => [
-    'Could not check that Nx starts every selected test. "nx-impact run" does start them all.',
-  ];
-  const overlooked = isInput
-    ? await overlookedWarnings(selection, workspace, args.range, isInput).catch(unknown)
-    : [];
-  return {
-    targets: selection.targets.filter((target) => !includes(unwired, target)),
-    assumptions,
-    opaque,
-    warnings: [...selection.warnings, ...unwiredWarnings(unwired), ...overlooked],
+    required,
+    advice: mayBeStale ? [STALE_VARIABLES] : [],
+    inputs: { ...planned.variables, ...(uncached && { NX_SKIP_NX_CACHE: 'true' }) },
+    // They extend the shell's values, which the daemon may not hold.
+    variables: onDaemon ? {} : planVariables(targets, process.env, workspace),
   };
 }

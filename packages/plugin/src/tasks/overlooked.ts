@@ -1,99 +1,61 @@
-import { execFileSync } from 'node:child_process';
-import type { Selection } from '@nx-impact/core/model/selection';
-import type { ChangeRange } from '@nx-impact/core/model/snapshot';
 import type { TargetId } from '@nx-impact/core/model/test-target';
-import { projectFinder, type Workspace } from '@nx-impact/core/model/workspace';
-import { git, records } from '@nx-impact/core/snapshot/git';
-import type { InputTest } from './inputs';
-import { nxScript } from './installed-nx';
-import { headOf } from './real-run';
+import type { RequiredTask } from '@nx-impact/runners/narrowing/plan';
+import type { Analysis } from '../analysis/analyse';
+import { linkFinder } from './links';
+import { describeLinks, mendingLine, someOf } from './mend';
+import type { NxView } from './nx-view';
+import { reselect } from './reselect';
+import { includes, taskName } from './task-id';
 
-const NAMED = 10;
-
-/** A warning that names what was selected in tasks that Nx does not find affected, and so will not start. */
-export async function overlookedWarnings(
-  selection: Selection,
-  workspace: Workspace,
-  range: ChangeRange,
-  isInput: InputTest,
-): Promise<string[]> {
-  const isSure = sureTest(await filesThatNxCounts(selection, workspace, range), workspace, isInput);
-  const doubtful = [
-    ...selection.targets.filter(({ selected }) => selected.length > 0),
-    ...selection.wholeTargets.map((whole) => ({ ...whole, selected: [`${whole.project}:${whole.target}`] })),
-  ].filter((task) => !isSure(task));
-  const targets = new Set(doubtful.map(({ target }) => target));
-  const affected = new Map(Array.from(targets, (target) => [target, askNx(workspace.root, target, range)]));
-  const overlooked = doubtful.filter(({ project, target }) => !affected.get(target)!.has(project));
-  const names = [...new Set(overlooked.flatMap(({ selected }) => selected))];
-  if (names.length === 0) return [];
-  const listed =
-    names.slice(0, NAMED).join(', ') + (names.length > NAMED ? ` and ${names.length - NAMED} more` : '');
-  return [
-    `Nx will not run these tests, though they can observe the change: ${listed}. "nx-impact run" runs them.`,
-  ];
+/** What `nx affected` was asked for, and what it makes of that. */
+export interface Scope {
+  readonly changed: ReadonlySet<string>;
+  readonly isExcluded: (task: TargetId) => boolean;
+  readonly isAffected: (task: TargetId) => boolean;
 }
 
-async function filesThatNxCounts({ changedFiles }: Selection, { root }: Workspace, range: ChangeRange) {
-  const head = headOf(range);
-  if (!head) return changedFiles;
-  const listings = await Promise.all([
-    // Unlike `git diff`, this never rewrites the index. It also lists files that were only touched.
-    git(root, [
-      'diff-index',
-      '--name-only',
-      '--no-renames',
-      '--relative',
-      '-z',
-      '--end-of-options',
-      head,
-      '--',
-    ]),
-    git(root, ['ls-files', '--others', '--exclude-standard', '-z']),
-  ]);
-  const sinceHead = new Set(listings.flatMap(records));
-  return changedFiles.filter((file) => !sinceHead.has(file));
-}
+/** The tasks that have a concrete link to the change, without which the command must not pass. */
+export async function requiredTasks(analysis: Analysis, scope: Scope, view: NxView): Promise<RequiredTask[]> {
+  const { changed, isExcluded, isAffected } = scope;
+  const { selection, targets, workspace } = analysis;
+  const wanted = targets.filter((target) => !isExcluded(target));
+  const firstLinksOf = linkFinder(analysis);
 
-/** Whether a changed file is an input of a task, in its project or in one that it depends on. This usually saves asking Nx. */
-function sureTest(files: readonly string[], { projects }: Workspace, isInput: InputTest) {
-  const projectOf = projectFinder(projects);
-  const changes = new Map(projects.map(({ name }) => [name, [] as string[]]));
-  for (const file of files) changes.get(projectOf(file)?.name ?? '')?.push(file);
-  const dependencies = new Map(projects.map((project) => [project.name, project.dependencies]));
-  return (task: TargetId) => {
-    const reached = new Set([task.project]);
-    for (const owner of reached) {
-      if (changes.get(owner)!.some((file) => isInput(task, owner, file))) return true;
-      for (const other of dependencies.get(owner)!) reached.add(other);
-    }
-    return false;
-  };
-}
-
-/** Given a target, Nx 24 judges tasks by their inputs, as its `affected` does. Earlier versions judge projects. */
-function askNx(
-  root: string,
-  withTarget: string,
-  { base, head, files, uncommitted, untracked }: ChangeRange,
-): Set<string> {
-  const flags = Object.entries({ withTarget, base, head, files, uncommitted, untracked }).filter(
-    ([, value]) => value,
+  // A test has one reason. An implicit dependency, or a file that Nx does not count, may hide a link behind it.
+  const isHiding = selection.tests.filter(
+    ({ reason, ...task }) =>
+      !isAffected(task) && (reason.kind === 'declared' || !changed.has(reason.chain[0]?.file ?? '')),
   );
-  const args = [
-    'show',
-    'projects',
-    '--affected',
-    '--json',
-    ...flags.map(([name, value]) => `--${name}=${value}`),
-  ];
-  const output = execFileSync(process.execPath, [nxScript(root), ...args], {
-    cwd: root,
-    env: { ...process.env, NX_DAEMON: 'false', NX_FORCE_REUSE_CACHED_GRAPH: 'true' },
-    encoding: 'utf8',
-    stdio: ['ignore', 'pipe', 'ignore'],
-    windowsHide: true,
+  const again = wanted.filter((target) => includes(isHiding, target));
+  const projects = workspace.projects.map((project) => ({ ...project, implicitDependencies: [] }));
+  const plain = { ...analysis, workspace: { ...workspace, projects } };
+  const hiddenLinksOf =
+    again.length > 0 ? linkFinder(await reselect(plain, again, (path) => changed.has(path))) : () => [];
+
+  return wanted.flatMap(({ project, target }) => {
+    const task = { project, target };
+    const links = [...firstLinksOf(task), ...hiddenLinksOf(task)].filter(({ file }) => changed.has(file));
+    if (links.length === 0) return [];
+    const lines = [`${describeLinks(task, links)}.`, mendingLine(task, links, view)];
+    return { ...task, isOverlooked: !isAffected(task), lines };
   });
-  // Plugins may print before the answer.
-  return new Set(JSON.parse(output.split('\n').findLast((line) => line.startsWith('['))!));
+}
+
+/** Names the selected tests that Nx will not start, other than those for which the command fails. */
+export function overlookedWarnings(
+  { selection }: Analysis,
+  { isExcluded, isAffected }: Scope,
+  required: readonly TargetId[],
+): string[] {
+  const isLeftOut = (task: TargetId) => !isAffected(task) && !isExcluded(task) && !includes(required, task);
+  const names = [
+    ...selection.tests
+      .filter((test) => isLeftOut(test) && test.reason.kind !== 'witness' && test.reason.chain.length > 0)
+      .map(({ file }) => file),
+    ...selection.wholeTargets.filter(isLeftOut).map(taskName),
+  ];
+  if (names.length === 0) return [];
+  return [
+    `Nx will not run these tests, though they may observe the change: ${someOf(names)}. "nx-impact run" runs them.`,
+  ];
 }

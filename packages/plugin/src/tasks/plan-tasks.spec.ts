@@ -40,7 +40,7 @@ function plan(
     allowPartialCoverage: false,
     consumersOf: consumerFinder(scheduleOf(graph, args, projectRoot), graph, selections),
     ...more,
-  });
+  }).tasks;
 }
 
 test("a project's digest follows what it skips, and no other project's selection", () => {

@@ -20,25 +20,41 @@ export interface Circumstances {
   readonly consumersOf: (test: TargetId) => readonly TargetId[];
   /** Set when the base may not be the user's. It is hashed wherever nothing else would tell the two apart. */
   readonly nonce?: { readonly value: string; readonly always: boolean } | undefined;
+  /** The changed files that matter to a task and are not among its inputs, with their contents. */
+  readonly unhashed?: readonly Unhashed[];
+}
+
+export interface Unhashed extends TargetId {
+  readonly contents: readonly (readonly [path: string, content: string | undefined])[];
 }
 
 const OPT_IN = 'set allowPartialCoverage to narrow it';
 
-/** Decides for each target whether it may be narrowed, and with which value of the variable that Nx hashes. */
-export function planTasks(targets: readonly TargetSelection[], circumstances: Circumstances): PlannedTask[] {
+/** Decides for each target whether it may be narrowed, and with which values of the variables that Nx hashes. */
+export function planTasks(
+  targets: readonly TargetSelection[],
+  circumstances: Circumstances,
+): { tasks: PlannedTask[]; variables: Record<string, string> } {
   const drafts = targets.map((target) => draft(target, circumstances));
   const hashes = new Map<string, ReturnType<typeof createHash>>();
+  const add = (name: string, content: unknown) =>
+    hashes.set(name, (hashes.get(name) ?? createHash('sha256')).update(JSON.stringify(content)));
   for (const { task, variables, salt } of drafts) {
     const { project, target, configuration, skipped, dropsThresholds } = task;
-    const content = JSON.stringify([project, target, configuration, skipped, dropsThresholds, salt]);
-    for (const name of variables)
-      hashes.set(name, (hashes.get(name) ?? createHash('sha256')).update(content));
+    for (const name of variables) add(name, [project, target, configuration, skipped, dropsThresholds, salt]);
   }
-  const values = new Map(Array.from(hashes, ([name, hash]) => [name, hash.digest('hex').slice(0, 32)]));
-  return drafts.map(({ task, variables }) => {
-    const [input, ...consumerInputs] = variables.map((name) => ({ name, value: values.get(name)! }));
-    return input ? { ...task, input, consumerInputs } : task;
-  });
+  // These count whether or not the task skips anything.
+  for (const task of circumstances.unhashed ?? []) {
+    const name = variableOf(task, circumstances);
+    if (name) add(name, [task.project, task.target, task.contents]);
+  }
+  const values = Object.fromEntries(
+    Array.from(hashes, ([name, hash]) => [name, hash.digest('hex').slice(0, 32)]),
+  );
+  const tasks = drafts.map(({ task, variables: [name] }) =>
+    name ? { ...task, input: { name, value: values[name] ?? '' } } : task,
+  );
+  return { tasks, variables: values };
 }
 
 /** `variables` are those that must hash what is skipped: the task's own, and then its consumers'. */
@@ -80,7 +96,10 @@ function draft(
 }
 
 /** Undefined for a cached task that does not hash the selection. For one that is not cached, any variable will do. */
-function variableOf({ project, target }: TargetId, { graph, nxJson }: Circumstances): string | undefined {
+export function variableOf(
+  { project, target }: TargetId,
+  { graph, nxJson }: Pick<Circumstances, 'graph' | 'nxJson'>,
+): string | undefined {
   const { data } = graph.nodes[project]!;
   return isCached(nxJson, data, target)
     ? hashedVariable(ownInputs(nxJson, data, target))

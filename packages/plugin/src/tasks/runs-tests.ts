@@ -2,6 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { NxJsonConfiguration, ProjectConfiguration, ProjectGraph } from '@nx/devkit';
 import { mentionsTests } from '@nx-impact/runners/narrowing/test-words';
+import { isNamedLikeTests } from '@nx-impact/runners/other-tests';
+import { declaresPaths, type RawOptions } from '../declared-paths';
 import { hashedVariable, isCached, ownInputs } from '../wiring';
 import { requireInstalled } from './installed-nx';
 
@@ -12,11 +14,18 @@ export function readComputedGraph(root: string): ProjectGraph {
 }
 
 /** Whether a target of this name may be worth an analysis. Nx accepts a name that no project has, and an analysis does not. */
-export function mayRunTests(name: string, graph: ProjectGraph, nxJson: NxJsonConfiguration): boolean {
+export function mayRunTests(
+  name: string,
+  graph: ProjectGraph,
+  nxJson: NxJsonConfiguration,
+  options: RawOptions | undefined,
+): boolean {
+  // A target such as `e2e` is never narrowed, but a declared path must still start it.
+  const mayBeDeclared = declaresPaths(options) && isNamedLikeTests(name);
   const isCandidate = (project: ProjectConfiguration) => {
     const target = project.targets?.[name];
     if (!target) return false;
-    if (mentionsTests(name)) return true;
+    if (mentionsTests(name) || mayBeDeclared) return true;
     if (isCached(nxJson, project, name))
       return hashedVariable(ownInputs(nxJson, project, name)) !== undefined;
     return mentionsTests(

@@ -4,9 +4,11 @@ import type { ChangeRange } from '@nx-impact/core/model/snapshot';
 import type { NarrowableTarget, TargetId } from '@nx-impact/core/model/test-target';
 import type { Workspace } from '@nx-impact/core/model/workspace';
 import { judgeForwarded } from '@nx-impact/runners/narrowing/forwarded-flags';
-import { analyse } from '../analysis/analyse';
+import { analyse, type Analysis } from '../analysis/analyse';
 import type { NxArguments } from './arguments';
+import { causesOf, type Causes } from './causes';
 import { rangeOfRun, withConfiguration } from './real-run';
+import { includes } from './task-id';
 
 export interface RunSelection {
   readonly selection: Selection;
@@ -15,25 +17,32 @@ export interface RunSelection {
   /** The targets whose runner would not read the plan, and what to add to its config. */
   readonly unwired: readonly WholeTarget[];
   readonly assumptions: readonly Assumption[];
+  readonly causes: Causes;
   /** What widened the selection here, and may not on another machine. */
   readonly accidents: readonly string[];
 }
 
 export type Assumption = Pick<NarrowableTarget, keyof TargetId | 'assumedVariables'>;
 
-/** The selection for the tests as they will run under Nx's arguments. */
-export async function selectForRun(
+/** The analysis of the tests as they will run under Nx's arguments. */
+export async function analyseForRun(
   workspace: Workspace,
   range: ChangeRange,
   names: readonly string[] | undefined,
-  { configuration, forwarded }: NxArguments,
-): Promise<RunSelection> {
-  const { selection, targets } = await analyse({
+  { configuration }: NxArguments,
+): Promise<Analysis> {
+  return analyse({
     cwd: workspace.root,
     range: await rangeOfRun(range, workspace),
     targets: names,
     workspace: withConfiguration(workspace, configuration),
   });
+}
+
+/** What a run needs to know of an analysis. */
+export async function selectionForRun(analysis: Analysis, { forwarded }: NxArguments): Promise<RunSelection> {
+  const { selection, targets } = analysis;
+  const causes = await causesOf(analysis);
   const narrowable = targets.filter((target) => target.kind === 'narrowable');
   const judged = judgeForwarded(forwarded).coverage ? narrowable.filter((t) => t.hasCoverageThresholds) : [];
   const because = ({ project, target }: TargetId, reason: string | undefined) =>
@@ -54,6 +63,7 @@ export async function selectForRun(
       target,
       assumedVariables,
     })),
+    causes,
     accidents: [
       ...targets
         .filter((target) => target.kind === 'opaque' && target.accidental)
@@ -61,10 +71,6 @@ export async function selectForRun(
       ...parserAccidents().map((path) => `the parser hung or failed on ${path}`),
     ],
   };
-}
-
-export function includes(list: readonly TargetId[], { project, target }: TargetId): boolean {
-  return list.some((other) => other.project === project && other.target === target);
 }
 
 export function unwiredWarnings(unwired: readonly WholeTarget[]): string[] {

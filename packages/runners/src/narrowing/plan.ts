@@ -17,8 +17,21 @@ export interface Plan {
   /** Why no task is narrowed. */
   readonly refusal?: string | undefined;
   readonly tasks: readonly PlannedTask[];
+  /** The command fails if Nx does not start one of these. */
+  readonly required?: readonly RequiredTask[];
+  /** What to add to the message of that failure. */
+  readonly advice?: readonly string[];
+  /** The variables that Nx hashes, for the hook to set when the mode is `narrow`. */
+  readonly inputs?: Readonly<Record<string, string>>;
   /** For the hook to set, so that runners which no config wires find this plan. */
   readonly variables?: Readonly<Record<string, string>>;
+}
+
+export interface RequiredTask extends TargetId {
+  /** Whether Nx has said that it does not find the task affected. */
+  readonly isOverlooked: boolean;
+  /** The tests that depend on the change, and how to tell Nx so. */
+  readonly lines: readonly string[];
 }
 
 interface Variable {
@@ -33,8 +46,6 @@ export interface PlannedTask extends TargetId {
   readonly skipped: readonly string[];
   /** The variable that is an input of the task. Nothing is skipped unless it has this value. */
   readonly input?: Variable;
-  /** The variables that are inputs of the tasks that consume its outputs. */
-  readonly consumerInputs?: readonly Variable[];
   /** The variables that the runner's config read. Nothing is skipped if one has another value in the task. */
   readonly assumedVariables?: AssumedVariables | undefined;
   /** Why this task is not narrowed. */

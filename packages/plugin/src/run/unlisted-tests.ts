@@ -1,0 +1,47 @@
+import type { Snapshot } from '@nx-impact/core/model/snapshot';
+import type { TargetId, TestTarget } from '@nx-impact/core/model/test-target';
+import { createSnapshot } from '@nx-impact/core/snapshot/contents';
+import { git, records } from '@nx-impact/core/snapshot/git';
+import { loadTestTargets } from '@nx-impact/runners/targets';
+import type { Analysis } from '../analysis/analyse';
+import { includes } from '../tasks/task-id';
+
+/** Large folders in which no runner looks for tests. */
+const INSTALLED = ['node_modules', 'site-packages', '__pycache__', '/.nx', '/.yarn', '/.angular'];
+
+/** The tasks whose runner would now find a test that the selection has not seen: one that git ignores, or a new one. */
+export async function withUnlistedTests(
+  tasks: readonly TargetId[],
+  { workspace, comparison: { head }, targets }: Analysis,
+): Promise<TargetId[]> {
+  if (tasks.length === 0) return [];
+  const suites = targets.flatMap((target) => (target.kind === 'narrowable' ? target.suites : []));
+  // A made-up entry for a file that a config reads would spoil the cached answer about that config.
+  const configFiles = new Set(suites.flatMap((suite) => suite.configFiles));
+  const untracked = records(
+    await git(head.root, ['ls-files', '--others', '-z', ...INSTALLED.map((name) => `--exclude=${name}`)]),
+  );
+  const unlisted = new Set(
+    untracked.filter((path) => !head.files.has(path) && !configFiles.has(path) && !path.endsWith('/')),
+  );
+  if (unlisted.size === 0) return [];
+
+  const projects = workspace.projects.map((project) => {
+    const asked = Object.entries(project.targets).filter(([target]) =>
+      includes(tasks, { project: project.name, target }),
+    );
+    return { ...project, targets: Object.fromEntries(asked) };
+  });
+  const names = tasks.map(({ target }) => target);
+  const described = await loadTestTargets({ ...workspace, projects }, including(unlisted, head), names);
+  const hasUnlisted = (target: TestTarget) =>
+    target.kind === 'opaque' || target.suites.some(({ tests }) => tests.some((test) => unlisted.has(test)));
+  return described.filter(hasUnlisted).map(({ project, target }) => ({ project, target }));
+}
+
+/** The files are only listed and read from the disk, so they need no real ids. */
+function including(paths: ReadonlySet<string>, head: Snapshot): Snapshot {
+  const files = new Map(head.files);
+  for (const path of paths) files.set(path, { blob: `unlisted ${path}`, mode: 'file' });
+  return createSnapshot(head.root, undefined, files, files);
+}

@@ -1,0 +1,27 @@
+import type { Workspace } from '@nx-impact/core/model/workspace';
+import { matcher } from '@nx-impact/core/select/globs';
+import { ProjectGraph } from '@nx-impact/core/select/project-graph';
+import { reachedFrom, type Causes } from '../tasks/causes';
+import { taskName } from '../tasks/task-id';
+
+/** Without the plugin in `nx.json`, no hook adds to a task's hash the files that Nx does not connect with it. */
+export function reasonToSkipCache({ tasks }: Causes, workspace: Workspace): string | undefined {
+  const isRegistered = workspace.projects.some(({ targets }) =>
+    Object.values(targets).some(({ executor }) => executor?.startsWith('nx-impact:')),
+  );
+  if (isRegistered) return undefined;
+  const projects = new ProjectGraph(workspace.projects);
+  for (const task of tasks) {
+    const reached = reachedFrom(task.project, projects);
+    const [project] = reached;
+    const isInput = matcher(['nx.json', ...(project?.targets[task.target]?.workspaceInputs ?? [])]);
+    const isKnown = (file: string) => {
+      const owner = projects.projectOf(file);
+      return isInput(file) || (owner !== undefined && reached.has(owner));
+    };
+    const link = task.links.find(({ file }) => !isKnown(file));
+    if (link)
+      return `Nx's cache is not used, because ${taskName(task)} depends on ${link.file}, which Nx does not know. Run "nx g nx-impact:init".`;
+  }
+  return undefined;
+}

@@ -1,0 +1,70 @@
+import type { WholeTarget } from '@nx-impact/core/model/selection';
+import type { TargetId } from '@nx-impact/core/model/test-target';
+import type { Workspace } from '@nx-impact/core/model/workspace';
+import type { RequiredTask } from '@nx-impact/runners/narrowing/plan';
+import type { Analysis } from '../analysis/analyse';
+import type { NxArguments } from './arguments';
+import type { Handover } from './handover';
+import { linkFinder } from './links';
+import type { NxView } from './nx-view';
+import { overlookedWarnings, requiredTasks, type Scope } from './overlooked';
+import { withStartedWitnesses } from './reselect';
+import { mayRunTests } from './runs-tests';
+import { analyseForRun, selectionForRun, unwiredWarnings } from './select-for-run';
+import { affectedTest, excludedProjects, filesThatNxCounts } from './started';
+import { includes } from './task-id';
+
+export interface HookSelection extends Handover {
+  readonly opaque: readonly WholeTarget[];
+  readonly required: readonly RequiredTask[];
+  readonly warnings: readonly string[];
+}
+
+/** The selection for a command in which Nx chooses the tasks, and so may leave some out. */
+export async function selectForHook(
+  workspace: Workspace,
+  args: NxArguments,
+  view: NxView,
+  { isAffected, mayChangeVerdict }: { isAffected: boolean; mayChangeVerdict: boolean },
+): Promise<HookSelection> {
+  const names = args.targets.filter((name) => mayRunTests(name, view.graph, view.nxJson, workspace.options));
+  const first = await analyseForRun(workspace, args.range, names, args);
+  const scope = await scopeOf(first, args, view, isAffected);
+  const isStarted = (task: TargetId) => scope.isAffected(task) && !scope.isExcluded(task);
+  const analysis = await withStartedWitnesses(first, isStarted);
+  const { selection, opaque, unwired, assumptions, causes } = await selectionForRun(analysis, args);
+  const required = mayChangeVerdict ? await requiredTasks(analysis, scope, view) : [];
+  return {
+    targets: selection.targets.filter((target) => !includes(unwired, target)),
+    assumptions,
+    causes: { ...causes, tasks: causes.tasks.filter(isStarted) },
+    opaque,
+    required,
+    warnings: [
+      ...selection.warnings,
+      ...unwiredWarnings(unwired),
+      ...overlookedWarnings(analysis, scope, required),
+    ],
+  };
+}
+
+/** `isAffected` is false for `run-many`, which overlooks nothing. */
+async function scopeOf(
+  analysis: Analysis,
+  args: NxArguments,
+  view: NxView,
+  isAffected: boolean,
+): Promise<Scope> {
+  const { workspace, selection, targets } = analysis;
+  const excluded = excludedProjects(args.exclude, view.graph.nodes, workspace.root);
+  const isExcluded = ({ project }: TargetId) => excluded.has(project);
+  const changed = await filesThatNxCounts(analysis, args.range);
+  const linksOf = linkFinder(analysis);
+  const wanted = [
+    ...selection.targets.filter(({ selected }) => selected.length > 0),
+    ...selection.wholeTargets,
+    ...targets.filter((target) => target.kind === 'opaque' && linksOf(target).length > 0),
+  ].filter((task) => isAffected && !isExcluded(task));
+  const question = { root: workspace.root, range: args.range, changed, isInput: view.isInput };
+  return { changed, isExcluded, isAffected: affectedTest(wanted, question) };
+}
