@@ -1,6 +1,7 @@
 import type { Breakage } from './breakage';
 import type { SymbolGraph } from './graph';
 import type { Outline } from './outline';
+import type { UntrackedChanges } from './packages';
 import type { Reason } from './selection';
 import type { Comparison, Snapshot } from './snapshot';
 import type { Suite, TargetId } from './test-target';
@@ -33,7 +34,7 @@ export interface Language {
   /** What makes selections wider than they need be. The request has no changes. */
   costs?(request: SelectRequest): Promise<PrecisionCost[]>;
   /** Languages without it select whole projects. */
-  select?(request: SelectRequest): Promise<SelectResult>;
+  select?(request: SelectRequest, untracked: UntrackedChanges): Promise<SelectResult>;
 }
 
 /** A place in a stack trace. The path is as it was printed, perhaps on another machine. */

@@ -1,4 +1,5 @@
 import type { Options } from './options';
+import type { NxPlugin, TaskDependency, TaskInputs } from './task-inputs';
 
 /** Nx's view of the working tree, as plain data. */
 export interface Workspace {
@@ -7,6 +8,8 @@ export interface Workspace {
   readonly options: Options;
   /** The file of the workspace that `nx.json` extends. */
   readonly extendedConfig?: string | undefined;
+  /** The plugins in `nx.json`, bar this one. */
+  readonly plugins?: readonly NxPlugin[];
   /** Sorted by name. */
   readonly projects: readonly Project[];
   /** Files that differ from when Nx was asked. Their imports may be missing from `dependencies`. */
@@ -22,6 +25,8 @@ export interface Project {
   readonly dependencies: readonly string[];
   /** The projects that `implicitDependencies` names, with patterns expanded. */
   readonly implicitDependencies: readonly string[];
+  /** By what follows the `^` in other projects' inputs: the globs, from its root, that they take of it. */
+  readonly filesets?: Readonly<Record<string, readonly string[]>>;
   readonly targets: Readonly<Record<string, Target>>;
 }
 
@@ -35,6 +40,10 @@ export interface Target {
   readonly script: string | undefined;
   /** The globs of the `{workspaceRoot}/...` inputs, without that prefix and with named inputs expanded. */
   readonly workspaceInputs: readonly string[];
+  readonly inputs?: TaskInputs;
+  /** Paths and globs from the workspace root. */
+  readonly outputs?: readonly string[];
+  readonly waitsFor?: readonly TaskDependency[];
   /** For an atomized task such as `test-ci--a.spec.ts` and for its parent, the target that was split. */
   readonly nonAtomizedTarget: string | undefined;
   /** The names of the targets in `dependsOn`, in this project or another. */

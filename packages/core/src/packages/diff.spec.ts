@@ -166,10 +166,65 @@ minimumReleaseAge: 60`,
     ['false', 'true', ['other']],
     ['60', '90 # slower', []],
     ['libs/*', 'apps/*', 'not explained'],
-    ['minimumReleaseAge: 60', 'nodeLinker: hoisted', 'not explained'],
-    ['60', '[', 'not explained'],
   ])('on its own, %s becoming %s gives %j', async (from, to, expected) => {
     const diff = await diffOf(files, { [file]: [from, to] });
     expect(diff.explained.includes(file) ? diff.changed() : 'not explained').toEqual(expected);
+  });
+});
+
+describe("a package manager's settings", () => {
+  const all = ['outer', 'inner', 'other'];
+  test.each<[string, string, string, string[]]>([
+    ['pnpm-workspace.yaml', '', 'nodeLinker: hoisted', all],
+    ['pnpm-workspace.yaml', '', '[', all],
+    ['.npmrc', 'shamefully-hoist=true\n', '', all],
+    ['.npmrc', 'hoist=true\n', '; Ours.\r\nhoist = true\r\nsave-exact=true\r\n@acme:registry=x\r\n', []],
+    [
+      'package.json',
+      '{"pnpm":{"onlyBuiltDependencies":["inner"]}}',
+      '{"pnpm":{"onlyBuiltDependencies":[]}}',
+      ['outer', 'inner'],
+    ],
+    ['package.json', '{"version":"1"}', '{"version":"2"}', []],
+  ])('%s going from %j to %j changes %j', async (file, before, after, expected) => {
+    const diff = await diffOf({ 'pnpm-lock.yaml': pnpmLock('1.0.0'), [file]: before }, { [file]: after });
+    expect(diff.changed()).toEqual(expected);
+  });
+});
+
+describe('Yarn', () => {
+  const lock = (asked: string, other = '1.0.0') => `__metadata: {version: 8}
+"inner@npm:^1": {version: 1.0.0, resolution: "inner@npm:1.0.0"}
+"inner@npm:^2": {version: 2.0.0, resolution: "inner@npm:2.0.0"}
+"other@npm:*": {version: ${other}, resolution: "other@npm:${other}"}
+"outer@npm:1": {version: 1.0.0, resolution: "outer@npm:1.0.0"}
+"ws@workspace:.": {version: 0.0.0, resolution: "ws@workspace:.", dependencies: {inner: "${asked}", outer: "npm:1"}}
+`;
+  const catalogs = 'catalog: {inner: ^1}\ncatalogs: {next: {inner: "npm:^1"}}\n';
+  const extension = 'packageExtensions: {"outer@*": {dependencies: {other: "*"}}}';
+
+  test.each<[string, [string, string], string[]]>([
+    ['catalog:', ['{inner: ^1}', '{inner: ^2}'], ['inner']],
+    ['catalog:', ['npm:^1', 'npm:^2'], []],
+    ['catalog:next', ['npm:^1', 'npm:^2'], ['inner']],
+    ['catalog:next', ['catalogs', `${extension}\ncatalogs`], ['outer']],
+    ['catalog:next', ['catalogs', 'enableTelemetry: false\ncatalogs'], []],
+  ])('with a range of %s, the edit %j to .yarnrc.yml changes %j', async (range, edit, expected) => {
+    const diff = await diffOf({ 'yarn.lock': lock(range), '.yarnrc.yml': catalogs }, { '.yarnrc.yml': edit });
+    expect(diff.changed()).toEqual(expected);
+    expect(diff.explained).toEqual(['.yarnrc.yml']);
+  });
+
+  test('a package changes with what an extension gives it', async () => {
+    const files = { 'yarn.lock': lock('npm:^1'), '.yarnrc.yml': extension };
+    expect((await diffOf(files, { 'yarn.lock': lock('npm:^1', '1.1.0') })).changed()).toEqual([
+      'outer',
+      'other',
+    ]);
+  });
+
+  test('a resolution can move a package to a version that is already locked', async () => {
+    const files = { 'yarn.lock': lock('npm:^1'), 'package.json': '{"resolutions":{"inner":"^1"}}' };
+    expect((await diffOf(files, { 'package.json': ['^1', '^2'] })).changed()).toEqual(['inner']);
   });
 });

@@ -1,59 +1,49 @@
-import { existsSync } from 'node:fs';
-import { join, posix } from 'node:path';
-import type { PackageChanges } from '../model/packages';
+import { posix } from 'node:path';
+import type { Difference, EnclosingComparison, PackageChanges } from '../model/packages';
 import type { Comparison } from '../model/snapshot';
-import { lockReaders } from './lockfiles/registry';
+import { diffLockfiles, type LockedChanges } from './locked';
 
-/** Which installed packages differ. It loads no parser unless a lockfile, a patch or a catalog has changed. */
-export async function diffPackages(comparison: Comparison): Promise<PackageChanges> {
-  const changed = new Set(comparison.changes.map(({ path }) => path));
-  const patches = [...changed].filter((path) => /\.(patch|diff)$/.test(path));
-  const installs = await Promise.all(
-    lockfilesToCompare(comparison, patches).map(async (file) => {
-      const { diffInstall } = await import('./install-diff');
-      const folder = posix.dirname(file);
-      const prefix = folder === '.' ? '' : `${folder}/`;
-      const diff = await diffInstall(comparison, file, patches);
-      // A nested lockfile that nobody has installed may be a fixture, and then it matters to whatever reads it.
-      const real = !prefix || existsSync(join(comparison.head.root, folder, 'node_modules'));
-      return { ...diff, file, prefix, explained: real ? [file, ...diff.explained] : [] };
-    }),
-  );
-  // A nested lockfile that cannot be read casts doubt only on its own folder.
-  const broken = installs.find(({ prefix, unreadable }) => !prefix && unreadable);
-  return {
-    explained: new Set(installs.flatMap(({ explained }) => explained).filter((path) => changed.has(path))),
-    unreadable: broken && { file: broken.file, reason: broken.unreadable! },
-    any: installs.some(({ any }) => any),
-    changeOf(importer, name) {
-      for (const { any, prefix, changeOf } of installs) {
-        if (!any || !importer.startsWith(prefix)) continue;
-        const change = changeOf(posix.dirname(importer.slice(prefix.length)), name);
-        if (change) return change;
-      }
-      return undefined;
-    },
-  };
+/** What changes packages besides the workspace's own lockfiles. */
+export interface Surroundings {
+  readonly enclosing?: EnclosingComparison | undefined;
+  /** By name or by scope, the packages that are generated from something that has changed. */
+  readonly generated?: ReadonlyMap<string, Difference>;
+  readonly runnerPackages?: ReadonlySet<string>;
+  /** The comparison of the lockfiles, if it has been made already. */
+  readonly locked?: LockedChanges;
 }
 
-function lockfilesToCompare({ head, changes }: Comparison, patches: readonly string[]) {
-  const lockfiles = new Set<string>();
-  let manifestChanged = false;
-  for (const { path } of changes) {
-    const name = posix.basename(path);
-    const pnpmLock = name === 'pnpm-workspace.yaml' && posix.join(path, '../pnpm-lock.yaml');
-    if (lockReaders.has(name)) lockfiles.add(path);
-    else if (pnpmLock && head.files.has(pnpmLock)) lockfiles.add(pnpmLock);
-    manifestChanged ||= name === 'package.json';
-  }
-  for (const patch of patches) {
-    for (let folder = patch; folder !== posix.dirname(folder);) {
-      folder = posix.dirname(folder);
-      const candidates = [...lockReaders.keys()].map((name) => posix.join(folder, name));
-      for (const lockfile of candidates) if (head.files.has(lockfile)) lockfiles.add(lockfile);
+/** Which installed packages differ. It reads nothing in `node_modules` unless some package does. */
+export async function diffPackages(
+  comparison: Comparison,
+  surroundings: Surroundings = {},
+): Promise<PackageChanges> {
+  const {
+    enclosing,
+    generated = new Map<string, Difference>(),
+    runnerPackages = new Set<string>(),
+  } = surroundings;
+  const locked = surroundings.locked ?? (await diffLockfiles(comparison, enclosing));
+  const siblings = enclosing ? changedSiblings(enclosing) : new Map<string, Difference>();
+  if (!locked.any && siblings.size === 0 && generated.size === 0) return locked;
+  const { followLoads } = await import('./follow-loads');
+  const rewriteOf = (name: string, folder = ''): Difference | undefined =>
+    generated.get(name) ?? generated.get(posix.dirname(name)) ?? siblings.get(folder);
+  const changeOf = followLoads({ head: comparison.head, locked, rewriteOf, runnerPackages });
+  const [rewrite] = [...generated.values(), ...siblings.values()];
+  const origin = locked.origin ?? rewrite?.file;
+  return { explained: locked.explained, unreadable: locked.unreadable, any: true, origin, changeOf };
+}
+
+/** By folder, the changed packages of the repository that lie outside the workspace. An install may link to them. */
+function changedSiblings({ head, changes, workspace }: EnclosingComparison): Map<string, Difference> {
+  const fromWorkspace = (path: string): string => posix.relative(`/${workspace}`, `/${path}`);
+  const siblings = new Map<string, Difference>();
+  for (const { path } of changes.filter((change) => !change.path.startsWith(`${workspace}/`))) {
+    const difference = { file: fromWorkspace(path), note: 'changed, in a linked package' };
+    for (let folder = posix.dirname(path); folder !== '.'; folder = posix.dirname(folder)) {
+      if (head.files.has(`${folder}/package.json`)) siblings.set(fromWorkspace(folder), difference);
     }
   }
-  // Yarn 1 does not record who asks for what: a project can move between two locked versions without a trace.
-  if (manifestChanged && head.read('yarn.lock')?.includes('# yarn lockfile v1')) lockfiles.add('yarn.lock');
-  return [...lockfiles].sort();
+  return siblings;
 }

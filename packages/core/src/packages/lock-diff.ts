@@ -1,15 +1,18 @@
 import { posix } from 'node:path';
+import type { Difference } from '../model/packages';
 import { anyOf, type Lock, type Package } from './lock';
-
-export interface Difference {
-  readonly file: string;
-  readonly note: string;
-}
 
 export interface LockDiff {
   readonly any: boolean;
   /** `folder` is relative to the lockfile's. */
   changeOf(folder: string, name: string): Difference | undefined;
+  has(name: string): boolean;
+  /** A difference in the package itself that the lockfile's own folder gets, whatever it depends on. */
+  upgradeOf(name: string): Difference | undefined;
+  /** For code that gets whichever copy was hoisted. */
+  changeOfAnyCopy(name: string): Difference | undefined;
+  /** For code that puts a name together. */
+  changeOfAnyName(prefix: string): Difference | undefined;
 }
 
 /** A difference, or else the peers that remain to be checked. */
@@ -27,14 +30,39 @@ export function diffLocks(
 
   function verdictOf(folder: string, name: string) {
     let [before, after] = [declared(base, folder, name), declared(head, folder, name)];
-    if (!before && !after) [before, after] = [hoistedBefore(name), hoistedAfter(name)];
+    if (!before && !after) [before, after] = [hoistedBefore.get(name), hoistedAfter.get(name)];
     const known = verdicts.get(before) ?? new Map<Package | undefined, Verdict>();
     const verdict = known.get(after) ?? compare(file, before, after, touched);
     verdicts.set(before, known.set(after, verdict));
     return verdict;
   }
 
+  const changeOfAnyCopy = (name: string): Difference | undefined => {
+    const verdict =
+      touched.get(name) ?? compare(file, hoistedBefore.get(name), hoistedAfter.get(name), touched);
+    return verdict instanceof Set ? undefined : verdict;
+  };
+
   return {
+    has: (name) => hoistedAfter.has(name),
+    upgradeOf(name) {
+      const [before, after] = [declared(base, '.', name), declared(head, '.', name)];
+      const note = (before ?? after) && noteOn(before, after);
+      return touched.get(name) ?? (note ? { file, note } : undefined);
+    },
+    changeOfAnyCopy,
+    changeOfAnyName(prefix) {
+      for (const name of new Set([...hoistedAfter.keys(), ...hoistedBefore.keys(), ...touched.keys()])) {
+        // Declarations hold no code to load, and the source of a workspace package is analysed instead.
+        const isLinked = (hoistedAfter.get(name) ?? hoistedBefore.get(name))?.version.startsWith(
+          'workspace:',
+        );
+        if (!name.startsWith(prefix) || name.startsWith('@types/') || isLinked) continue;
+        const verdict = changeOfAnyCopy(name) ?? verdictOf('.', name);
+        if (!(verdict instanceof Set)) return verdict;
+      }
+      return undefined;
+    },
     any: touched.size > 0 || summaryOf(base) !== summaryOf(head),
     changeOf(folder, name) {
       const names = new Set([name]);
@@ -90,7 +118,7 @@ function declared(lock: Lock, from: string, name: string) {
 }
 
 /** Code may import a package that it does not declare, and get whichever copy was hoisted. */
-function hoisting(lock: Lock) {
+function hoisting(lock: Lock): Map<string, Package | undefined> {
   const copies = new Map<string, Set<Package>>();
   const add = (copy: Package, name: string) =>
     copies.set(name, (copies.get(name) ?? new Set<Package>()).add(copy));
@@ -99,11 +127,7 @@ function hoisting(lock: Lock) {
     installed.dependencies.forEach(add);
   }
   for (const dependencies of lock.importers.values()) dependencies.forEach(add);
-  const groups = new Map<string, Package | undefined>();
-  return (name: string) => {
-    if (!groups.has(name)) groups.set(name, anyOf(name, copies.get(name) ?? []));
-    return groups.get(name);
-  };
+  return new Map([...copies].map(([name, each]) => [name, anyOf(name, each)]));
 }
 
 function summaryOf(lock: Lock) {
@@ -111,7 +135,9 @@ function summaryOf(lock: Lock) {
   const line = (owner: string, dependencies: ReadonlyMap<string, Package>) =>
     `${owner}: ${[...dependencies].map(([name, installed]) => `${name}=${label(installed)}`).sort()}`;
   const lines = [
-    ...lock.packages.map((installed) => line(label(installed), installed.dependencies)),
+    ...lock.packages.map((installed) =>
+      line(`${label(installed)} ${installed.peers}`, installed.dependencies),
+    ),
     ...[...lock.importers].filter(([, own]) => own.size > 0).map(([folder, own]) => line(folder, own)),
   ];
   return lines.sort().join('\n');

@@ -21,6 +21,8 @@ export interface Lock {
 export interface LockContext {
   /** The real path of the lockfile's folder. */
   readonly folder: string;
+  /** The text of a file in that folder. */
+  readBeside(name: string): string | undefined;
   /** The text of every `package.json` at or below it, by folder. */
   manifests(): ReadonlyMap<string, string>;
 }

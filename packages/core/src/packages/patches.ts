@@ -1,13 +1,20 @@
 import { posix } from 'node:path';
 import { parse } from 'jsonc-parser';
 import type { Snapshot } from '../model/snapshot';
+import { readSettings } from './install-settings';
 import { nameIn, type Lock } from './lock';
-import { readPnpmSettings } from './pnpm-settings';
+
+export function isPatch(path: string): boolean {
+  return /\.(patch|diff)$/.test(path);
+}
 
 /** The packages that a patch file is applied to by the install in `folder`. None, for a patch that is only data. */
 export function patchedBy(patch: string, snapshot: Snapshot, folder: string, lock: Lock): string[] {
   const manifest = parse(snapshot.read(posix.join(folder, 'package.json')) ?? '');
-  const settings = readPnpmSettings(snapshot.read(posix.join(folder, 'pnpm-workspace.yaml')));
+  const settings = readSettings(
+    'pnpm-workspace.yaml',
+    snapshot.read(posix.join(folder, 'pnpm-workspace.yaml')),
+  );
   const declared = [manifest, manifest?.pnpm, settings]
     .flatMap((owner) => Object.entries(owner?.patchedDependencies ?? {}))
     .filter(([, file]) => posix.join(folder, String(file)) === patch)

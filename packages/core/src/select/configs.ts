@@ -20,13 +20,22 @@ export async function configChanges(
     }
   }
   const matters = (file: string, fields: readonly string[] | undefined): boolean => {
-    if (comparison.head.files.get(file)?.blob !== workingTree.files.get(file)?.blob) return true;
     if (!kinds.has(file) || judged.has(file)) return false;
     if (!fields || kinds.get(file) !== 'modified') return true;
     return changedKeys(comparison, file)?.some((key) => fields.includes(key)) ?? true;
   };
+  const differsFromCheckout = (file: string): boolean =>
+    comparison.head.files.get(file)?.blob !== workingTree.files.get(file)?.blob;
   return ({ configFiles, configFields }) => {
     const file = configFiles.find((each) => matters(each, configFields?.[each]));
-    return file ? reasonFrom('runner-config', `runs under ${file}, which changed`, file) : undefined;
+    if (file) return reasonFrom('runner-config', `runs under ${file}, which changed`, file);
+    const unknown = configFiles.find(differsFromCheckout);
+    if (unknown === undefined) return undefined;
+    const message = `has settings that are known only for the working tree, whose ${unknown} differs from the head's: check the head out to select fewer`;
+    return {
+      kind: 'widened',
+      message,
+      chain: [{ file: unknown, note: 'differs between the head and the working tree' }],
+    };
   };
 }

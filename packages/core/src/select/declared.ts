@@ -3,6 +3,7 @@ import type { Comparison } from '../model/snapshot';
 import type { Suite } from '../model/test-target';
 import type { Project, Workspace } from '../model/workspace';
 import { matcher } from './globs';
+import type { TargetCause } from './nx-causes';
 import type { ProjectGraph } from './project-graph';
 import { redefining } from './target-settings';
 
@@ -25,6 +26,7 @@ export class Declarations {
     private readonly comparison: Comparison,
     private readonly workspace: Workspace,
     private readonly projects: ProjectGraph,
+    private readonly nxCauseOf: TargetCause,
   ) {
     const { base, head, changes } = comparison;
     this.paths = changes.map(({ path }) => path);
@@ -53,13 +55,7 @@ export class Declarations {
     const inputs = project.targets[target]?.workspaceInputs ?? [];
     const input = this.matching(inputs.filter((glob) => !aliased.has(`<root>/${glob}`)));
     if (input) return reasonFrom('declared', `has ${input} among its target's inputs`, input);
-    const definition = redefining(
-      this.comparison,
-      this.changed,
-      project,
-      target,
-      this.workspace.extendedConfig,
-    );
+    const definition = redefining(this.comparison, this.changed, project, target, this.workspace);
     if (definition)
       return reasonFrom(
         'runner-config',
@@ -73,7 +69,7 @@ export class Declarations {
     const link = this.linkIn(project);
     return link
       ? reasonFrom('widened', `may reach files through ${link}, a link or a submodule`, link)
-      : undefined;
+      : this.nxCauseOf(project, target, suites);
   }
 
   ofTest(test: string): Reason | undefined {

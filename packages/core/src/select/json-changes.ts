@@ -5,7 +5,7 @@ import type { Comparison, Snapshot } from '../model/snapshot';
 type Json = Readonly<Record<string, unknown>>;
 
 /** An empty object for a file or a key that is absent, and undefined for a file that is not valid. */
-function objectAt(snapshot: Snapshot, file: string, keys: readonly string[]): Json | undefined {
+export function valueAt(snapshot: Snapshot, file: string, keys: readonly string[]): Json | undefined {
   // Loaded here, as most changes touch no JSON.
   const { parse } = require('jsonc-parser') as typeof import('jsonc-parser');
   const errors: ParseError[] = [];
@@ -15,17 +15,18 @@ function objectAt(snapshot: Snapshot, file: string, keys: readonly string[]): Js
 }
 
 export function keysOf(snapshot: Snapshot, file: string, ...keys: string[]): string[] {
-  return Object.keys(objectAt(snapshot, file, keys) ?? {});
+  return Object.keys(valueAt(snapshot, file, keys) ?? {});
 }
 
 /** The keys that differ in the object at `keys` of a changed JSON file. Undefined if any may. */
 export function changedKeys(
-  { base, head }: Comparison,
+  { base, head, changes }: Comparison,
   file: string,
   ...keys: string[]
 ): string[] | undefined {
-  if (base === head) return undefined;
-  const [before, after] = [objectAt(base, file, keys), objectAt(head, file, keys)];
+  if (base === head || changes.some(({ path, kind }) => path === file && kind === 'declared'))
+    return undefined;
+  const [before, after] = [valueAt(base, file, keys), valueAt(head, file, keys)];
   if (!before || !after) return undefined;
   return Object.keys({ ...before, ...after }).filter((key) => !isDeepStrictEqual(before[key], after[key]));
 }

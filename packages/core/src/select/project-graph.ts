@@ -6,6 +6,7 @@ export class ProjectGraph {
   private readonly byName: ReadonlyMap<string, Project>;
   private readonly dependents = new Map<Project, Set<Project>>();
   private readonly dependencies = new Map<Project, Set<Project>>();
+  private readonly closures = new Map<string, ReadonlySet<Project>>();
 
   constructor(projects: readonly Project[]) {
     const find = projectFinder(projects);
@@ -41,10 +42,29 @@ export class ProjectGraph {
   }
 
   /** The implicit dependencies of a project, and of all that it depends on. */
-  implicitlyNeededBy({ name }: Project): Project[] {
+  implicitlyNeededBy(project: Project): Project[] {
+    return [...this.closureOf(project)].flatMap((each) => this.named(each.implicitDependencies));
+  }
+
+  dependenciesOf({ name }: Project): Project[] {
+    return this.named([name]).flatMap((project) => [...(this.dependencies.get(project) ?? [])]);
+  }
+
+  /** A project, and all that it depends on. */
+  closureOf({ name }: Project): ReadonlySet<Project> {
+    const known = this.closures.get(name);
+    if (known) return known;
     const closure = new Set(this.named([name]));
-    for (const project of closure) for (const other of this.dependencies.get(project)!) closure.add(other);
-    return [...closure].flatMap((project) => this.named(project.implicitDependencies));
+    for (const project of closure)
+      for (const other of this.dependencies.get(project) ?? []) closure.add(other);
+    this.closures.set(name, closure);
+    return closure;
+  }
+
+  /** Whether a path is in the project, or in one that it depends on. */
+  reaches(project: Project, path: string): boolean {
+    const owner = this.projectOf(path);
+    return owner !== undefined && this.closureOf(project).has(owner);
   }
 
   named(names: readonly string[]): Project[] {
@@ -60,6 +80,7 @@ export class ProjectGraph {
   }
 
   private add(from: Project, to: Project): void {
+    this.closures.clear();
     this.dependencies.get(from)!.add(to);
     this.dependents.get(to)!.add(from);
   }

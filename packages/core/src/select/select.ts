@@ -1,11 +1,15 @@
+import { diffUntracked } from '../generated/untracked';
 import { languageOf, languages } from '../languages/registry';
 import type { Reason, SelectedTest, Selection, TargetSelection } from '../model/selection';
 import type { Comparison, Snapshot } from '../model/snapshot';
 import type { Suite, TestTarget } from '../model/test-target';
 import type { Workspace } from '../model/workspace';
+import { compareEnclosing } from '../snapshot/enclosing';
 import { configChanges } from './configs';
 import { Declarations } from './declared';
 import { matcher } from './globs';
+import { nxCauses } from './nx-causes';
+import { withOutsideChanges } from './outside';
 import { ProjectGraph } from './project-graph';
 import { affectedWholeTargets } from './whole-targets';
 
@@ -24,12 +28,16 @@ export async function selectTests({
   workingTree,
 }: SelectionRequest): Promise<Selection> {
   const ignores = matcher(given.options.ignore);
-  const comparison = { ...all, changes: all.changes.filter(({ path }) => !ignores(path)) };
+  const inside = { ...all, changes: all.changes.filter(({ path }) => !ignores(path)) };
+  const enclosing = await compareEnclosing(inside);
+  const { comparison, warnings } = withOutsideChanges(inside, enclosing, given.projects);
   const { head, changes } = comparison;
   const projects = await currentProjects(given, workingTree ?? head);
   const workspace = { ...given, projects: projects.projects() };
   const narrowable = targets.filter((target) => target.kind === 'narrowable');
-  const declarations = new Declarations(comparison, workspace, projects);
+  const untracked = await diffUntracked({ comparison, enclosing, workspace, projects, targets });
+  const nxCauseOf = await nxCauses(comparison, workspace, projects, untracked);
+  const declarations = new Declarations(comparison, workspace, projects, nxCauseOf);
 
   const changedConfigOf = await configChanges(narrowable, comparison, workingTree ?? head);
   const byName = new Map(workspace.projects.map((project) => [project.name, project]));
@@ -49,13 +57,12 @@ export async function selectTests({
 
   const found = new Map<Suite, ReadonlyMap<string, Reason>>();
   const changedSymbols = new Set<string>();
-  const warnings: string[] = [];
-  for (const language of changes.length > 0 ? languages : []) {
+  for (const language of changes.length > 0 || untracked.packages.any ? languages : []) {
     const suites = runs.filter(
       ({ target, suite, whole }) => target.language === language.name && !whole && suite.tests.length > 0,
     );
     if (suites.length === 0) continue;
-    const result = await language.select!({ comparison, workspace, suites });
+    const result = await language.select!({ comparison, workspace, suites }, untracked);
     suites.forEach(({ suite }, index) => found.set(suite, result.selected[index]!));
     for (const symbol of result.changedSymbols) changedSymbols.add(symbol);
     warnings.push(...result.warnings);
@@ -84,13 +91,18 @@ export async function selectTests({
     return { project, target, runner, enforcesCoverage, selected, skipped };
   });
   const order = ({ file, project, target }: SelectedTest): string => `${file}\0${project}\0${target}`;
+  const origins = [
+    ...untracked.locked.explained,
+    ...tests.flatMap(({ reason }) => reason.chain[0]?.file ?? []),
+  ];
+  const above = origins.filter((path) => path.startsWith('../')).sort();
   const opaque = targets.filter((target) => target.kind === 'opaque');
   return {
-    changedFiles: changes.map(({ path }) => path),
+    changedFiles: [...new Set([...above, ...changes.map(({ path }) => path)])],
     changedSymbols: [...changedSymbols].sort(),
     tests: tests.sort((a, b) => (order(a) < order(b) ? -1 : 1)),
     targets: verdicts,
-    wholeTargets: affectedWholeTargets(opaque, comparison, declarations, projects),
+    wholeTargets: affectedWholeTargets(opaque, comparison, declarations, projects, untracked.changesPackages),
     warnings,
   };
 }

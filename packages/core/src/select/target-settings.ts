@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Comparison } from '../model/snapshot';
-import type { Project } from '../model/workspace';
-import { changedKeys } from './json-changes';
+import type { Project, Workspace } from '../model/workspace';
+import { changedKeys, valueAt } from './json-changes';
 
 /** Keys of Nx's files that cannot change how a target runs. Its inputs decide only when it does. */
 const HARMLESS = new Set([
@@ -44,18 +44,25 @@ export function redefining(
   changed: ReadonlySet<string>,
   project: Project,
   name: string,
-  extendedConfig?: string,
+  { extendedConfig }: Workspace,
 ): string | undefined {
   const target = project.targets[name];
   // A target that runs first may produce what the tests use, so only those that are clearly unrelated are set aside.
   const concerns = (key: string): boolean =>
     key === name ||
     key === target?.executor ||
-    key.includes('*') ||
+    key === target?.nonAtomizedTarget ||
+    /[*?[({]/.test(key) ||
     /build|generate|codegen|^pre|^post/.test(key);
+  // Defaults may be given to the projects that have a tag.
+  const picksByTag = (): boolean =>
+    ['nx.json', extendedConfig ?? 'nx.json'].some((file) =>
+      JSON.stringify(valueAt(comparison.head, file, ['targetDefaults']) ?? '').includes('tag:'),
+    );
+  const isHarmless = (key: string): boolean => HARMLESS.has(key) && !(key === 'tags' && picksByTag());
   const differs = (file: string, table: string, ...at: string[]): boolean =>
     changedKeys(comparison, file, ...at)?.some((key) =>
-      key === table ? changedKeys(comparison, file, ...at, table)!.some(concerns) : !HARMLESS.has(key),
+      key === table ? changedKeys(comparison, file, ...at, table)!.some(concerns) : !isHarmless(key),
     ) ?? true;
 
   const [config, manifest] = ['project.json', 'package.json'].map((file) =>

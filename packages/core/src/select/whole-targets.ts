@@ -15,6 +15,7 @@ export function affectedWholeTargets(
   { changes }: Comparison,
   declarations: Declarations,
   projects: ProjectGraph,
+  packagesDiffer: boolean,
 ): WholeTarget[] {
   // Who depended on a project that is gone is no longer known.
   const shared = changes.some(
@@ -25,7 +26,8 @@ export function affectedWholeTargets(
   return targets
     .filter(({ project: name, target, configFiles }) => {
       const [project] = projects.named([name]);
-      if (shared || !project || configFiles.some((file) => declarations.changed.has(file))) return true;
+      if (shared || packagesDiffer || !project || configFiles.some((file) => declarations.changed.has(file)))
+        return true;
       return declarations.changeIn(project) ?? declarations.ofTarget(project, target);
     })
     .map(({ project, target, reason }) => ({ project, target, reason }));

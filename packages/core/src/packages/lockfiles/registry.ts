@@ -9,3 +9,14 @@ export const lockReaders = new Map<string, () => Promise<{ read: LockReader }>>(
   ['bun.lock', () => import('./bun')],
   ['bun.lockb', () => Promise.reject(new Error('it is binary: run bun install --save-text-lockfile'))],
 ]);
+
+const OWN_SETTINGS: Readonly<Record<string, readonly string[]>> = {
+  'pnpm-lock.yaml': ['pnpm-workspace.yaml'],
+  'yarn.lock': ['.yarnrc.yml', '.yarnrc'],
+  'bun.lock': ['bunfig.toml'],
+};
+
+/** The names of the files beside a lockfile that say how it is installed. */
+export function settingsOf(lockfileName: string): string[] {
+  return ['.npmrc', ...(OWN_SETTINGS[lockfileName] ?? [])];
+}

@@ -11,6 +11,7 @@ import {
   type LockContext,
   type Package,
 } from '../lock';
+import { type Extension, readYarnSettings } from './yarn-settings';
 
 type Ranges = Record<string, string>;
 
@@ -38,20 +39,22 @@ export function read(text: string, context: LockContext): Lock {
   const manifests = new Map(
     [...context.manifests()].map(([folder, manifest]) => [folder, (parse(manifest) ?? {}) as Dependent]),
   );
+  const settings = readYarnSettings(modern && context.readBeside('.yarnrc.yml'));
   const byDescriptor = new Map<string, Package>();
   const byName = new Map<string, Package[]>();
   const dependents = new Map<Package, Dependent>();
   const importers = modern ? new Map<string, Dependent>() : manifests;
 
-  for (const [key, entry] of Object.entries(entries)) {
-    if (!entry?.version) throw new Error(`its entry for ${key} has no version`);
-    const name = nameIn(entry.resolution ?? key);
+  for (const [key, written] of Object.entries(entries)) {
+    if (!written?.version) throw new Error(`its entry for ${key} has no version`);
+    const name = nameIn(written.resolution ?? key);
+    const entry = settings.extensionsOf(name).reduce(extend, written);
     const folder = entry.resolution?.match(/^@?[^@]+@workspace:(.*)/)?.[1];
     const source = entry.resolution ?? entry.integrity ?? entry.resolved;
     const peers = modern ? peersOf(entry) : installedPeers(context.folder, manifests.keys(), name);
     const installed = folder
       ? workspacePackage(name, folder)
-      : createPackage(name, entry.version, source, peers);
+      : createPackage(name, written.version, source, peers);
     if (folder) importers.set(folder, entry);
     else dependents.set(installed, entry);
     for (const descriptor of key.split(/, +/)) {
@@ -68,10 +71,14 @@ export function read(text: string, context: LockContext): Lock {
       ...dependent.dependencies,
       ...dependent.optionalDependencies,
     };
-    for (const [name, range] of Object.entries(ranges)) {
-      const rules = resolutions.filter(([pattern]) => `/${pattern}@`.includes(`/${name}@`)).join();
+    for (const [name, asked] of Object.entries(ranges)) {
+      const range = settings.rangeOf(name, String(asked));
+      const rules = resolutions
+        .filter(([pattern]) => `/${pattern}@`.includes(`/${name}@`))
+        .map(([pattern, forced]) => [pattern, settings.rangeOf(name, String(forced))])
+        .join();
       const exact = byDescriptor.get(`${name}@${range}`) ?? byDescriptor.get(`${name}@npm:${range}`);
-      const found = exact && !rules ? exact : anyOf(name, byName.get(name) ?? [], rules);
+      const found = exact && !rules ? exact : anyOf(name, byName.get(name) ?? [], `${range} ${rules}`);
       if (found) into.set(name, found);
     }
     return into;
@@ -80,6 +87,16 @@ export function read(text: string, context: LockContext): Lock {
   return {
     packages: [...dependents.keys()],
     importers: new Map([...importers].map(([folder, own]) => [folder, link(own, new Map())])),
+  };
+}
+
+/** An extension adds what is missing, and overrides nothing. */
+function extend(entry: YarnEntry, extension: Extension): YarnEntry {
+  return {
+    ...entry,
+    dependencies: { ...extension.dependencies, ...entry.dependencies },
+    peerDependencies: { ...extension.peerDependencies, ...entry.peerDependencies },
+    peerDependenciesMeta: { ...extension.peerDependenciesMeta, ...entry.peerDependenciesMeta },
   };
 }
 

@@ -15,9 +15,9 @@ export function withoutQuery(specifier: string): string {
   return start < 0 ? specifier : specifier.slice(0, start);
 }
 
-/** Undefined when no package could have the name, as for `@/app`, `~icons/home` and `virtual:routes`. */
+/** Undefined when no package could have the name, as for `@/app`, `~icons/home` and `virtual:routes`. A generated one may start with a dot. */
 export function packageRequest(specifier: string): PackageRequest | undefined {
-  const [, name, rest = ''] = /^((?:@[\w.~-]+\/[\w.~-]|[a-z\d_-])[\w.~-]*)(\/.*)?$/i.exec(specifier) ?? [];
+  const [, name, rest = ''] = /^((?:@[\w.~-]+\/[\w.~-]|\.?[a-z\d_-])[\w.~-]*)(\/.*)?$/i.exec(specifier) ?? [];
   return name === undefined ? undefined : { name, subpath: `.${rest}` };
 }
 

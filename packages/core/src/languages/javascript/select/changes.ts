@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
-import type { PackageChanges } from '../../../model/packages';
+import type { Difference, OutputChange, PackageChanges } from '../../../model/packages';
 import type { Comparison, FileChange } from '../../../model/snapshot';
 import type { Project } from '../../../model/workspace';
 import { lockReaders } from '../../../packages/lockfiles/registry';
+import { regenerating } from '../../../select/outputs';
 import type { ProjectGraph } from '../../../select/project-graph';
 import { isSnapshot, isSource, isSpec } from '../extensions';
 import { isStylesheet } from './describe-load';
@@ -24,6 +25,7 @@ export class Changes {
     /** Whether a test leads to the file through the code. */
     private readonly isReferenced: (path: string) => boolean,
     readonly manifests: Manifests,
+    private readonly outputs: readonly OutputChange[] = [],
   ) {
     this.byPath = new Map(comparison.changes.map((change) => [change.path, change]));
     this.locked = [...lockReaders.keys()].some((name) => comparison.head.files.has(name));
@@ -43,6 +45,9 @@ export class Changes {
         step: this.stepOf(compiler),
       };
     if (kind !== 'generated') return undefined;
+    const step = name ? this.buildSetting(file) : regenerating(this.outputs, file);
+    if (step)
+      return { kind: 'declared', message: `uses ${file}, which is generated from ${step.file}`, step };
     // A build's sources are followed symbol by symbol, which leaves its settings: the files in its own folder.
     const path = name
       ? this.comparison.changes.find(
@@ -129,6 +134,12 @@ export class Changes {
   private implicit(project: Project): string | undefined {
     const changeIn = this.finder('all', () => true);
     return this.projects.implicitlyNeededBy(project).map(changeIn).find(Boolean);
+  }
+
+  /** A change to how the project in a folder is built. */
+  private buildSetting(folder: string): Difference | undefined {
+    const settings = this.outputs.flatMap(({ build }) => (build?.folder === folder ? build.settings : []));
+    return settings.find(({ file }) => !file.endsWith('package.json') && !this.isReferenced(file));
   }
 
   private producerOf(output: string): string | undefined {

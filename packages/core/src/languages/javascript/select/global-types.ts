@@ -57,7 +57,7 @@ export function selectProjectCheck(
   const retyped = new Set(edited.filter((file) => isRetyped(file, changes)).map(({ path }) => path));
   const path =
     changes.finder('types', (each) => retyped.has(each) || each.endsWith('.json'))(project) ??
-    (changes.packages.any ? [...changes.packages.explained][0] : undefined);
+    changes.packages.origin;
   if (path)
     selected.set(first, {
       kind: 'types',

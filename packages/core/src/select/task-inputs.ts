@@ -1,0 +1,118 @@
+import { isDeepStrictEqual } from 'node:util';
+import { languageOf } from '../languages/registry';
+import { memoiseByValue } from '../languages/memoise';
+import type { Difference, PackageChanges } from '../model/packages';
+import type { Comparison, Snapshot } from '../model/snapshot';
+import type { InputSet } from '../model/task-inputs';
+import type { Project, Target } from '../model/workspace';
+import { isData } from './file-kinds';
+import { matcher } from './globs';
+import { valueAt } from './json-changes';
+import type { ProjectGraph } from './project-graph';
+
+export interface ChangedInput {
+  readonly file: string;
+  /** Whether the target picks it out, and does not merely take all that is in a project. */
+  readonly isPicked: boolean;
+}
+
+const WHOLE_PROJECT = /^\*\*(\/\*)?$/;
+
+/** Which of a target's inputs have changed, by Nx's rules. */
+export class ChangedInputs {
+  private readonly paths: readonly string[];
+  private readonly byProject = new Map<Project, string[]>();
+  private readonly matcherOf = memoiseByValue<readonly string[], (path: string) => boolean>(matcher);
+  private readonly inSet = memoiseByValue((set: InputSet) =>
+    this.paths.filter(this.matcherOf(set.globs)).filter((path) => this.differsInFields(path, set)),
+  );
+
+  constructor(
+    private readonly comparison: Comparison,
+    private readonly projects: ProjectGraph,
+    private readonly packages: PackageChanges,
+  ) {
+    this.paths = comparison.changes.map(({ path }) => path);
+    for (const path of this.paths) {
+      const owner = projects.projectOf(path);
+      if (owner && !this.byProject.get(owner)?.push(path)) this.byProject.set(owner, [path]);
+    }
+  }
+
+  all(project: Project, target: Target): ChangedInput[] {
+    const shared = [...this.inSet({ globs: target.workspaceInputs }), ...this.elsewhere(target)];
+    const [own = project] = this.projects.named([project.name]);
+    return [
+      ...this.inProject(own, target.inputs?.own ?? ['**/*']),
+      ...this.inDependencies(project, target),
+      ...shared.map((file) => ({ file, isPicked: true })),
+    ];
+  }
+
+  /**
+   * A changed input of a test target that its tests may reach in a way that their code does not show.
+   * That leaves out the source of the projects that it depends on, and what it takes only with all the rest of them.
+   */
+  beyondImports(project: Project, target: Target): string | undefined {
+    const isFollowed = (file: string): boolean =>
+      languageOf(file) !== undefined && this.projects.reaches(project, file);
+    const named = this.elsewhere(target).find((file) => !isFollowed(file));
+    return (
+      named ??
+      this.inDependencies(project, target).find(({ file, isPicked }) => isPicked && isData(file))?.file
+    );
+  }
+
+  /** An upgrade of one of its `externalDependencies`. */
+  upgrade({ root }: Project, { inputs }: Target): Difference | undefined {
+    const names = this.packages.any ? (inputs?.packages ?? []) : [];
+    return names.map((name) => this.packages.changeOf(`${root}/package.json`, name)).find(Boolean);
+  }
+
+  private elsewhere({ inputs }: Target): string[] {
+    return (inputs?.elsewhere ?? []).flatMap((set) => this.inSet(set));
+  }
+
+  private inDependencies(project: Project, { inputs }: Target): ChangedInput[] {
+    const keys = inputs?.ofDependencies ?? [];
+    if (keys.length === 0) return [];
+    const owners = [...this.byProject.keys()].filter(
+      (owner) => owner.name !== project.name && this.projects.closureOf(project).has(owner),
+    );
+    return owners.flatMap((owner) =>
+      keys.flatMap((key) => this.inProject(owner, owner.filesets?.[key] ?? ['**/*'])),
+    );
+  }
+
+  private inProject(project: Project, globs: readonly string[]): ChangedInput[] {
+    const files = this.byProject.get(project) ?? [];
+    if (files.length === 0) return [];
+    const start = project.root === '.' ? 0 : project.root.length + 1;
+    const matches = this.matcherOf(globs);
+    const picks = this.matcherOf(globs.filter((glob) => !WHOLE_PROJECT.test(glob)));
+    return files
+      .filter((file) => matches(file.slice(start)))
+      .map((file) => ({ file, isPicked: picks(file.slice(start)) }));
+  }
+
+  private differsInFields(file: string, { fields, excludedFields = [] }: InputSet): boolean {
+    const { base, head, changes } = this.comparison;
+    const isCompared = changes.some(({ path, kind }) => path === file && kind === 'modified');
+    if (!isCompared || (!fields && excludedFields.length === 0)) return true;
+    const counted = (snapshot: Snapshot): unknown => {
+      const json = valueAt(snapshot, file, []);
+      for (const field of excludedFields) {
+        const keys = field.split('.');
+        const parent = fieldOf(json, keys.slice(0, -1));
+        if (typeof parent === 'object' && parent) Reflect.deleteProperty(parent, keys.at(-1) ?? '');
+      }
+      return json && (fields ? fields.map((field) => fieldOf(json, field.split('.'))) : json);
+    };
+    const [before, after] = [counted(base), counted(head)];
+    return before === undefined || !isDeepStrictEqual(before, after);
+  }
+}
+
+function fieldOf(json: unknown, keys: readonly string[]): unknown {
+  return keys.reduce((value, key) => (value as Record<string, unknown> | null | undefined)?.[key], json);
+}
