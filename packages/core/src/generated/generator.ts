@@ -16,6 +16,8 @@ export interface GeneratorRequest {
 /** A generator whose input has changed, and what it writes. */
 export interface Regeneration {
   readonly cause: Difference;
+  /** Set when the cause is data that the generator does not name, and only may read. */
+  readonly isDoubt?: boolean;
   /** Names and scopes in `node_modules`. */
   readonly packages: readonly string[];
   /** Other files and folders. */

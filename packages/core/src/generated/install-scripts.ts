@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import { languageOf } from '../languages/registry';
 import type { Difference } from '../model/packages';
 import type { Snapshot } from '../model/snapshot';
 import { isData } from '../select/file-kinds';
@@ -7,16 +6,21 @@ import { valueAt } from '../select/json-changes';
 import { type GeneratorRequest, packageAt, type Regeneration, strayPackages, upgradeOf } from './generator';
 import { namedBy, readCommand, type Script } from './script';
 
-const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall', 'preprepare', 'prepare', 'postprepare'];
-const HAS_INSTALL_SCRIPT = new RegExp(`"(${INSTALL_SCRIPTS.join('|')})"\\s*:`);
+/** The scripts that run on each install, and those that are named as generators, which a pipeline runs after it. */
+const SCRIPT_NAME =
+  '(?:pre|post)?(?:install|prepare)|(?:[\\w:-]*[:-])?(?:gen|generate|codegen)(?:[:-][\\w:-]*)?';
+const IS_GENERATOR = new RegExp(`^(${SCRIPT_NAME})$`);
+const HAS_GENERATOR = new RegExp(`"(${SCRIPT_NAME})"\\s*:`);
 /** These write no code, or are understood better elsewhere. */
 const KNOWN_COMMAND =
   /^((npx|pnpm|yarn|bunx?|exec|-y) )*(husky|lefthook|simple-git-hooks|is-ci|only-allow|patch-package|playwright|cypress|prisma|git|true|exit)\b/;
+/** These only lead to another command, which is judged in their place. */
+const DETOUR = /^(cd \S+|(npm|pnpm|yarn|bun) run \S+|(pnpm|yarn) \S+:\S+)$/;
 /** A tool that is told to generate may write into its own packages, as in `zenstack generate`. */
 const GENERATING_TOOL = /([\w-]+) (?:generate|codegen|gen|sync|prepare)\b/g;
 const NOT_A_TOOL = /^(run|nx|npm|pnpm|yarn|bun|node|-.*)$/;
 
-/** What the scripts that run on each install generate differently. */
+/** What the manifests' scripts generate differently. */
 export async function installScriptRegenerations(request: GeneratorRequest): Promise<Regeneration[]> {
   const { head, changes } = request.comparison;
   const changed = new Set(changes.map(({ path }) => path));
@@ -24,7 +28,7 @@ export async function installScriptRegenerations(request: GeneratorRequest): Pro
     (path) => path === 'package.json' || path.endsWith('/package.json'),
   );
   const manifests = [...head.readAll(paths)].filter(
-    ([path, text]) => changed.has(path) || HAS_INSTALL_SCRIPT.test(text),
+    ([path, text]) => changed.has(path) || HAS_GENERATOR.test(text),
   );
   const regenerations: Regeneration[] = [];
   for (const [manifest] of manifests) {
@@ -45,21 +49,23 @@ async function regenerationBy(
     readCommand(snapshot, workspace, installCommand(snapshot, manifest), folder);
   const script = await read(head);
   const earlier = changed.has(manifest) ? await read(base) : script;
-  if (script.words.size === 0 && earlier.words.size === 0) return undefined;
+  const steps = [...script.commands, ...earlier.commands].flatMap(stepsOf);
+  if (steps.every((step) => KNOWN_COMMAND.test(step) || DETOUR.test(step))) return undefined;
 
   const isNamed = namedBy(script);
   const isRead = (path: string): boolean =>
-    script.files.has(path) ||
-    (languageOf(path) ? isNamed(path) : isData(path) || (isNamed(path) && !path.endsWith('package.json')));
+    script.files.has(path) || (isNamed(path) && !path.endsWith('package.json'));
   const isEdited =
     changed.has(manifest) && (base === head || script.commands.join() !== earlier.commands.join());
-  const file = isEdited ? manifest : [...changed].find((path) => !locked.explained.has(path) && isRead(path));
-  const note = `changed, and an install script in ${manifest} may generate code from it`;
+  const candidates = [...changed].filter((path) => !locked.explained.has(path));
+  const used = isEdited ? manifest : candidates.find(isRead);
+  const file = used ?? candidates.find(isData);
+  const note = `changed, and a script in ${manifest} may generate code from it`;
   const cause: Difference | undefined = file ? { file, note } : upgradeOf(script, folder, locked);
   if (!cause) return undefined;
 
   const words = [...script.words, ...earlier.words];
-  const commands = [...script.commands, ...earlier.commands].join('\n');
+  const commands = steps.filter((step) => !KNOWN_COMMAND.test(step)).join('\n');
   // `node node_modules/tool/cli.js` runs a package, and does not write it.
   const isRun = (word: string): boolean => commands.includes(`node ${word}`);
   const named = words.filter((word) => !isRun(word)).flatMap((word) => packageAt(word) ?? []);
@@ -71,14 +77,23 @@ async function regenerationBy(
     .filter((word) => /^[\w.][^:*$]*$/.test(word) && !word.includes('node_modules'))
     .flatMap((word) => [...script.folders].map((start) => posix.join(start, word).replace(/\/$/, '')))
     .filter((path) => !path.startsWith('..') && path !== '.');
-  return { cause, packages: [...named, ...ofTools, ...strayPackages(head, [folder])], paths };
+  return {
+    cause,
+    isDoubt: file !== used,
+    packages: [...named, ...ofTools, ...strayPackages(head, [folder])],
+    paths,
+  };
 }
 
 function installCommand(snapshot: Snapshot, manifest: string): string {
-  const scripts = valueAt(snapshot, manifest, ['scripts']) ?? {};
-  const commands = INSTALL_SCRIPTS.flatMap((name) => String(scripts[name] ?? '').split(/&&|\|\||;/));
-  return commands
-    .map((command) => command.trim())
-    .filter((command) => command !== '' && !KNOWN_COMMAND.test(command))
-    .join('; ');
+  const scripts = Object.entries(valueAt(snapshot, manifest, ['scripts']) ?? {});
+  const steps = scripts.flatMap(([name, command]) =>
+    IS_GENERATOR.test(name) ? stepsOf(String(command)) : [],
+  );
+  return steps.filter((step) => !KNOWN_COMMAND.test(step)).join('; ');
+}
+
+function stepsOf(command: string): string[] {
+  const steps = command.split(/&&|\|\||;/).map((step) => step.trim());
+  return steps.filter((step) => step !== '');
 }

@@ -120,7 +120,9 @@ async function changeOf(
   const { project, name, target } = task;
   const note = `changed, and the task ${project.name}:${name} uses it`;
   const paths = comparison.changes.map(({ path }) => path);
-  const changed = inputs.all(project, target).filter(({ file, isPicked }) => isPicked || !isIncidental(file));
+  const changed = inputs
+    .all(project, target)
+    .filter(({ file, isPicked }) => isPicked || !(isIncidental(file) || locked.explained.has(file)));
 
   // What a build finds under `src` is what it compiles, and not how.
   const isCompiled = (file: string): boolean =>

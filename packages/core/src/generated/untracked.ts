@@ -41,7 +41,8 @@ export async function diffUntracked({
     : [];
 
   const generated = new Map<string, Difference>();
-  for (const { cause, packages } of [...scripted, ...tasks.regenerations]) {
+  const regenerations = [...scripted, ...tasks.regenerations];
+  for (const { cause, packages } of regenerations) {
     for (const name of packages) if (!generated.has(name)) generated.set(name, cause);
   }
   const suites = targets.flatMap((target) => (target.kind === 'narrowable' ? target.suites : []));
@@ -51,6 +52,7 @@ export async function diffUntracked({
     tasks,
     packages: await diffPackages(comparison, { enclosing, locked, generated, runnerPackages }),
     outputs: [...scripted, ...tasks.outputs],
-    changesPackages: locked.any || generated.size > 0,
+    changesPackages:
+      locked.any || regenerations.some(({ isDoubt, packages }) => !isDoubt && packages.length > 0),
   };
 }

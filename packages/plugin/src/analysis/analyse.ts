@@ -10,6 +10,7 @@ import { loadTestTargets } from '@nx-impact/runners/targets';
 import { loadWorkspace } from '../workspace/load';
 import { findWorkspaceRoot } from '../workspace/root';
 import { refuseUnknownTargets } from '../workspace/target-names';
+import { withoutWiring } from './before-wiring';
 
 export interface AnalysisRequest {
   readonly cwd: string;
@@ -45,10 +46,11 @@ export async function analyse({
   const [workingTree, workspace, comparison] = await Promise.all([opening, loading, comparing]);
   refuseUnknownTargets(workspace, names);
   const targets = await loadTestTargets(workspace, workingTree, names);
+  const described = withoutWiring(workingTree, comparison.head, targets);
   return {
     workspace,
     comparison,
     targets,
-    selection: await selectTests({ comparison, workspace, targets, workingTree }),
+    selection: await selectTests({ comparison, workspace, targets, workingTree: described }),
   };
 }

@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BUILD_DIGEST } from '@nx-impact/core/model/build-digest';
 import type { Snapshot } from '@nx-impact/core/model/snapshot';
+import { digestOfLockfilesAbove } from '@nx-impact/core/packages/lockfiles/above';
 
 const MANIFESTS = [
   /(nx|project|package|lerna|angular|composer)\.json/,
@@ -33,6 +34,7 @@ export function configurationKey({ root, files }: Snapshot): string {
   const nxManifest = join(root, 'node_modules/nx/package.json');
   const lines = [BUILD_DIGEST];
   for (const [path, { blob }] of files) if (isConfiguration(path, files)) lines.push(`${path} ${blob}`);
+  lines.push(digestOfLockfilesAbove(root));
   // The lockfile changes before the installation does.
   return digest([...lines.sort(), existsSync(nxManifest) && readFileSync(nxManifest, 'utf8')]);
 }

@@ -24,7 +24,9 @@ export function packageRequest(specifier: string): PackageRequest | undefined {
 /** The installed package that holds a path. */
 export function packageHolding(path: string): string | undefined {
   const start = `/${path}`.lastIndexOf('/node_modules/');
-  return start < 0 ? undefined : packageRequest(path.slice(start + 'node_modules/'.length))?.name;
+  const inner = path.slice(start + 'node_modules/'.length);
+  // A folder such as `.cache` holds generated files, and no package.
+  return start < 0 || inner.startsWith('.') ? undefined : packageRequest(inner)?.name;
 }
 
 /** Gives the replacements from the first alias that matches a specifier. */
