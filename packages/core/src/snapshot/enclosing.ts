@@ -31,3 +31,17 @@ export async function compareEnclosing({
   const [before, after] = await Promise.all([open(base), open(head)]);
   return { workspace, base: before, head: after, changes: changesBetween(before, after) };
 }
+
+/** The blob id of each changed file of the repository outside the workspace, by its path from the workspace. */
+export async function outsideContents(comparison: Comparison): Promise<Map<string, string>> {
+  const enclosing = await compareEnclosing(comparison);
+  if (!enclosing) return new Map();
+  const { workspace, head, changes } = enclosing;
+  const paths = changes.map(({ path }) => path).filter((path) => !path.startsWith(`${workspace}/`));
+  return new Map(
+    paths.map((path) => [
+      posix.relative(`/${workspace}`, `/${path}`),
+      head.files.get(path)?.blob ?? 'removed',
+    ]),
+  );
+}

@@ -1,6 +1,7 @@
 import type { TargetId, TestTarget } from '@nx-impact/core/model/test-target';
 import type { Project } from '@nx-impact/core/model/workspace';
 import { ProjectGraph } from '@nx-impact/core/select/project-graph';
+import { outsideContents } from '@nx-impact/core/snapshot/enclosing';
 import type { Analysis } from '../analysis/analyse';
 import { linkFinder, type Link } from './links';
 import { reselect } from './reselect';
@@ -66,7 +67,16 @@ export async function causesOf(analysis: Analysis): Promise<Causes> {
     const entry = comparison.head.files.get(path);
     return entry ? [[path, `${entry.mode} ${entry.blob}`]] : [];
   });
-  return { contents: Object.fromEntries(contents), tasks: [...tasks.values()] };
+  // Nx hashes nothing above a workspace in a subfolder, such as the repository's lockfile.
+  const outside = await outsideContents(comparison);
+  const withOutside = (task: TaskCauses): TaskCauses => ({
+    ...task,
+    files: [...new Set([...task.files, ...outside.keys()])],
+  });
+  return {
+    contents: Object.fromEntries([...contents, ...outside]),
+    tasks: [...tasks.values()].map(withOutside),
+  };
 }
 
 /** The causes of the inquiry's tasks: with the links that it finds, or without the files that select nothing. */
