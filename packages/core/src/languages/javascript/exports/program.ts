@@ -2,6 +2,7 @@ import type { FactsTable } from '../../../model/language';
 import type { Resolution, Resolver } from '../../../model/resolution';
 import { isSource } from '../extensions';
 import { type ModuleFacts, OWN_EXPORTS, type Target, type Unit, WHOLE_EXPORT } from '../facts/model';
+import { type Hop, moduleName } from './route';
 
 /** A file's facts, indexed by name. */
 export interface Module {
@@ -12,7 +13,9 @@ export interface Module {
 }
 
 /** What a name stands for, once imports, aliases, barrels and namespaces have been followed. */
-export type Binding =
+export type Binding = Destination & { readonly route: readonly Hop[] };
+
+type Destination =
   /** `path` is the properties that are read from the unit. */
   | { readonly kind: 'unit'; readonly file: string; readonly unit: Unit; readonly path: readonly string[] }
   | { readonly kind: 'namespace'; readonly file: string }
@@ -28,7 +31,12 @@ export type Binding =
     }
   | { readonly kind: 'missing'; readonly file: string; readonly name: string };
 
+/** A target that is still to be followed, with the route to the file in which it stands. */
+type Pending = readonly [file: string, target: Target, route: readonly Hop[]];
+
 interface Stars {
+  /** For each module, the `export *` that lead straight to it. */
+  readonly entries: ReadonlyMap<string, readonly (readonly [file: string, request: number])[]>;
   /** The modules that offer each name. */
   readonly offers: ReadonlyMap<string, readonly string[]>;
   /** The requests that may offer any name. */
@@ -84,12 +92,37 @@ export class Program {
     return found;
   }
 
+  /** What an import or export adds to a route. That is nothing for the plain export of a declaration. */
+  hopsOf(file: string, { to, path, form }: Target): Hop[] {
+    const request = typeof to === 'number' ? this.module(file)?.facts.requests[to] : undefined;
+    if (!request || typeof to !== 'number') return form ? [{ file, form }] : [];
+    const module = moduleName(request, this.resolve(file, to));
+    return [
+      { file, request, module, name: path?.[0] ?? '*', form: request.loads === 'never' ? 'type' : form },
+    ];
+  }
+
+  /** Every `export *` by which a name gets from `owner` to `barrel`. Each is the hop that a named export would be. */
+  starRoute(barrel: string, owner: string, name: string): Hop[] {
+    if (barrel === owner) return [];
+    const { entries } = this.starsOf(barrel);
+    const route: Hop[] = [];
+    const passed = new Set([owner]);
+    for (const module of passed) {
+      for (const [file, to] of (module !== barrel && entries.get(module)) || []) {
+        route.unshift(...this.hopsOf(file, { to, path: [name] }));
+        passed.add(file);
+      }
+    }
+    return route;
+  }
+
   private follow(start: string, startTarget: Target, via?: Set<string>): Binding[] {
     const found: Binding[] = [];
-    const pending: [string, Target][] = [[start, startTarget]];
+    const pending: Pending[] = [[start, startTarget, this.hopsOf(start, startTarget)]];
     let seen: Set<string> | undefined;
     for (let next = pending.pop(), steps = 0; next; next = pending.pop()) {
-      const [file, { to, path = [] }] = next;
+      const [file, { to, path = [] }, route] = next;
       if (++steps > 16) {
         const key = `${file}\0${to}\0${path}`;
         if ((seen ??= new Set()).has(key) || path.length > MAX_PATH) continue;
@@ -100,52 +133,56 @@ export class Program {
       if (typeof to === 'string') {
         const imported = module.imports.get(to);
         const unit = module.units.get(to);
-        if (unit) found.push({ kind: 'unit', file, unit, path });
-        if (imported) pending.push([file, { to: imported.to, path: [...(imported.path ?? []), ...path] }]);
-        if (!unit && !imported) found.push({ kind: 'missing', file, name: to });
+        if (unit) found.push({ kind: 'unit', file, unit, path, route });
+        if (imported) pending.push(this.through(file, imported, path, route));
+        if (!unit && !imported) found.push({ kind: 'missing', file, name: to, route });
       } else if (to === OWN_EXPORTS) {
-        const owners = this.exportersOf(file, path);
-        if (path.length === 0) found.push({ kind: 'namespace', file });
-        else if (owners.length === 0) found.push({ kind: 'missing', file, name: path[0]! });
+        const owners = this.exportersOf(file, path, route);
+        if (path.length === 0) found.push({ kind: 'namespace', file, route });
+        else if (owners.length === 0) found.push({ kind: 'missing', file, name: path[0]!, route });
         pending.push(...owners);
       } else {
         const resolution = this.resolve(file, to);
         const { specifier } = module.facts.requests[to]!;
-        if (resolution.kind !== 'file') found.push({ kind: 'external', file, specifier, resolution, path });
+        if (resolution.kind !== 'file')
+          found.push({ kind: 'external', file, specifier, resolution, path, route });
         else if (specifier.includes('?') || !this.module(resolution.path))
-          found.push({ kind: 'opaque', file: resolution.path });
-        else pending.push([resolution.path, { to: OWN_EXPORTS, path }]);
+          found.push({ kind: 'opaque', file: resolution.path, route });
+        else pending.push([resolution.path, { to: OWN_EXPORTS, path }, route]);
       }
     }
     return found;
   }
 
-  private exportersOf(file: string, path: readonly string[]): [string, Target][] {
+  /** Goes through an import or export of `file`, with `rest` still to be read from what it gives. */
+  private through(file: string, target: Target, rest: readonly string[], route: readonly Hop[]): Pending {
+    const path = [...(target.path ?? []), ...rest];
+    return [file, { to: target.to, path }, route.concat(this.hopsOf(file, target))];
+  }
+
+  private exportersOf(file: string, path: readonly string[], route: readonly Hop[]): Pending[] {
     const [name, ...rest] = path;
     if (name === undefined) return [];
     const { exports, facts } = this.module(file)!;
     const own = exports.get(name);
-    const found: [string, Target][] = own
-      ? [[file, { to: own.to, path: [...(own.path ?? []), ...rest] }]]
-      : [];
-    if (facts.commonJs && name === 'default') found.push([file, { to: OWN_EXPORTS, path: rest }]);
+    const found = own ? [this.through(file, own, rest, route)] : [];
+    if (facts.commonJs && name === 'default') found.push([file, { to: OWN_EXPORTS, path: rest }, route]);
     const whole = exports.get(WHOLE_EXPORT);
     // `module.exports = require('x')` passes on the default export of `x`, too.
     if (whole && name === 'default' && this.module(file)!.imports.has(WHOLE_EXPORT))
-      found.push([file, { to: whole.to, path }]);
+      found.push([file, { to: whole.to, path }, route]);
     if (found.length > 0) return found;
-    if (whole) return [[file, { to: whole.to, path }]];
+    if (whole) return [[file, { to: whole.to, path }, route]];
     // An inherited method such as `hasOwnProperty` or `valueOf` sees every export.
-    if (facts.commonJs && name in Object.prototype) return [[file, { to: OWN_EXPORTS }]];
+    if (facts.commonJs && name in Object.prototype) return [[file, { to: OWN_EXPORTS }, route]];
     if (name === 'default' || facts.stars.length === 0) return [];
     const { offers, open } = this.starsOf(file);
     const offered = offers.get(name) ?? [];
     const owners =
       offered.length > 1 ? this.starClosure(file, name).filter((each) => offered.includes(each)) : offered;
-    return [
-      ...owners.map((owner): [string, Target] => [owner, { to: OWN_EXPORTS, path }]),
-      ...(owners.length > 0 ? [] : open).map(([owner, to]): [string, Target] => [owner, { to, path }]),
-    ];
+    const routeTo = (owner: string): Hop[] => route.concat(this.starRoute(file, owner, name));
+    if (owners.length > 0) return owners.map((owner) => [owner, { to: OWN_EXPORTS, path }, routeTo(owner)]);
+    return open.map(([owner, to]) => this.through(owner, { to, path: [name] }, rest, routeTo(owner)));
   }
 
   /** The module and those that it re-exports with `export *`, not looking past one that exports `shadowed` itself. */
@@ -167,17 +204,20 @@ export class Program {
     if (known) return known;
     const offers = new Map<string, string[]>();
     const open: [string, number][] = [];
+    const entries = new Map<string, [string, number][]>();
     for (const file of this.starClosure(start)) {
       const module = this.module(file);
       for (const name of module?.exports.keys() ?? []) offers.set(name, [...(offers.get(name) ?? []), file]);
       for (const request of module?.facts.stars ?? []) {
         const resolution = this.resolve(file, request);
         const other = resolution.kind === 'file' ? this.module(resolution.path) : undefined;
+        if (resolution.kind === 'file')
+          entries.set(resolution.path, [...(entries.get(resolution.path) ?? []), [file, request]]);
         // CommonJS can add exports in ways that its facts do not list.
         if (!other || other.facts.commonJs) open.push([file, request]);
       }
     }
-    this.stars.set(start, { offers, open });
-    return { offers, open };
+    this.stars.set(start, { entries, offers, open });
+    return { entries, offers, open };
   }
 }

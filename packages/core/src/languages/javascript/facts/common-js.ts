@@ -1,5 +1,5 @@
 import type { Node } from 'oxc-parser';
-import { type File, target } from './file';
+import { type File, target, withForm } from './file';
 import { WHOLE_EXPORT } from './model';
 import { chainOf, dottedName, keyName, stringOf, unwrap } from './syntax';
 
@@ -69,7 +69,10 @@ export function declareRequired(file: File, pattern: Node | undefined, value: No
     style: required ? 'require' : 'import',
     loads: 'always',
   });
-  for (const [local, taken] of bindings) file.imports.set(local, target(request, [...path, ...taken]));
+  for (const [local, taken] of bindings) {
+    const names = [...path, ...taken];
+    file.imports.set(local, withForm(target(request, names), names.length > 0 && 'copy'));
+  }
   return true;
 }
 

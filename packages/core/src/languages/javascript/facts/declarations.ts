@@ -1,7 +1,8 @@
 import type { ExportDefaultDeclaration, ImportDeclaration, Node, VariableDeclaration } from 'oxc-parser';
 import { declareCommonJsExport, declareRequired } from './common-js';
-import { type File, target } from './file';
-import { WHOLE_EXPORT } from './model';
+import { type File, target, withForm } from './file';
+import { fingerprint } from './fingerprint';
+import { type Request, WHOLE_EXPORT } from './model';
 import { boundNames, chainOf, isErased, isFunction, keyName, unwrap } from './syntax';
 
 /** Sorts the top-level statements into imports, exports and declarations. */
@@ -18,8 +19,10 @@ function declare(file: File, node: Node): boolean {
       declareImport(file, node);
       return true;
     case 'ExportAllDeclaration': {
-      const request = reexport(file, node.source, node.exportKind === 'type');
-      if (node.exported) file.exports.set(keyName(node.exported, false)!, target(request));
+      const types = node.exportKind === 'type';
+      const request = reexport(file, node.source, types, node.attributes);
+      if (node.exported)
+        file.exports.set(keyName(node.exported, false)!, withForm(target(request), types && 'type'));
       else file.stars.push(request);
       return true;
     }
@@ -29,17 +32,16 @@ function declare(file: File, node: Node): boolean {
         return declare(file, node.declaration);
       }
       const types = node.exportKind === 'type';
-      const request = node.source && reexport(file, node.source, types);
+      const request = node.source && reexport(file, node.source, types, node.attributes);
       if (request !== null && !types && node.specifiers.length > 0) {
         if (node.specifiers.every((each) => each.exportKind === 'type'))
           file.requests[request]!.loads = 'if-kept';
       }
-      for (const { local, exported } of node.specifiers) {
+      for (const { local, exported, exportKind } of node.specifiers) {
         const name = keyName(local, false)!;
-        file.exports.set(
-          keyName(exported, false)!,
-          request === null ? target(name) : target(request, [name]),
-        );
+        const binding = request === null ? target(name) : target(request, [name]);
+        const isType = types || exportKind === 'type';
+        file.exports.set(keyName(exported, false)!, withForm(binding, isType && 'type'));
       }
       return true;
     }
@@ -56,7 +58,7 @@ function declare(file: File, node: Node): boolean {
       const { expression } = node.moduleReference;
       const loads = node.importKind === 'type' ? 'never' : 'if-kept';
       const request = file.request(expression, { specifier: expression.value, style: 'require', loads });
-      file.imports.set(node.id.name, target(request));
+      file.imports.set(node.id.name, withForm(target(request), loads === 'never' && 'type'));
       return true;
     }
     case 'VariableDeclaration':
@@ -86,18 +88,39 @@ function namesOf(node: Node): string[] {
   return id?.type === 'Identifier' ? [id.name] : [];
 }
 
-function reexport(file: File, source: Node & { value: string }, types: boolean): number {
+function reexport(
+  file: File,
+  source: Node & { value: string },
+  types: boolean,
+  attributes: readonly Node[],
+): number {
   const loads = types ? 'never' : 'always';
-  return file.request(source, { specifier: source.value, style: 'import', loads, reexport: true });
+  return file.request(source, {
+    specifier: source.value,
+    style: 'import',
+    loads,
+    reexport: true,
+    ...attributesOf(attributes),
+  });
 }
 
-function declareImport(file: File, { source, specifiers, importKind }: ImportDeclaration): void {
+function attributesOf(attributes: readonly Node[]): Pick<Request, 'attributes'> {
+  return attributes.length > 0 ? { attributes: fingerprint(attributes, 'runtime') } : {};
+}
+
+function declareImport(file: File, { source, specifiers, importKind, attributes }: ImportDeclaration): void {
   const loads = importKind === 'type' ? 'never' : specifiers.length > 0 ? 'if-kept' : 'always';
-  const request = file.request(source, { specifier: source.value, style: 'import', loads });
+  const request = file.request(source, {
+    specifier: source.value,
+    style: 'import',
+    loads,
+    ...attributesOf(attributes),
+  });
   for (const specifier of specifiers) {
     const named = specifier.type === 'ImportSpecifier' ? keyName(specifier.imported, false)! : 'default';
     const path = specifier.type === 'ImportNamespaceSpecifier' ? [] : [named];
-    file.imports.set(specifier.local.name, target(request, path));
+    const isType = importKind === 'type' || ('importKind' in specifier && specifier.importKind === 'type');
+    file.imports.set(specifier.local.name, withForm(target(request, path), isType && 'type'));
   }
 }
 
@@ -107,7 +130,7 @@ function declareDefault(file: File, { declaration }: ExportDefaultDeclaration): 
   // A name that is not declared yet may be read too early, which only a unit of its own can show.
   const alias =
     node === declaration && node.type === 'Identifier' && file.has(node.name) ? node.name : undefined;
-  file.exports.set('default', target(name ?? alias ?? 'default'));
+  file.exports.set('default', withForm(target(name ?? alias ?? 'default'), alias !== undefined && 'copy'));
   if (name) file.declare(name, declaration, 'declaration');
   else if (!alias) file.declare('default', declaration, 'expression');
 }

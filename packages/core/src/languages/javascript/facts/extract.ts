@@ -1,12 +1,16 @@
 import type { Node } from 'oxc-parser';
 import { asComponent, textDigest } from './component';
+import { constEnumsOf } from './const-enums';
 import { collectDeclarations } from './declarations';
 import { File } from './file';
 import { fingerprint } from './fingerprint';
+import { declareHoisted } from './hoisted';
 import { importDetails } from './import-details';
 import { describeLoading } from './loading';
 import type { ModuleFacts, Unit } from './model';
+import { moduleSystemOf } from './module-system';
 import { parse } from './parse';
+import { markSureLoads } from './sure-loads';
 import { describeUnit } from './units';
 
 const OBEYED_AT_RUN_TIME = /@(jest-|vitest-|jsx|flow\b|refresh\b)/;
@@ -17,6 +21,7 @@ export function extract(extension: string, text: string): ModuleFacts {
   const file = new File(parse(extension, text));
   const { program, comments, complaints, typeScript, instanceScripts, locate } = file.source;
   collectDeclarations(file);
+  declareHoisted(file, text);
   const pragmas = comments.map(({ value }) => value).filter((value) => OBEYED_AT_RUN_TIME.test(value));
   findJsxFactories(file, text, pragmas.join('\n'));
 
@@ -27,14 +32,22 @@ export function extract(extension: string, text: string): ModuleFacts {
   );
   const units = instanceScripts ? asComponent(file, text, declared) : declared;
   markLoadedImports(file, units);
+  markSureLoads(file, text);
 
   const prologue = program.body.filter((node) => 'directive' in node && node.directive);
-  const directives = [...prologue, ...complaints, ...file.invalidPatterns, ...pragmas.map(textDigest)];
+  const directives = [
+    ...prologue,
+    ...complaints,
+    ...file.invalidPatterns,
+    ...pragmas.map(textDigest),
+    ...moduleSystemOf(file),
+  ];
   // The checker reads JSDoc in JavaScript, and applies `@ts-expect-error` to the line after it.
   const checked = comments
     .filter(({ value }) => !typeScript || OBEYED_BY_CHECKER.test(value))
     .map(({ start, end }) => text.slice(start, text.indexOf('\n', end + 2)).replaceAll('\r', ''));
   const isModule = file.commonJs || program.body.some((node) => /^(Import|Export|TSImport)/.test(node.type));
+  const constEnums = constEnumsOf(program, isModule);
   const details = importDetails(file);
   return {
     requests: file.requests.map((request, index) => {
@@ -55,6 +68,7 @@ export function extract(extension: string, text: string): ModuleFacts {
     typed: instanceScripts ? textDigest(text) : fingerprint([program, ...checked], 'typed'),
     ...(file.commonJs && { commonJs: true }),
     ...(details && { importDetails: details }),
+    ...(constEnums && { constEnums }),
     ...(file.jsx && { jsx: true }),
     ...((file.ambient || (typeScript && !isModule && units.some(({ kind }) => kind === 'type'))) && {
       ambient: true,
@@ -111,7 +125,7 @@ function markLoadedImports(file: File, units: readonly Unit[]): void {
     .flatMap((unit) => unit.references)) {
     if (use !== 'type' && use !== 'implements') mark(to, use === 'metadata' ? 'if-metadata' : 'always');
   }
-  for (const { to } of file.exports.values()) mark(to, 'always');
+  for (const { to, form } of file.exports.values()) if (form !== 'type') mark(to, 'always');
   for (const request of file.source.typeScript ? [] : file.requests) {
     if (request.loads === 'if-kept') request.loads = 'unless-dropped';
   }

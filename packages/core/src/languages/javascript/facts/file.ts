@@ -84,6 +84,10 @@ export function target(to: string | number, path: readonly string[] = []): Targe
   return path.length > 0 ? { to, path } : { to };
 }
 
+export function withForm(binding: Target, form: Target['form'] | false): Target {
+  return form ? { ...binding, form } : binding;
+}
+
 function isDeclarator(node: Node): node is Extract<Node, { type: 'VariableDeclarator' }> {
   return node.type === 'VariableDeclarator';
 }

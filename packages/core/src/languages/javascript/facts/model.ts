@@ -18,6 +18,15 @@ export interface ModuleFacts {
   /** It declares global types, or adds to those of another module. */
   readonly ambient?: true;
   readonly importDetails?: ImportDetails;
+  readonly constEnums?: ConstEnums;
+}
+
+export interface ConstEnums {
+  /** The fingerprint of all of them, since one may be computed from another. */
+  readonly print: string;
+  readonly members: readonly string[];
+  /** One of them is global, or is only declared. */
+  readonly ambient?: true;
 }
 
 /** What the symbol graph needs to be certain of when an import runs. Selection assumes the worst instead. */
@@ -58,12 +67,20 @@ export interface Request {
   readonly computed?: true;
   /** For a call such as `jest.mock('x')`, which is a request only if the runner says so: `object.method`. */
   readonly call?: string;
+  /** A mock that is hoisted, and whose factory is not given the real module. */
+  readonly replaces?: true;
+  /** A lazy request that is made on every run of the file, as a `require` outside any branch or function is. */
+  readonly sure?: true;
+  /** The fingerprint of `with { … }`. */
+  readonly attributes?: string;
 }
 
 /** A top-level name or the index of a request, followed by property names. */
 export interface Target {
   readonly to: string | number;
   readonly path?: readonly string[];
+  /** For an import or export that is not a live binding: it is erased, or holds the value of one moment. */
+  readonly form?: 'type' | 'copy';
 }
 
 export type Use =

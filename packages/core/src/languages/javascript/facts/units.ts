@@ -122,7 +122,8 @@ function valueOf(node: Node, loading: Loading | undefined): Unit['value'] {
     case 'ArrayExpression':
       return 'array';
     case 'TSEnumDeclaration':
-      return 'enum';
+      // A compiler that sees one file at a time leaves nothing of `declare const enum`.
+      return node.declare ? undefined : 'enum';
     default:
       return isClass(node) ? 'class' : undefined;
   }

@@ -1,3 +1,4 @@
+import { isErasedRoute } from '../exports/route';
 import { OWN_EXPORTS, type Target, type Unit } from '../facts/model';
 import type { Description } from './subject';
 import type { View } from './view';
@@ -13,6 +14,7 @@ export function describeCheck(view: View, file: string): Description {
   for (const [, target] of [...facts.imports, ...facts.exports]) {
     for (const binding of view.program.bind(file, target)) {
       description.print += binding.kind === 'unit' ? binding.unit.kind : binding.kind;
+      if (isErasedRoute(binding.route)) description.print += ' as a type';
     }
   }
   if (facts.stars.length > 0) {
@@ -51,6 +53,9 @@ function linkUnit(view: View, from: Description, file: string, unit: Unit, bodie
 function linkType(view: View, from: Description, start: string, target: Target, line?: number): void {
   for (const binding of view.program.bind(start, target)) {
     const { file } = binding;
+    // The checker rejects the use of a value that arrives only as a type.
+    const isValue = binding.kind !== 'unit' || binding.unit.kind !== 'type';
+    if (isValue && isErasedRoute(binding.route)) from.print += ` ${target.to} as a type`;
     if (binding.kind === 'unit')
       from.links.push({ to: { kind: 'type', file, name: binding.unit.name }, line });
     else if (binding.kind === 'namespace') from.links.push({ to: { kind: 'type', file }, line });

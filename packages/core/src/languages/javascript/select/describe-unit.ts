@@ -1,3 +1,4 @@
+import { printRoute } from '../exports/route';
 import { OWN_EXPORTS, type Reference, type Unit } from '../facts/model';
 import { linkHandovers, linkStandIns } from './handovers';
 import { type Depth, linkPaths, linkRequest, linkTarget } from './links';
@@ -114,7 +115,7 @@ export function describeExports(view: View, start: string): Description {
     for (const [name, target] of module?.exports ?? []) {
       const bindings = view.program.bind(file, target);
       if (bindings.every((each) => each.kind === 'unit' && each.unit.kind === 'type')) continue;
-      description.print += ` ${name}`;
+      description.print += ` ${name}${printRoute(view.program.starRoute(start, file, name))}`;
       linkTarget(view, description, file, target, 'open');
     }
     for (const to of module?.facts.stars ?? []) {

@@ -1,4 +1,5 @@
-import type { Check, Loading, Unit } from '../facts/model';
+import { isErasedRoute } from '../exports/route';
+import type { Check, Loading, Target, Unit } from '../facts/model';
 import { describeCode, linkMetadata, namesOf } from './describe-unit';
 import { linkPaths, linkTarget } from './links';
 import type { Description } from './subject';
@@ -7,12 +8,27 @@ import { buildsSchema, defers, isLibrary, readsShape, usesSchema } from './wrapp
 
 /** Whether evaluating a unit may throw, or change anything but its own binding. */
 export function isEffect(view: View, file: string, { loading }: Unit): boolean {
-  return Boolean(loading?.runs ?? loading?.checks?.some((check) => !isHarmless(view, file, check)));
+  if (!loading) return false;
+  const { runs, checks = [], reads = [] } = loading;
+  return (
+    runs !== undefined ||
+    checks.some((check) => !isHarmless(view, file, check)) ||
+    reads.some((read) => isErasedName(view, file, read))
+  );
+}
+
+/** A name that is only declared, or only imported as a type, is a global at run time and may not exist. */
+function isErasedName({ program }: View, file: string, { to }: Target): boolean {
+  const module = program.module(file);
+  if (!module || typeof to !== 'string') return false;
+  const imported = module.imports.get(to);
+  const unit = module.units.get(to);
+  return imported ? imported.form === 'type' && !unit : unit?.kind === 'type';
 }
 
 function isHarmless(view: View, file: string, check: Check): boolean {
   return view.program.bind(file, check).every((binding) => {
-    if (binding.kind !== 'unit') return false;
+    if (binding.kind !== 'unit' || isErasedRoute(binding.route)) return false;
     const { value } = binding.unit;
     const { length } = binding.path;
     switch (check.need) {

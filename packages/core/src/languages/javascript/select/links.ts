@@ -1,4 +1,5 @@
 import type { Binding } from '../exports/program';
+import { printRoute } from '../exports/route';
 import type { PathMention, Target, Unit, Use } from '../facts/model';
 import { ioOf, observesFiles } from '../io-modules';
 import { type Description, type Link, unknown } from './subject';
@@ -33,6 +34,8 @@ function linkBinding(
   use?: Use,
 ): void {
   const { file } = binding;
+  // However a type arrives, nothing of it is left to run.
+  if (binding.kind !== 'unit' || binding.unit.kind !== 'type') from.print += printRoute(binding.route);
   switch (binding.kind) {
     case 'unit': {
       const { unit, path } = binding;

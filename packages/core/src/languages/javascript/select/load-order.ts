@@ -3,7 +3,8 @@ import { describeLoad } from './describe-load';
 import { isEffect } from './evaluation';
 import { Graph } from './graph';
 import { describe } from './describe';
-import { isTextual, loadsEagerly, meaningOf, type View } from './view';
+import { earlyReads, type MockableRead, mockableReads } from './risky-reads';
+import { isTextual, loadsEagerly, type View } from './view';
 
 interface Import {
   /** A module of the workspace. Anything else is one effect, which `effect` names. */
@@ -11,11 +12,15 @@ interface Import {
   readonly effect?: string;
   readonly after: number;
   readonly certain: boolean;
+  readonly line: number;
 }
 
 export interface Reading {
   /** Whether the imports that a compiler may drop are dropped. */
   readonly elides: boolean;
+  /** The modules that are not loaded, because a mock stands for them. */
+  readonly replaced: ReadonlySet<string>;
+  /** The modules that may lack a name, or give something else for it. */
   readonly mocked: ReadonlySet<string>;
 }
 
@@ -24,6 +29,8 @@ export interface Trace {
   readonly loaded: ReadonlySet<string>;
   /** The modules without effects that copy state which others may change, each with how many effects precede it. */
   readonly observers: ReadonlyMap<string, number>;
+  /** The reads that may throw under a mock or in a cycle, by their keys, each with a note. */
+  readonly risks: ReadonlyMap<string, string>;
   /** Whether something that the roots load imports one of them back. */
   readonly cyclic: boolean;
 }
@@ -34,6 +41,7 @@ export class LoadOrder {
   private readonly effectful = new Map<string, boolean>();
   private readonly copying = new Map<string, boolean>();
   private readonly needs = new Map<string, string[]>();
+  private readonly mockable = new Map<string, MockableRead[]>();
   private readonly graph: Graph;
 
   constructor(private readonly view: View) {
@@ -41,37 +49,34 @@ export class LoadOrder {
   }
 
   /** Changes if the file's part in any order may have. */
-  digest(file: string): string {
+  digest(file: string, mocked: Reading['mocked']): string {
     const facts = this.view.program.module(file)?.facts;
-    const reads = facts?.units.flatMap(({ loading }) => loading?.reads ?? []);
     return JSON.stringify([
-      this.importsOf(file),
-      reads,
+      this.importsOf(file).map(({ line, ...rest }) => [
+        rest,
+        facts?.units.findIndex((unit) => unit.endLine > line),
+      ]),
+      facts?.units.flatMap(({ name, loading }) => (loading ? [name, loading.print, loading.reads] : [])),
       facts?.imports,
-      facts?.exports.filter(([, { to }]) => to !== `${to}`),
+      facts?.exports.filter(([, { to, form }]) => form || to !== `${to}`),
+      this.readsUnder(file, mocked).map(({ key }) => key),
     ]);
   }
 
-  /** The modules that the roots replace with mocks. */
-  mockedBy(roots: readonly string[]): Set<string> {
-    const { program } = this.view;
-    const mocked = new Set<string>();
-    for (const file of roots) {
-      program.module(file)?.facts.requests.forEach((request, index) => {
-        const resolution =
-          meaningOf(this.view, request) === 'mock' ? program.resolve(file, index) : undefined;
-        if (resolution?.kind === 'file') mocked.add(resolution.path);
-      });
-    }
-    return mocked;
+  /** Changes if the file may load other files. */
+  importedFiles(file: string): string {
+    return this.importsOf(file)
+      .map((each) => `${each.certain} ${each.file}`)
+      .join();
   }
 
   /** A depth-first walk that finds cycles as Tarjan's algorithm does, without recursion. */
-  trace(roots: readonly string[], { elides, mocked }: Reading): Trace {
+  trace(roots: readonly string[], { elides, replaced, mocked }: Reading): Trace {
     const effects = new Set<string>();
     const numbers = new Map<string, number>();
     const loaded = new Set<string>();
     const observers = new Map<string, number>();
+    const risks = new Map<string, string>();
     const unclosed: string[] = [];
     const stack: { file: string; next: number; low: number }[] = [];
     let cyclic = false;
@@ -85,7 +90,7 @@ export class LoadOrder {
       for (let top = stack.at(-1); top; top = stack.at(-1)) {
         const next = this.importsOf(top.file)[top.next++];
         if (next) {
-          if ((elides && !next.certain) || mocked.has(next.file ?? '')) continue;
+          if ((elides && !next.certain) || replaced.has(next.file ?? '')) continue;
           if (next.after > 0) effects.add(`the first ${next.after} effects of ${top.file}`);
           if (next.effect) effects.add(next.effect);
           else if (!numbers.has(next.file!)) enter(next.file!);
@@ -97,15 +102,27 @@ export class LoadOrder {
         loaded.add(file);
         if (this.hasEffects(file)) effects.add(file);
         else if (this.copiesState(file)) observers.set(file, effects.size);
+        for (const { key, note } of this.readsUnder(file, mocked)) risks.set(key, `${file} ${note}`);
         if (low < numbers.get(file)!) {
-          for (const needed of this.neededBy(file))
-            if (!loaded.has(needed)) effects.add(`${file} before ${needed}`);
+          for (const needed of this.neededBy(file).filter((each) => !loaded.has(each))) {
+            effects.add(`${file} before ${needed}`);
+            const waiting = stack.find((frame) => frame.file === needed);
+            const line = (waiting && this.importsOf(needed)[waiting.next - 1]?.line) ?? 0;
+            for (const { key, note } of earlyReads(this.view, file, needed, line))
+              risks.set(key, `${file} ${note}`);
+          }
           stack.at(-1)!.low = Math.min(stack.at(-1)!.low, low);
         } else
           for (const closed of unclosed.splice(unclosed.lastIndexOf(file))) numbers.set(closed, Infinity);
       }
     }
-    return { effects: [...effects], loaded, observers, cyclic };
+    return { effects: [...effects], loaded, observers, risks, cyclic };
+  }
+
+  private readsUnder(file: string, mocked: Reading['mocked']): MockableRead[] {
+    const reads = this.mockable.get(file) ?? mockableReads(this.view, file);
+    this.mockable.set(file, reads);
+    return reads.filter(({ under }) => under.every((module) => mocked.has(module)));
   }
 
   private importsOf(file: string): Import[] {
@@ -115,7 +132,7 @@ export class LoadOrder {
     found = (program.module(file)?.facts.requests ?? []).flatMap((request, index): Import[] => {
       if (!loadsEagerly(this.view, request)) return [];
       const resolution = program.resolve(file, index);
-      const common = { after: request.after ?? 0, certain: request.loads === 'always' };
+      const common = { after: request.after ?? 0, certain: request.loads === 'always', line: request.line };
       if (resolution.kind === 'file') return isTextual(request) ? [] : [{ file: resolution.path, ...common }];
       if (resolution.kind === 'builtin') return [];
       return [

@@ -1,44 +1,57 @@
 import type { Cause } from './explain';
 import { type Graph, type Vertex, walkBack } from './graph';
 import { LoadOrder, type Reading, type Trace } from './load-order';
+import { type Mocks, replacedBy } from './mocks';
 import type { Route } from './search';
 import type { View } from './view';
 
-const NO_MOCKS: ReadonlySet<string> = new Set();
+const NONE: ReadonlySet<string> = new Set();
 
-/** Finds where a change to imports alters which effects happen as modules load, or their order. */
+type Mocking = Omit<Reading, 'elides'>;
+/** The vertices that lead to some files, each with its first edge on the way. */
+type Leads = ReturnType<typeof walkBack>;
+
+/** Finds where a change alters which effects happen as modules load, their order, or what may throw on the way. */
 export class OrderChanges {
   readonly head: LoadOrder;
   private readonly base: LoadOrder;
-  /** The vertices that lead to a file whose imports matter, each with its first edge on the way. */
-  private readonly suspects: ReturnType<typeof walkBack>;
+  /** What leads to a file whose change matters to any test. */
+  private readonly suspects: Leads;
+  /** What leads to a file whose change matters only under a mock of one of `sensitive`. */
+  private readonly mockSuspects: Leads;
+  private readonly sensitive = new Set<string>();
 
-  constructor(base: View, head: View, graph: Graph, mayDiffer: (file: string) => boolean) {
-    this.base = new LoadOrder(base);
-    this.head = new LoadOrder(head);
-    const altered = graph.vertices.filter(({ subject: { kind, file } }) => {
-      if (kind !== 'load' || !mayDiffer(file) || !base.files.snapshot.files.has(file)) return false;
-      if (this.base.digest(file) === this.head.digest(file)) return false;
-      return this.traces([file], NO_MOCKS).some(
-        ([before, after]) =>
-          before.cyclic ||
-          after.cyclic ||
-          differenceOf(before, after) ||
-          `${[...before.observers]}` !== `${[...after.observers]}`,
-      );
+  constructor(
+    private readonly baseView: View,
+    private readonly headView: View,
+    graph: Graph,
+    private readonly mocks: Mocks,
+    mayDiffer: (file: string) => boolean,
+  ) {
+    this.base = new LoadOrder(baseView);
+    this.head = new LoadOrder(headView);
+    const differing = graph.vertices.filter(({ subject: { kind, file } }) => {
+      if (kind !== 'load' || !mayDiffer(file) || !baseView.files.snapshot.files.has(file)) return false;
+      return this.base.digest(file, mocks.all) !== this.head.digest(file, mocks.all);
     });
+    const altered = differing.filter(({ subject }) => this.isAltered(subject.file));
+    const alteredUnderMocks = differing.filter(({ subject }) => this.noteSensitive(subject.file));
     this.suspects = walkBack(altered, (link) => link.to.kind === 'load');
+    this.mockSuspects = walkBack(alteredUnderMocks, (link) => link.to.kind === 'load');
   }
 
   /** The cause, if the roots that a vertex loads have other effects than before. */
   check(vertex: Vertex, roots: readonly string[]): { cause: Cause; route: Route } | undefined {
-    if (!this.suspects.has(vertex)) return undefined;
-    const mocked = this.head.mockedBy(roots);
-    const traces = [...this.traces(roots, NO_MOCKS), ...(mocked.size > 0 ? this.traces(roots, mocked) : [])];
-    const difference = traces.map(([before, after]) => differenceOf(before, after)).find(Boolean);
+    if (!this.suspects.has(vertex) && !this.mockSuspects.has(vertex)) return undefined;
+    // Any test may be the one that loads a module on demand.
+    const mocked = vertex.subject.kind === 'test' ? this.mocks.of(vertex) : this.mocks.all;
+    const isSensitive = this.mockSuspects.has(vertex) && [...mocked].some((each) => this.sensitive.has(each));
+    if (!isSensitive && !this.suspects.has(vertex)) return undefined;
+    const difference = this.differenceUnder(roots, mocked);
     if (!difference) return undefined;
+    const leads = this.suspects.has(vertex) ? this.suspects : this.mockSuspects;
     const route = [];
-    for (let edge = this.suspects.get(vertex); edge; edge = this.suspects.get(edge.to)) route.push(edge);
+    for (let edge = leads.get(vertex); edge; edge = leads.get(edge.to)) route.push(edge);
     const { file } = route.at(-1)!.to.subject;
     const step = { file, line: 1, note: `its imports changed: ${difference}` };
     return {
@@ -47,17 +60,73 @@ export class OrderChanges {
     };
   }
 
-  private traces(roots: readonly string[], mocked: Reading['mocked']): [Trace, Trace][] {
+  /** The files that loading a file brings in, and did not in the base. */
+  newlyLoadedBy(file: string): string[] {
+    const existed = this.baseView.files.snapshot.files.has(file);
+    if (!existed || this.base.importedFiles(file) === this.head.importedFiles(file)) return [];
+    const gained = this.traces([file], { replaced: NONE, mocked: NONE }).flatMap(([before, after]) =>
+      [...after.loaded].filter((each) => !before.loaded.has(each)),
+    );
+    return [...new Set(gained)];
+  }
+
+  private isAltered(file: string): boolean {
+    return this.traces([file], { replaced: NONE, mocked: NONE }).some(
+      ([before, after]) =>
+        before.cyclic ||
+        after.cyclic ||
+        differenceOf(before, after) ||
+        `${[...before.observers]}` !== `${[...after.observers]}`,
+    );
+  }
+
+  /** Adds the mocks under which the change to a file may matter. Says whether there are any. */
+  private noteSensitive(file: string): boolean {
+    const { all } = this.mocks;
+    if (all.size === 0) return false;
+    const traces = this.traces([file], { replaced: NONE, mocked: all });
+    const isRiskier = traces.some(([before, after]) => newRisk(before, after));
+    if (!isRiskier && this.base.importedFiles(file) === this.head.importedFiles(file)) return false;
+    // An import that goes round a mocked module loads what the mock kept out.
+    const loaded = new Set(traces.flat().flatMap((trace) => [...trace.loaded]));
+    const sensitive = [...all].filter((module) => isRiskier || loaded.has(module));
+    for (const module of sensitive) this.sensitive.add(module);
+    return sensitive.length > 0;
+  }
+
+  /** A mock may or may not load the real module, so this tries none, all, and those that are sure not to. */
+  private differenceUnder(roots: readonly string[], mocked: ReadonlySet<string>): string | undefined {
+    const surelyReplaced = replacedBy(this.headView, roots);
+    const isMixed = surelyReplaced.size > 0 && surelyReplaced.size < mocked.size;
+    const choices = [NONE, ...(mocked.size > 0 ? [mocked] : []), ...(isMixed ? [surelyReplaced] : [])];
+    for (const replaced of choices) {
+      const traces = this.traces(roots, { replaced, mocked });
+      const difference = traces.map(([before, after]) => differenceOf(before, after)).find(Boolean);
+      if (difference) return difference;
+    }
+    return undefined;
+  }
+
+  private traces(roots: readonly string[], mocking: Mocking): [Trace, Trace][] {
     return [false, true].map((elides) => [
-      this.base.trace(roots, { elides, mocked }),
-      this.head.trace(roots, { elides, mocked }),
+      this.base.trace(roots, { elides, ...mocking }),
+      this.head.trace(roots, { elides, ...mocking }),
     ]);
   }
 }
 
 function differenceOf(before: Trace, after: Trace): string | undefined {
   const moved = [...after.observers].find(([file, place]) => (before.observers.get(file) ?? place) !== place);
-  return effectDifference(before, after) ?? (moved && `${moved[0]} reads shared state at another time`);
+  return (
+    effectDifference(before, after) ??
+    newRisk(before, after) ??
+    (moved && `${moved[0]} reads shared state at another time`)
+  );
+}
+
+function newRisk(before: Trace, after: Trace): string | undefined {
+  for (const [key, note] of after.risks) if (!before.risks.has(key)) return note;
+  return undefined;
 }
 
 function effectDifference({ effects: before }: Trace, { effects: after }: Trace): string | undefined {

@@ -1,15 +1,20 @@
 import type { SelectRequest } from '../../../model/language';
 import type { Reason } from '../../../model/selection';
+import { addWitnesses } from '../../../select/witnesses';
 import type { Changes } from './changes';
 import { codeCause } from './code-changes';
+import { enumCause } from './const-enums';
 import { describe } from './describe';
 import { type Cause, explain } from './explain';
 import { Graph, type Vertex, walkBack } from './graph';
+import { Mocks } from './mocks';
 import { OrderChanges } from './order-changes';
 import { searchFor, writtenIn } from './search';
 import { type Reach, symbolOf } from './subject';
 import { coverChecks } from './type-checks';
 import type { View } from './view';
+import { wantedLoads } from './wanted-loads';
+import { loadingsOf, type WitnessGroup } from './witnesses';
 
 export interface Group {
   readonly suites: SelectRequest['suites'];
@@ -27,6 +32,8 @@ export interface Evidence {
   mayDiffer(file: string): boolean;
   /** A change to global types, which any file may use. */
   readonly globalTypes: Cause | undefined;
+  /** By name, the members of the ambient `const enum`s that changed. */
+  readonly enumMembers: ReadonlyMap<string, Cause>;
 }
 
 const REACHES: readonly Reach[] = ['anything', 'unimported', 'data', 'styles'];
@@ -35,18 +42,24 @@ const REACHES: readonly Reach[] = ['anything', 'unimported', 'data', 'styles'];
 export function selectGroups(groups: readonly Group[], evidence: Evidence): string[] {
   const explored = groups.map((group) => explore(group, evidence));
   const isWritten = writtenIn(explored.map(({ graph }) => graph));
-  return groups.flatMap((group, index) => selectGroup(group, explored[index]!, evidence, isWritten));
+  const symbols = explored.flatMap((each) => selectGroup(each, evidence, isWritten));
+  // Witnesses come last, since a test that any group selects anyway serves as one.
+  addWitnesses(loadingsOf(explored.map((each) => asWitnessGroup(each, evidence, isWritten))));
+  return symbols;
 }
 
-interface Explored {
+interface Explored extends Group {
   readonly graph: Graph;
+  readonly mocks: Mocks;
+  readonly order: OrderChanges;
   /** For each suite, the tests that may lead to a change. */
   readonly roots: readonly (readonly Vertex[])[];
   /** The type check of each file that a test compiles. */
   readonly checks: readonly Vertex[];
 }
 
-function explore({ suites, head, suspects }: Group, { changes, globalTypes }: Evidence): Explored {
+function explore(group: Group, { changes, globalTypes, mayDiffer }: Evidence): Explored {
+  const { suites, base, head, suspects } = group;
   const plain = suites.map(({ suite }) => suite);
   const graph = new Graph((subject) => describe(head, plain, subject));
   const roots = suites.map(({ project, suite }, index) => {
@@ -65,23 +78,52 @@ function explore({ suites, head, suspects }: Group, { changes, globalTypes }: Ev
     ? graph.vertices.filter(({ subject }) => subject.kind === 'load' && /\.[cm]?tsx?$/.test(subject.file))
     : [];
   const checks = compiled.map(({ subject }) => graph.explore({ kind: 'check', file: subject.file }));
-  return { graph, roots, checks };
+  const mocks = new Mocks(head, graph);
+  const order = new OrderChanges(base, head, graph, mocks, mayDiffer);
+  return { ...group, graph, mocks, order, roots, checks };
+}
+
+function asWitnessGroup(
+  explored: Explored,
+  { changes, mayDiffer }: Evidence,
+  isWritten: (name: string) => boolean,
+): WitnessGroup {
+  const { head, graph, mocks, roots, selected } = explored;
+  const suites = explored.suites.map(({ project, target, suite }, index) => ({
+    suite,
+    projectRoot: project.root,
+    tests: roots[index]!.filter(({ subject }) => subject.kind === 'test').map((root) => ({
+      root,
+      loader: { test: root.subject.file, target, selected: selected[index]! },
+    })),
+  }));
+  const reaching = (vertex: Vertex): ((root: Vertex) => boolean) => {
+    const search = searchFor([vertex], isWritten);
+    return (root) => search(root) !== undefined;
+  };
+  // An edited test runs anyway, and loads all that it newly imports.
+  const tests = new Set(suites.flatMap(({ suite }) => suite.tests));
+  const wanted = wantedLoads(
+    explored,
+    changes,
+    (file) => mayDiffer(file) && !(tests.has(file) && changes.byPath.has(file)),
+  );
+  return { head, graph, mocks, suites, reaching, wanted };
 }
 
 function selectGroup(
-  { suites, base, head, selected }: Group,
-  { graph, roots, checks }: Explored,
-  { changes, mayDiffer, globalTypes }: Evidence,
+  { suites, base, selected, graph, mocks, order, roots, checks }: Explored,
+  { changes, mayDiffer, globalTypes, enumMembers }: Evidence,
   isWritten: (name: string) => boolean,
 ): string[] {
   const plain = suites.map(({ suite }) => suite);
-  const order = new OrderChanges(base, head, graph, mayDiffer);
   const causes = new Map<Vertex, Cause>();
   for (const vertex of graph.vertices) {
     const { kind, file } = vertex.subject;
     const cause =
       changes.causeOf(vertex.subject) ??
       (mayDiffer(file) ? codeCause(vertex, base, plain, changes) : undefined) ??
+      enumCause(vertex, enumMembers) ??
       (kind === 'entry' ? order.check(vertex, [file])?.cause : kind === 'check' ? globalTypes : undefined);
     if (cause) causes.set(vertex, cause);
   }
@@ -120,7 +162,13 @@ function selectGroup(
       if (reason) selected[index]!.set(root.subject.file, reason);
     }
     if (suite.modules!.typeChecks !== 'loaded-files' || dirty.size === 0) return;
-    coverChecks(suite, selected[index]!, dirty, order.head, (file) => {
+    const surelyLoadedBy = (file: string): Iterable<string> => {
+      const root = graph.find({ kind: 'test', file, name: `${index}` });
+      if (!root) return [];
+      const reading = { elides: true, replaced: mocks.of(root), mocked: new Set<string>() };
+      return order.head.trace([...suite.setupFiles, file], reading).loaded;
+    };
+    coverChecks(suite, selected[index]!, dirty, surelyLoadedBy, (file) => {
       const loaders = walkBack([graph.find({ kind: 'load', file })!], () => true);
       return roots[index]!.filter((root) => loaders.has(root)).map(({ subject }) => subject.file);
     });

@@ -8,6 +8,7 @@ import { mayResolveDifferently } from '../resolve/resolver';
 import { Changes } from './changes';
 import { leadingTo, loadClosure } from './closure';
 import { interfaceOf } from './code-changes';
+import { changedEnumMembers, withConstEnums } from './const-enums';
 import { globalTypesCause, selectProjectCheck } from './global-types';
 import { openGroups } from './groups';
 import { Manifests } from './manifests';
@@ -30,12 +31,17 @@ export async function select(request: SelectRequest): Promise<SelectResult> {
     .filter(({ suite }) => suite.modules!.typeChecks !== 'none')
     .map(({ project }) => project);
   const checksTypes = checked.length > 0;
-  const edited = paths.filter((path) => isSource(path) && (checksTypes || referenced.has(path)));
+  const unread = paths.filter((path) => isSource(path) && !checksTypes && !referenced.has(path));
+  const withEnums = withConstEnums(comparison, unread);
+  const edited = paths.filter(
+    (path) => isSource(path) && (checksTypes || referenced.has(path) || withEnums.has(path)),
+  );
   await Promise.all([head.load(edited), base.load(edited)]);
   const versions = edited.map((path) => ({
     path,
     facts: [base, head].map(({ factsOf }) => factsOf(path)),
   }));
+  const enumMembers = changedEnumMembers(versions, comparison);
   const reresolved = mayResolveDifferently(comparison);
   const structural =
     reresolved ||
@@ -44,7 +50,8 @@ export async function select(request: SelectRequest): Promise<SelectResult> {
         !isParsed(before) || !isParsed(after) || interfaceOf(before) !== interfaceOf(after),
     );
   // After an edit to code that tests import, and to nothing else, only what leads to it has to be looked at.
-  const plain = !reresolved && paths.every((path) => isSource(path) && referenced.has(path));
+  const plain =
+    !reresolved && enumMembers.size === 0 && paths.every((path) => isSource(path) && referenced.has(path));
   const isEdited = (path: string): boolean => changedSet.has(path);
   const mayDiffer = (file: string): boolean => structural || isEdited(file);
   const suspects = groups.map(({ closure }) =>
@@ -73,7 +80,7 @@ export async function select(request: SelectRequest): Promise<SelectResult> {
       suites: indexes.map((index) => suites[index]!),
       selected: indexes.map((index) => selected[index]!),
     })),
-    { changes, mayDiffer, globalTypes },
+    { changes, mayDiffer, globalTypes, enumMembers },
   );
   suites.forEach(({ project, suite }, index) =>
     selectProjectCheck(project, suite, selected[index]!, versions, changes),

@@ -1,24 +1,22 @@
 import type { Reason } from '../../../model/selection';
 import type { Suite } from '../../../model/test-target';
-import type { LoadOrder } from './load-order';
 
 /**
  * Under a runner that checks each file as it compiles it, adds tests until every file whose check may have changed
- * is compiled by one. `reasonOf` says why a file's check may have, and `mayLoad` whether a test can load a file.
+ * is compiled by one. `dirty` says why a file's check may have, and `loadersOf` which tests may load a file.
  */
 export function coverChecks(
   suite: Suite,
   selected: Map<string, Reason>,
   dirty: ReadonlyMap<string, Reason>,
-  order: LoadOrder,
+  surelyLoadedBy: (test: string) => Iterable<string>,
   loadersOf: (file: string) => readonly string[],
 ): void {
   const uncovered = new Map(dirty);
   const inOrder = [...selected.keys(), ...suite.tests.filter((test) => !selected.has(test))];
   for (const test of inOrder) {
     if (uncovered.size === 0) return;
-    const roots = [...suite.setupFiles, test];
-    for (const file of order.trace(roots, { elides: true, mocked: order.mockedBy(roots) }).loaded) {
+    for (const file of surelyLoadedBy(test)) {
       const reason = uncovered.get(file);
       if (reason && !selected.has(test)) selected.set(test, compiling(test, file, reason));
       uncovered.delete(file);
