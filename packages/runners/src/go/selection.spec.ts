@@ -113,6 +113,16 @@ describe('load-time code', () => {
     files: { ...importer, [CALC]: `${calc}var _ = 1 / Add(1, 1)\n` },
     change: breakAdd,
   });
+  check('a key of an interface type may panic', ['add', 'mul'], {
+    change: { [CALC]: `${calc}var index = map[any]int{[]int{1}: 1}\n` },
+  });
+  check('a variable sees the effects before it', ['extra'], {
+    files: {
+      [CALC]: `${calc}var n = 0\nfunc next() int { n++; return n }\nvar first = next()\nvar seen = n\n`,
+      ...extra('seen == 1'),
+    },
+    change: { [CALC]: ['var first = next()\nvar seen = n', 'var seen = n\nvar first = next()'] },
+  });
   check("TestMain runs for its own package's tests only", ['add', 'mul'], {
     files: {
       ...importer,
@@ -129,6 +139,13 @@ describe('load-time code', () => {
 describe('the compiler', () => {
   check('code that no test reaches is still compiled by one', ['add'], {
     change: { 'app/tool/tool.go': source('tool', [], 'func Broken() int { return "" }') },
+  });
+  check('so is an unused import', ['add'], {
+    change: { [CALC]: ['\nfunc Add', '\nimport "fmt"\nfunc Add'] },
+  });
+  check('a test that is selected anyway serves', ['mul'], { change: { [CALC]: ['a * b', 'a / b'] } });
+  check('a generator that is never built needs none', [], {
+    change: { 'app/calc/gen.go': `//go:build ignore\n\n${source('main', ['os'], 'var code = os.Getpid()')}` },
   });
   check('so is what imported a removed package', ['add'], {
     files: { 'app/a/a.go': source('a', ['_ "example.com/app/b"'], ''), 'app/b/b.go': source('b', [], '') },
@@ -166,6 +183,44 @@ describe('files', () => {
   });
   check('go.sum selects all', ['add', 'mul'], { change: { 'app/go.sum': '\n' } });
   check('another project selects nothing', [], { change: { 'web/main.ts': '' } });
+});
+
+describe('what cannot be followed', () => {
+  const elsewhere = { 'web/src/data.json': '{}' };
+  const calling = (imports: string[], body: string) => ({
+    'app/calc/use.go': source('calc', imports, `func use(name string) bool { ${body}; return true }`),
+    ...extra('use("a")'),
+  });
+
+  test.each([
+    ['a library', ['github.com/magefile/mage/sh'], 'sh.Run(name)'],
+    ['one under another name than its path has', ['example.org/go-task'], 'task.Run(name)'],
+    ['an unknown path', ['os'], 'os.ReadFile(name)'],
+    ['a variable with two values', ['os'], 'path := "a"; path = name; os.Stat(path)'],
+    ['a template', ['text/template'], 'template.New("").ParseFiles(name)'],
+    ['an assertion about a file', ['github.com/stretchr/testify/assert'], 'assert.FileExists(nil, name)'],
+  ])('%s may depend on any file but a lockfile', async (_, imports, body) => {
+    const files = calling(imports, body);
+    expect((await select({ files, change: elsewhere })).names).toEqual(['extra']);
+    expect((await select({ files, change: { 'yarn.lock': '' } })).names).toEqual([]);
+  });
+
+  const followed = calling(
+    ['os', 'path/filepath', 'github.com/stretchr/testify/assert'],
+    'path := filepath.Join("..", "cases", name); os.ReadFile(path); assert.Equal(nil, os.Getenv(name), "")',
+  );
+  check('known paths and assertions leave a test narrowed', ['add'], {
+    files: followed,
+    change: { ...breakAdd, ...elsewhere },
+  });
+  check('a known folder counts wherever it is', ['extra'], {
+    files: followed,
+    change: { 'web/cases/a.go': 'package a' },
+  });
+  check('a library counts only for the functions that use it', ['add'], {
+    files: { [CALC]: `${calc.replace('\n', '\nimport "example.org/task"\n')}func Run() { task.Run() }\n` },
+    change: breakAdd,
+  });
 });
 
 test('a name that a selected file has too is not skipped', async () => {

@@ -6,6 +6,7 @@ import type { Config } from './config';
 const TAKES_VALUE =
   /^(-[ckmnprW]|--(basetemp|confcutdir|config-file|cov|cov-config|cov-report|deselect|ignore|ignore-glob|junit-?xml|rootdir))$/;
 const IS_SWITCH = /^(-[lqsvx]+|-r\w+|--?[\w-]+=.*|[^-].*|)$/;
+const GLOB_OPTIONS = { dot: true, bash: true, nobrace: true, noextglob: true, nonegate: true };
 
 /** The values of a flag, in either spelling. */
 export function valuesOf(args: readonly string[], flag: string): string[] {
@@ -35,10 +36,9 @@ export const isWithin = (file: string, path: string): boolean =>
 
 /** As pytest matches: a pattern without a slash is for the last name, and `*` crosses folders. */
 function matcher(patterns: readonly string[]) {
-  const options = { dot: true, bash: true, nobrace: true, noextglob: true, nonegate: true };
   const isMatch = picomatch(
     patterns.map((pattern) => (pattern.includes('/') ? `*/${pattern}` : pattern)),
-    options,
+    GLOB_OPTIONS,
   );
   return (path: string) =>
     isMatch(posix.basename(path)) ||
@@ -68,12 +68,15 @@ export function collect(
     config.get('norecursedirs') ?? ['*.egg', '.*', '_darcs', 'build', 'CVS', 'dist', 'node_modules', 'venv'],
   );
   const ignored = valuesOf(args, '--ignore').map((path) => posix.join(cwd, path, '.'));
+  const ignoredGlobs = valuesOf(args, '--ignore-glob').map((pattern) => posix.join(cwd, pattern));
+  const matchesIgnored = picomatch(ignoredGlobs, GLOB_OPTIONS);
   const isReached = (file: string, start: string) => {
     if (file === start) return true;
+    if (matchesIgnored(file)) return false;
     if (!isWithin(file, start) || ignored.some((path) => isWithin(file, path) && !isWithin(start, path)))
       return false;
     for (let folder = posix.dirname(file); folder !== start; folder = posix.dirname(folder))
-      if (isPruned(folder)) return false;
+      if (isPruned(folder) || matchesIgnored(folder)) return false;
     return true;
   };
   const files = all.filter((file) => starts.some((start) => isReached(file, start)));

@@ -290,3 +290,147 @@ describe('files', () => {
     change: { 'lib/requirements.txt': 'six' },
   });
 });
+
+describe('what cannot be followed', () => {
+  const elsewhere = { 'web/src/data.json': '{}' };
+
+  test.each([
+    ['a library', 'import celery', 'celery.Celery().autodiscover_tasks(["shop"])', ''],
+    ['a library that is imported for its effect', 'import autoloader', '1', ''],
+    ['entry points', 'from importlib.metadata import entry_points', 'entry_points(group="shop")', ''],
+    ["a plugin's fixture", '', '1', 'live_server'],
+    ['one that a mark asks for', 'import pytest\npytestmark = pytest.mark.usefixtures("db")', '1', ''],
+    ['a generated module', 'from shop import api_pb2', 'api_pb2.Order()', ''],
+    ['a target that is built', 'from unittest.mock import patch', 'patch("shop." + input())', ''],
+    ['an unknown path', 'import os', 'open(os.environ["DATA"])', ''],
+    ['a path as an object', 'from pathlib import Path as P', 'P(input()).exists()', ''],
+    ['a reader as a value', 'from os import listdir as ls', 'list(map(ls, ["a"]))', ''],
+    ['a variable with two values', 'import os\nP = "a"\nP += input()', 'os.path.isfile(P)', ''],
+  ])('%s may depend on any file but a lockfile', async (_, ...parts) => {
+    const files = { ...extra(...parts), 'app/shop/tasks.py': 'X = 1\n', 'package.json': '{}' };
+    const selected = async (change: CommandCase['change']) => (await select({ files, change })).names;
+    expect(await selected({ 'app/shop/tasks.py': ['1', '2'] })).toEqual(['extra']);
+    expect(await selected(elsewhere)).toEqual(['extra']);
+    const upgrade = { 'package.json': '{ "dependencies": { "a": "2" } }', 'package-lock.json': '{}' };
+    expect(await selected(upgrade)).toEqual([]);
+  });
+
+  const followed = `import argparse, logging, os, pytest, uvicorn
+from pathlib import Path
+from unittest.mock import patch
+from tests import data
+HERE = Path(__file__).parent
+@patch("os.getcwd")
+def test_patched(getcwd, tmp_path, retries=1):
+    (tmp_path / input()).read_text(), open(input(), "w"), data.ONE
+    logging.getLogger(os.environ["A"]), argparse.Namespace()
+@pytest.mark.parametrize("name", ["a"])
+class TestCases:
+    def test_case(self, name):
+        (HERE / "cases" / name).read_text(), open(os.path.join(os.path.dirname(__file__), f"{name}.txt"))
+        for file in sorted(HERE.glob("*.csv")): file.open()
+if __name__ == "__main__":
+    uvicorn.run()
+`;
+  const files = { 'app/tests/test_extra.py': followed, 'app/tests/data.py': 'ONE = 1\n' };
+  check('known paths and the standard library leave a test narrowed', ['add'], {
+    files,
+    change: { ...breakAdd, ...elsewhere },
+  });
+  check('a known folder counts wherever it is', ['extra'], { files, change: { 'web/cases/a.py': '' } });
+  check("a class's own `exists` and a module's own `walk` read nothing", [], {
+    files: extra(
+      'class Store:\n    def exists(self): return 1\ndef walk(a): pass',
+      'Store().exists() or walk("src")',
+    ),
+    change: elsewhere,
+  });
+});
+
+describe('declarations that fail while they load', () => {
+  const dataclass = (fields: string) =>
+    `${ops}import dataclasses\n@dataclasses.dataclass\nclass A:\n${fields}`;
+  const ordered = `${ops}import functools\n@functools.total_ordering\nclass A:\n    def __lt__(a, b): pass\n`;
+  const property = `${ops}class A:\n    @property\n    def n(self): pass\n    @n.setter\n    def n(self, n): pass\n`;
+  const fields = dataclass('    a: int = 1\n    b: int = 2\n');
+
+  test.each([
+    ['fields in the wrong order', fields, ' = 2', ''],
+    ['a mutable default', fields, '= 2', '= []'],
+    ['an ordering without its method', ordered, '__lt__', 'less'],
+    ['a setter without its property', property, '    @property\n', ''],
+    [
+      'a slot that is an attribute too',
+      `${ops}class A:\n    __slots__ = ("a",)\n    b = 1\n`,
+      'b = 1',
+      'a = 1',
+    ],
+    ['bases that do not go together', `${ops}class A(int): pass\n`, '(int)', '(int, str)'],
+  ])('%s selects every loader', async (_, code, from, to) =>
+    expect((await select({ files: { [OPS]: code }, change: { [OPS]: [from, to] } })).names).toEqual([
+      'add',
+      'mul',
+    ]),
+  );
+
+  check('a harmless field needs only a witness', ['add'], {
+    files: { [OPS]: fields },
+    change: { [OPS]: ['= 2\n', '= 3\n    c: int = 4\n'] },
+  });
+  check('a name that keeps only its annotation cannot be imported', ['add', 'mul'], {
+    files: { [OPS]: `${ops}N: int = 1\n`, 'app/shop/__init__.py': 'from .ops import add, mul, N\n' },
+    change: { [OPS]: [' = 1', ''] },
+  });
+  check('a patch depends on the form of an import', ['extra'], {
+    files: {
+      'app/shop/cart.py': 'from .ops import add\ndef total(): return add(1, 1)\n',
+      ...extra('from unittest.mock import patch', 'patch("shop.cart.add").start()'),
+    },
+    change: { 'app/shop/cart.py': 'from . import ops\ndef total(): return ops.add(1, 1)\n' },
+  });
+});
+
+describe('witnesses', () => {
+  const TAX = 'app/shop/tax.py';
+  const change = { [TAX]: 'def unused(a, a): pass\n' };
+  const maybe = testing('try:\n    import shop.tax\nexcept Exception:\n    pass', '1');
+  const sure = testing('import shop.tax', '1');
+  const tests = (a: string, b: string) => ({ [TAX]: '', 'app/tests/test_a.py': a, 'app/tests/test_b.py': b });
+
+  check('a test that is sure to load the file is preferred', ['b'], { files: tests(maybe, sure), change });
+  check('if none is sure, all that may load it run', ['a', 'b'], { files: tests(maybe, maybe), change });
+  check('a test function may start with the import', ['b'], {
+    files: tests(maybe, 'def test_it():\n    import shop.tax\n'),
+    change,
+  });
+  check('a module that may skip itself is not sure', ['b'], {
+    files: tests(`import pytest\npytest.skip(allow_module_level=True)\n${sure}`, sure),
+    change,
+  });
+  check('nor is one that conftest.py leaves out', ['b'], {
+    files: { ...tests(sure, sure), 'app/tests/conftest.py': 'collect_ignore_glob = ["*_a.py"]\n' },
+    change,
+  });
+  test('nor one that the command leaves out', async () => {
+    const files = { ...shop, ...tests(sure, sure) };
+    expect((await selectWith('pytest --ignore-glob=*_a.py', { files, change })).names).toEqual(['b']);
+  });
+});
+
+describe('modules of one name', () => {
+  const plain = testing('', '1');
+  check('a new namesake is collected with the old one', ['add', 'add'], {
+    change: { 'app/more/test_add.py': plain },
+  });
+  check('so are two that a package no longer keeps apart', ['add', 'add'], {
+    files: { 'app/more/__init__.py': '', 'app/more/test_add.py': plain },
+    change: { 'app/more/__init__.py': null },
+  });
+  check('and the tests of two packages of one name', ['new', 'old'], {
+    files: { 'app/b/unit/__init__.py': '', 'app/b/unit/test_old.py': plain },
+    change: { 'app/a/unit/__init__.py': '', 'app/a/unit/test_new.py': plain },
+  });
+  check('a namesake in a package is no clash', ['add'], {
+    change: { 'app/more/__init__.py': '', 'app/more/test_add.py': plain },
+  });
+});

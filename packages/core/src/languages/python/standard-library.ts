@@ -9,12 +9,33 @@ export const plainModules = words(`
   dataclasses datetime decimal difflib enum errno fnmatch fractions functools gc hashlib heapq hmac ipaddress
   itertools json keyword locale math numbers operator platform pprint queue random re reprlib secrets statistics
   string struct sys textwrap threading time traceback types typing typing_extensions unicodedata unittest uuid
-  warnings weakref zlib pytest mock`);
+  warnings weakref zlib pytest _pytest pytest_asyncio pytest_mock mock`);
 
 /** Like `plainModules`, except that they open the files that they are told to. */
 export const fileModules = words(`
   bz2 codecs configparser filecmp fileinput glob gzip io linecache logging lzma mmap os pathlib shutil stat tarfile
   tempfile tomllib zipfile`);
+
+/** They may call any method or keep a register of subclasses, but import nothing by name and start no process. */
+export const reflectiveModules =
+  /^(argparse|ast|atexit|cmd|colorsys|concurrent|dis|email|getopt|getpass|graphlib|html|http(?!\.server)|importlib\.resources|importlib_resources|inspect|mimetypes|optparse|pickle|plistlib|sched|select|selectors|shlex|signal|socket|socketserver|sqlite3|sysconfig|token|urllib\.(error|parse)|wsgiref|xml|zoneinfo)(\.|$)/;
+
+/** What reads a file or a folder, among `fileModules`, `reflectiveModules` and the built-in functions. */
+export const readsGivenPath = new RegExp(
+  [
+    /^builtins\.open$/,
+    /^(bz2|codecs|gzip|io|lzma|os)\.(open(_code)?|\w*File(IO)?)$/,
+    /^os\.(listdir|scandir|f?walk|l?stat|access|readlink|renames?|replace|(sym)?link)$/,
+    /^os\.path\.(l?exists|is(file|dir|link)|get(size|\wtime)|samefile)$/,
+    /^(os|os\.path|io|shutil)$/,
+    /^(configparser|filecmp|fileinput|glob|linecache|tarfile|zipfile)\b/,
+    /^shutil\.(copy(2|file|tree)?|move|\w+_archive)$/,
+    /^(inspect\.(getsource\w*|findsource|getcomments)|sqlite3\.connect|xml\..*\.(iter)?parse|argparse\.FileType)$/,
+    /^importlib[._]resources\.(open_\w+|read_\w+|contents)$/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+);
 
 /** What those modules and the built-in functions call on the objects that they are given. */
 export const protocolMethods = words(`
@@ -28,9 +49,9 @@ export const protocolMethods = words(`
 export const spawns =
   /^(subprocess|pty|sh|plumbum|pexpect|invoke|docker|testcontainers)\b|^os\.(system|popen|exec|spawn|posix_spawn)|^asyncio\.(create_subprocess|subprocess)/;
 
-/** They import modules that the code does not name: by convention, from data, or from a path. */
+/** What imports or runs code that its caller does not name, in the standard library and pytest. */
 export const importsAnything =
-  /^(airflow|alembic|celery|dill|django|doctest|entrypoints|gunicorn|hydra|imp|joblib|pkg_resources|pkgutil|pluggy|pydoc|runpy|scrapy|stevedore|zipimport)\b|^importlib(?!\.resources)|^(pickle\.(load|Unpickler)\b|logging\.config|unittest\..*[Ll]oader|pytest\.main)|^builtins\.(exec|compile|__import__)$/;
+  /^importlib\.(import_module|__import__|reload)$|^(pickle\.(loads?|Unpickler)\b|logging\.config|unittest\..*[Ll]oader|pytest\.(main|importorskip))|^builtins\.(eval|exec|compile|__import__)$/;
 
 /** They return the function or class that they decorate, or a wrapper, and neither call nor register it. */
 export const deferringDecorators =

@@ -1,6 +1,9 @@
+import type { ReadingCall } from '../../tree-sitter/select/path-patterns';
 import { piecesOf } from '../../tree-sitter/select/program';
 import { fingerprintOf, type Syntax } from '../../tree-sitter/syntax';
+import { constraintOf, mayHold } from '../constraints';
 import { conventionalName } from '../grammar';
+import { readsOfFunction, readsOfTemplate } from './file-access';
 
 /** What a stretch of code refers to. Locals are not told apart, so it errs towards too much. */
 export interface Code {
@@ -10,6 +13,10 @@ export interface Code {
   /** Every name after a dot. */
   readonly selected: readonly string[];
   readonly strings: readonly string[];
+  /** The calls whose path is known. Their callees are not among `paths`. */
+  readonly readers: readonly ReadingCall[];
+  /** The patterns of the paths that it reads as templates. */
+  readonly reads: readonly string[];
 }
 
 /** A function, a type, a variable or a constant, or a method as `Type.Method`. */
@@ -21,10 +28,14 @@ export interface Unit extends Code {
   readonly isAlias: boolean;
   /** A method's fingerprint without its body: what decides the interfaces that its type satisfies. */
   readonly head: string | undefined;
+  /** For a variable, how many effects come before it in its file. Each may change what its initialiser reads. */
+  readonly position: number;
 }
 
 export interface Behaviour {
   readonly tokens: string;
+  /** Whether only the tag `ignore`, which nobody sets, would put the file into its package. */
+  readonly isIgnored: boolean;
   /** Build constraints and other comments that the compiler obeys. Empty if there are none. */
   readonly directives: string;
   readonly imports: readonly { readonly path: string; readonly alias: string | undefined }[];
@@ -37,6 +48,8 @@ const EMBED = '//go:embed ';
 
 function codeOf(nodes: readonly Syntax[]): Code {
   const [paths, selected, strings] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const readers: ReadingCall[] = [];
+  const reads: string[] = [];
   const visit = (node: Syntax) => {
     const [owner, member] = [
       node.get('operand') ?? node.get('package'),
@@ -44,8 +57,12 @@ function codeOf(nodes: readonly Syntax[]): Code {
     ];
     if (owner && member) {
       selected.add(member.text);
+      reads.push(...readsOfTemplate(node, member.text));
       if (!owner.type.endsWith('identifier')) return true;
-      paths.add(`${owner.text}.${member.text}`);
+      const callee = `${owner.text}.${member.text}`;
+      const patterns = readsOfFunction(node, member.text);
+      if (patterns) readers.push({ callee, patterns });
+      else paths.add(callee);
       return false;
     }
     if (node.type.endsWith('string_literal')) for (const piece of piecesOf(node.text)) strings.add(piece);
@@ -58,6 +75,8 @@ function codeOf(nodes: readonly Syntax[]): Code {
     paths: [...paths],
     selected: [...selected],
     strings: [...strings],
+    readers,
+    reads,
   };
 }
 
@@ -66,7 +85,8 @@ function isInert(node: Syntax, packages: ReadonlySet<string>): boolean {
   const all = (nodes: readonly Syntax[]) => nodes.every((child) => isInert(child, packages));
   switch (node.type) {
     case 'composite_literal':
-      return all(node.all('body'));
+      // A key of an interface type panics if its value cannot be hashed.
+      return !/\bmap\[(any|error|interface)\b/.test(node.text) && all(node.all('body'));
     case 'selector_expression':
       return packages.has(node.get('operand')!.text);
     case 'unary_expression':
@@ -112,6 +132,7 @@ export function behaviourOf(root: Syntax): Behaviour {
       embeds,
       isAlias: node.type === 'type_alias',
       head: headOf(node),
+      position: node.type === 'var_spec' ? loading.length : 0,
     });
 
   root.walk((node) => {
@@ -144,6 +165,7 @@ export function behaviourOf(root: Syntax): Behaviour {
   });
   return {
     tokens: fingerprintOf([root]),
+    isIgnored: !mayHold(constraintOf(root), (tag) => tag === 'ignore'),
     directives: directives.join('\n'),
     imports,
     load: loading.length > 0 ? codeOf(loading) : undefined,

@@ -2,10 +2,10 @@ import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import type { Snapshot } from '../../../model/snapshot';
 import { blobsOf } from '../../tree-sitter/select/manifests';
-import { keyOf, type Part, REFLECTION } from '../../tree-sitter/select/program';
+import { keyOf, type Part, REFLECTION, widest } from '../../tree-sitter/select/program';
 import { digest } from '../../tree-sitter/syntax';
 import { isUnder } from '../modules';
-import { dependenciesOf } from './dependencies';
+import { dependenciesOf, isLibrary } from './dependencies';
 import { isTestFile, type Packages } from './packages';
 import { interfaceMethods, plainPackages } from './standard-library';
 
@@ -47,6 +47,9 @@ export function createParts(snapshot: Snapshot, packages: Packages, members: boo
     const eager = units.filter(([name]) => isLinked || name === 'TestMain' || isAliased(name));
     const own = dependenciesOf(codes, packages);
     const isOpaque = unparsed.length > 0;
+    const startsLibrary = imports.some(
+      ({ path, names, folders }) => names.includes('_') && folders.length === 0 && isLibrary(path),
+    );
     return {
       ...own,
       kind: isOpaque ? 'widened' : 'loads',
@@ -66,8 +69,8 @@ export function createParts(snapshot: Snapshot, packages: Packages, members: boo
         ...eager.map(([name]) => keyOf('unit', folder, name)),
         keyOf('manifests', folder),
       ],
-      ...(isLinked && { reach: 'sources', mentions: [REFLECTION] }),
-      ...((isOpaque || (isLinked && own.reach === 'anything')) && { reach: 'anything' }),
+      reach: isOpaque ? 'anything' : widest([own.reach, isLinked || startsLibrary ? 'workspace' : 'nothing']),
+      ...(isLinked && { mentions: [REFLECTION] }),
     };
   }
 
@@ -87,6 +90,7 @@ export function createParts(snapshot: Snapshot, packages: Packages, members: boo
         files: [file],
         fingerprint,
         uses: [...own, ...around, keyOf('build', cwd)],
+        surelyLoads: [keyOf('build', cwd)],
       };
     },
 
@@ -113,9 +117,10 @@ export function createParts(snapshot: Snapshot, packages: Packages, members: boo
         symbol: units[0] && `${units[0].file}#${name}`,
         // A file's name is a build constraint too.
         fingerprint: digest([
-          ...units.flatMap(({ file, fingerprint }) => [
+          ...units.flatMap(({ file, fingerprint, position }) => [
             file,
             fingerprint,
+            position,
             packages.behaviourOf(file)!.directives,
           ]),
           ...methods.flatMap((method) => all.get(method)!.map(({ head }) => head)),
@@ -149,7 +154,8 @@ export function createParts(snapshot: Snapshot, packages: Packages, members: boo
       }
       const compiles = (path: string, isRemoved: boolean) => {
         const folder = posix.dirname(path);
-        if (NATIVE.test(path) || path.endsWith('.go')) return built.has(folder);
+        if (NATIVE.test(path)) return built.has(folder);
+        if (path.endsWith('.go')) return built.has(folder) && packages.filesIn(folder).includes(path);
         // Removing a file breaks the package that embeds it.
         if (isRemoved && !BUILD_INPUT.test(path))
           return [...built].some(

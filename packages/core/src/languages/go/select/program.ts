@@ -28,6 +28,7 @@ async function openProgram(snapshot: Snapshot, members: boolean): Promise<Progra
     explains: (path) =>
       path.endsWith('.go') &&
       !/(^|\/)testdata\//.test(path) &&
+      !packages.isIgnored(path) &&
       (path.endsWith('_test.go') || !packages.isCommand(path)),
     tokensOf: (path) => packages.behaviourOf(path)?.tokens ?? snapshot.files.get(path)?.blob,
   };

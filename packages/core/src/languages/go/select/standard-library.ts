@@ -12,6 +12,30 @@ export const listedPackages =
 export const spawns =
   /^(os\/exec|plugin|go\/(build|importer|parser))\.|^(os|syscall)\.(StartProcess|Exec|ForkExec)$|\/(testscript|testcontainers-go|go\/packages)\./;
 
+const standardRoots = words(`
+  archive bufio bytes cmp compress container context crypto database debug embed encoding errors expvar flag fmt go
+  hash html image index io iter log maps math mime net os path plugin reflect regexp runtime slices sort strconv
+  strings structs sync syscall testing text time unicode unique unsafe weak`);
+
+export const isStandard = (path: string): boolean => standardRoots.has(path.replace(/\/.*/, ''));
+
+/** The libraries that only compare values, which count as part of the runner. */
+export const assertionLibraries = /^github\.com\/(stretchr\/testify|google\/go-cmp)\//;
+
+/** What reads a file or a folder, in the standard library, as `path.Name`. */
+export const readsGivenPath = new RegExp(
+  [
+    /^(os|io\/ioutil)\.(Read(File|Dir|link)|Open\w*|Stat|Lstat|DirFS|Rename|Link|Symlink)$/,
+    /^path\/filepath\.(Walk|WalkDir|Glob|EvalSymlinks)$/,
+    /^net\/http\.(Dir|ServeFile)$/,
+    /^(archive\/zip\.OpenReader|crypto\/tls\.LoadX509KeyPair|debug\/\w+\.(Open|ReadFile))$/,
+    /^syscall\.(Open\w*|\w*[sS]tat|Access|Readlink|\w*Syscall\d*)$/,
+    /^net\/http\/cgi\./,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+);
+
 /** The exported methods of every interface type in the source of `listedPackages`, as of Go 1.26. */
 export const interfaceMethods = words(`
   Accept Addr AdjustStream AfterFunc Align AppendBinary AppendStackPointer AppendText AppendUint16

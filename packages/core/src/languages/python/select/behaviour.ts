@@ -1,8 +1,11 @@
 import type { Unparsed } from '../../../model/language';
 import { qualify } from '../../tree-sitter/facts';
 import { digest, fingerprintOf, type Syntax } from '../../tree-sitter/syntax';
-import { importsOf } from '../imports';
-import { type Code, dottedName, emptyCode, parametersOf, scan, withoutRepeats } from './code';
+import { importsOf, type PythonImport } from '../imports';
+import { checkedLayout } from './class-layout';
+import { type Code, emptyCode, scan, withoutRepeats } from './code';
+import { dottedName } from './dotted-name';
+import { fixtureParameters } from './fixture-parameters';
 import { isLiteral, misindentedLine, onlyHoldsNames } from './inert';
 
 /** A function, a method, a class without its methods, or a variable. Namesakes in one file are one unit. */
@@ -16,6 +19,7 @@ export interface Unit extends Code {
   /** Dotted names, or `?` for an expression that is not one. */
   readonly decorators: string[];
   readonly bases: string[];
+  /** Those that pytest would fill with fixtures, if it is a test or a fixture. */
   readonly parameters: string[];
   /** The pieces of its decorators' arguments. */
   readonly settings: string[];
@@ -28,16 +32,24 @@ export interface Behaviour {
   readonly tokens: string;
   /** What runs when the module loads. */
   readonly load: Code & { readonly fingerprint: string };
+  /** The imports that no condition, function or `try` surrounds. */
+  readonly sureImports: readonly PythonImport[];
+  /** The imports that the file's plain test functions start with. */
+  readonly testImports: readonly PythonImport[];
+  /** The names in the blocks that an import does not run, such as a main guard. */
+  readonly dormantNames: readonly string[];
   readonly units: readonly Unit[];
 }
 
 const NEVER_ON_IMPORT = /^(__name__\s*==\s*.__main__.|(\w+\.)?TYPE_CHECKING)$/;
 const isDefinition = ({ type }: Syntax) => /^(function|class|decorated)_definition$/.test(type);
+const isImport = ({ type }: Syntax) => type.startsWith('import');
 
 export function behaviourOf(root: Syntax): Behaviour | Unparsed {
   const misindented = misindentedLine(root);
   if (misindented) return { unparsed: `syntax error at line ${misindented}` };
   const load = emptyCode();
+  const dormant = emptyCode();
   const steps: string[] = [];
   const units = new Map<string, Unit>();
   const lazyAnnotations = root.named.some(
@@ -86,14 +98,20 @@ export function behaviourOf(root: Syntax): Behaviour | Unparsed {
     for (const { named } of statement.named.filter(({ type }) => type === 'decorator')) {
       const [decorator] = named as [Syntax];
       const dotted = dottedName(decorator.get('function') ?? decorator) ?? '?';
-      if (owner && /\.(setter|getter|deleter)$/.test(dotted)) continue;
+      const property = /^(.*)\.(setter|getter|deleter)$/.exec(dotted)?.[1];
+      if (owner && property) {
+        // It fails unless the property comes before it.
+        const decorators = units.get(qualify(owner.name, property))?.decorators ?? [];
+        if (!decorators.some((each) => each.endsWith('property'))) run(decorator, undefined);
+        continue;
+      }
       unit.decorators.push(dotted);
       unit.settings.push(...(decorator.get('arguments')?.text.match(/\w+=?/g) ?? []));
       scan(decorator, unit);
       if (!isLiteral(decorator)) run(decorator, undefined);
     }
     if (!isClass) {
-      unit.parameters.push(...parametersOf(node));
+      unit.parameters.push(...fixtureParameters(statement, owner !== undefined));
       scan(node, unit);
       for (const parameter of node.get('parameters')!.named) {
         evaluate(parameter.get('type'), owner);
@@ -101,6 +119,8 @@ export function behaviourOf(root: Syntax): Behaviour | Unparsed {
       }
       return evaluate(node.get('return_type'), owner);
     }
+    const layout = checkedLayout(statement);
+    if (layout) steps.push(layout);
     for (const base of node.get('superclasses')?.named ?? []) {
       const isKeyword = base.type === 'keyword_argument';
       if (!isKeyword)
@@ -116,6 +136,8 @@ export function behaviourOf(root: Syntax): Behaviour | Unparsed {
     const [name, type, value] = [node.get('left')!.text, node.get('type'), node.get('right')];
     const isStored = !value || onlyHoldsNames(value);
     const unit = owner ?? declare(name, 'variable', node, isStored ? fingerprintOf([node]) : '');
+    // An annotation alone binds nothing, so importing the name fails.
+    if (!owner && !value) unit.position += ' unbound';
     evaluate(type, owner);
     if (!isStored) run(node, owner);
     else if (value && !isLiteral(value)) run(value, owner, 'held');
@@ -137,7 +159,8 @@ export function behaviourOf(root: Syntax): Behaviour | Unparsed {
     steps.push(node.type);
     for (const child of node.named) {
       if (child.type !== 'block') visit(child, owner);
-      else if (!neverRuns) for (const inner of child.named) visit(inner, owner);
+      else if (neverRuns) scan(child, dormant);
+      else for (const inner of child.named) visit(inner, owner);
       steps.push(`end of ${child.type}`);
     }
   }
@@ -147,6 +170,22 @@ export function behaviourOf(root: Syntax): Behaviour | Unparsed {
   return {
     tokens: digest([fingerprintOf([root]), encoding]),
     load: { ...withoutRepeats(load), fingerprint: digest([...steps, encoding]) },
+    sureImports: root.named.filter(isImport).flatMap(importsOf),
+    testImports: root.named.flatMap(leadingImportsOfTest),
+    dormantNames: [...new Set(dormant.names)],
     units: [...units.values()].map(withoutRepeats),
   };
+}
+
+/** A decorator may skip a test, and so may any statement before an import. */
+function leadingImportsOfTest(node: Syntax): PythonImport[] {
+  if (node.type !== 'function_definition' || !node.get('name')?.text.startsWith('test')) return [];
+  const statements = node.get('body')?.named ?? [];
+  const end = statements.findIndex(
+    (statement) => !isImport(statement) && statement.named[0]?.type !== 'string',
+  );
+  return statements
+    .slice(0, end < 0 ? undefined : end)
+    .filter(isImport)
+    .flatMap(importsOf);
 }

@@ -1,9 +1,15 @@
+import type { ReadingCall } from '../../tree-sitter/select/path-patterns';
 import { piecesOf, REFLECTION } from '../../tree-sitter/select/program';
 import type { Syntax } from '../../tree-sitter/syntax';
 import { importsOf, plainString, type PythonImport } from '../imports';
+import { parametersOf } from './bindings';
+import { dottedName } from './dotted-name';
+import { readsOfFunction, readsOfMethod } from './file-access';
 
 /** Mentioned by code that may reach into any module that is loaded. */
 export const ANY_MODULE = '<any module>';
+/** Mentioned by code that patches a target whose name it builds, which imports that target's module. */
+export const BUILT_TARGET = '<built target>';
 
 /** What a stretch of code refers to. Only parameters count as locals, so it errs towards too much. */
 export interface Code {
@@ -21,6 +27,14 @@ export interface Code {
   /** Every identifier, and every word of its strings. */
   readonly names: string[];
   readonly strings: string[];
+  /** The calls whose path is known. Their callees are not among `paths`. */
+  readonly readers: ReadingCall[];
+  /** The patterns of the paths that it reads by methods such as `read_text`. */
+  readonly reads: string[];
+  /** The same for calls such as `x.exists()`, which read only if `x` is a path. */
+  readonly possibleReads: string[];
+  /** The fixtures that it asks for by a string. `?` is for a name that is computed. */
+  readonly fixtures: string[];
 }
 
 export const emptyCode = (): Code => ({
@@ -32,27 +46,15 @@ export const emptyCode = (): Code => ({
   targets: [],
   names: [],
   strings: [],
+  readers: [],
+  reads: [],
+  possibleReads: [],
+  fixtures: [],
 });
 
 export function withoutRepeats<Found extends Code>(code: Found): Found {
-  const { paths, held, annotations, modules, targets, names, strings } = code;
-  const lists = Object.entries({ paths, held, annotations, modules, targets, names, strings });
-  return { ...code, ...Object.fromEntries(lists.map(([key, list]) => [key, [...new Set(list)]])) };
-}
-
-export function dottedName(node: Syntax | undefined): string | undefined {
-  if (node?.type === 'identifier') return node.text;
-  if (node?.type === 'dotted_name') return node.named.map(({ text }) => text).join('.');
-  const object = node?.type === 'attribute' && dottedName(node.get('object'));
-  return object ? `${object}.${node.get('attribute')!.text}` : undefined;
-}
-
-export function parametersOf(definition: Syntax): string[] {
-  return (definition.get('parameters')?.named ?? []).flatMap((parameter) => {
-    let name = parameter;
-    while (name.named[0]) name = name.named[0];
-    return name.type === 'identifier' ? [name.text] : [];
-  });
+  const keys = Object.keys(emptyCode()) as (keyof Code)[];
+  return { ...code, ...Object.fromEntries(keys.map((key) => [key, [...new Set<unknown>(code[key])]])) };
 }
 
 type Mode = 'paths' | 'held' | 'annotations';
@@ -60,11 +62,16 @@ type Mode = 'paths' | 'held' | 'annotations';
 export function scan(node: Syntax, code: Code, mode: Mode = 'paths', locals: readonly string[] = []): void {
   const descend = (nodes: readonly Syntax[], inner = mode) =>
     nodes.forEach((child) => scan(child, code, inner, locals));
+  const read = node.type === 'attribute' ? readsOfMethod(node) : undefined;
+  if (read) code[read.isCertain ? 'reads' : 'possibleReads'].push(...read.patterns);
   const dotted = dottedName(node);
   if (dotted) {
     const names = dotted.split('.');
     code.names.push(...names);
-    if (!locals.includes(names[0]!)) code[mode].push(dotted);
+    if (locals.includes(names[0]!)) return;
+    const patterns = node.field === 'function' && node.parent ? readsOfFunction(node.parent) : undefined;
+    if (patterns) code.readers.push({ callee: dotted, patterns });
+    else code[mode].push(dotted);
     return;
   }
   switch (node.type) {
@@ -142,6 +149,13 @@ function understoodCall(call: Syntax, code: Code): boolean {
   }
   const isBuilt = first?.type === 'binary_operator' || (first?.type === 'string' && literal === undefined);
   if (/(^|\.)(patch|setattr|delattr)$/.test(callee) && isBuilt) code.names.push(ANY_MODULE, REFLECTION);
+  if (/(^|\.)(mock(er)?\.patch|monkeypatch\.(set|del)attr)$|^patch$/.test(callee) && isBuilt)
+    code.names.push(BUILT_TARGET);
+  // These take a module or a dictionary by name, and that name need not have a dot.
+  if (/(^|\.)patch\.(multiple|dict)$/.test(callee) && literal) code.targets.push(literal);
+  const method = call.get('function')?.text ?? '';
+  if (/\b(usefixtures|getfixturevalue)$/.test(method))
+    code.fixtures.push(...(call.get('arguments')?.named ?? []).map((name) => plainString(name) ?? '?'));
   if (/(^|\.)patch$/.test(callee) && first && literal === undefined) code.names.push(ANY_MODULE);
   return /^(get|has)attr$/.test(callee) && plainString(second) !== undefined;
 }

@@ -1,21 +1,35 @@
 import { type Key, keyOf, type Part, type Reach, REFLECTION, widest } from '../../tree-sitter/select/program';
 import { modulePathOf, type SourceRoots } from '../source-roots';
-import { fileModules, importsAnything, plainModules, spawns } from '../standard-library';
-import { ANY_MODULE, type Code } from './code';
+import { readsGivenPath } from '../standard-library';
+import { ANY_MODULE, BUILT_TARGET, type Code } from './code';
+import { isLibrary, isPlain, reachOf, type Use } from './externals';
 import type { Names, Target } from './names';
 
-export type Dependencies = Required<Pick<Part, 'uses' | 'guarded' | 'mentions' | 'reach' | 'strings'>>;
+export type Dependencies = Required<
+  Pick<Part, 'uses' | 'guarded' | 'mentions' | 'reach' | 'reads' | 'strings'>
+>;
+
+/** Mentioned by code that makes or gets an object for a path that may be in the workspace. */
+const PATH_OBJECTS = '<path objects>';
 
 const reflects = /^(builtins\.(getattr|hasattr|dir)|operator\.(attrgetter|methodcaller))$|\.get_type_hints$/;
 const seesOwnModule = /^builtins\.(globals|locals|vars|eval)$/;
 const reflectiveNames = /^__(dict|getattribute|annotations)__$/;
 const frameNames = /^(f_globals|f_locals|__globals__|getmodule)$/;
 const readingNames = /^(open|read_text|read_bytes|r?glob|iterdir|__file__|__path__|rootpath|rootdir|fspath)$/;
+const pathModules = /^(pathlib|importlib[._]resources)\b/;
+const pathNames = /^(rootpath|rootdir|inipath|startpath|invocation_params|fspath)$/;
 
 /** The keys to depend on for using a target's value. */
 export function keysOf(target: Target): Key[] {
   if (target.kind === 'unit') return [keyOf('unit', target.file, target.unit.name)];
   return target.kind === 'module' ? [keyOf(target.isWhole ? 'module' : 'load', target.path)] : [];
+}
+
+/** Whether a target is what a name means, and not a module on the way there or the last resort of a built-in name. */
+function isAnswer(target: Target): boolean {
+  if (target.kind === 'external') return !target.name.startsWith('builtins.');
+  return target.kind === 'unit' || (target.kind === 'module' && target.isWhole);
 }
 
 /** What a stretch of a file's code depends on. */
@@ -24,21 +38,31 @@ export function dependenciesOf(file: string, code: Code, names: Names, roots: So
   const mentions = [...code.names];
   const reach: Reach[] = [];
 
-  function useExternal(name: string) {
-    const top = name.split('.')[0]!;
-    const isKnown = top === 'builtins' || plainModules.has(top) || fileModules.has(top);
-    if (!isKnown || reflects.test(name) || seesOwnModule.test(name)) mentions.push(REFLECTION);
+  function useExternal(name: string, how: Use) {
+    if (!isPlain(name) || reflects.test(name) || seesOwnModule.test(name)) mentions.push(REFLECTION);
     if (seesOwnModule.test(name)) uses.add(keyOf('module', modulePathOf(file)));
     if (/^sys\.modules\b/.test(name)) mentions.push(ANY_MODULE);
-    if (!isKnown || fileModules.has(top)) reach.push('files');
-    if (importsAnything.test(name)) reach.push('sources');
-    if (spawns.test(name)) reach.push('anything');
+    if (pathModules.test(name)) mentions.push(PATH_OBJECTS);
+    reach.push(reachOf(name, how));
   }
-  function use(target: Target) {
+  function use(target: Target, hasKnownPath = false) {
     for (const key of keysOf(target)) uses.add(key);
-    if (target.kind === 'external') useExternal(target.name);
+    if (target.kind === 'external') useExternal(target.name, { hasKnownPath, isProvided: target.isProvided });
     if (target.kind === 'missing' && !roots.fileOf(target.path)) reach.push('files');
     if (target.kind === 'missing') uses.add(keyOf('extensions', target.path));
+  }
+  /** A module that no revision holds is generated or compiled, and may come from any file. */
+  function isUnseen(target: Target): boolean {
+    if (target.kind !== 'missing') return false;
+    const owner = roots.fileOf(target.path);
+    const { name = '' } = target;
+    return (
+      !owner || (owner.endsWith('__init__.py') && !name.startsWith('__') && !names.isMentioned(owner, name))
+    );
+  }
+  function useAll(targets: readonly Target[], hasKnownPath = false) {
+    for (const target of targets) use(target, hasKnownPath);
+    if (!targets.some(isAnswer) && targets.some(isUnseen)) reach.push('workspace');
   }
   function hold(target: Target, aspect: 'name' | 'shape') {
     if (target.kind === 'module') uses.add(keyOf('load', target.path));
@@ -46,11 +70,25 @@ export function dependenciesOf(file: string, code: Code, names: Names, roots: So
     else if (target.kind !== 'external') use(target);
   }
 
-  for (const path of code.paths) names.resolve(file, path, code.imports).forEach(use);
+  for (const path of code.paths) useAll(names.resolve(file, path, code.imports));
+  const reads = [...code.reads];
+  for (const { callee, patterns } of code.readers) {
+    const targets = names.resolve(file, callee, code.imports);
+    useAll(targets, true);
+    if (targets.some((target) => target.kind === 'external' && readsGivenPath.test(target.name)))
+      reads.push(...patterns);
+  }
   for (const path of code.held)
     for (const target of names.resolve(file, path, code.imports)) hold(target, 'shape');
   for (const found of code.imports) {
-    for (const target of names.follow(file, found)) hold(target, 'name');
+    // A library that is imported and never named is there for what its import does. A package may only pass it on.
+    const isPassedOn = found.path.length > 0 && file.endsWith('__init__.py');
+    const alias = found.alias || found.specifier.replace(/\..*/, '');
+    const isForEffect = alias !== '*' && !isPassedOn && !names.isMentioned(file, alias);
+    for (const target of names.follow(file, found)) {
+      if (isForEffect && target.kind === 'external' && isLibrary(target.name)) use(target);
+      else hold(target, 'name');
+    }
     if (found.alias !== '*') continue;
     for (const target of names.follow(file, { ...found, path: ['__all__'] })) {
       if (target.kind !== 'unit') continue;
@@ -61,7 +99,7 @@ export function dependenciesOf(file: string, code: Code, names: Names, roots: So
       }
     }
   }
-  for (const specifier of code.modules) names.follow(file, { specifier, path: [] }).forEach(use);
+  for (const specifier of code.modules) useAll(names.follow(file, { specifier, path: [] }));
   for (const dotted of code.targets) {
     const parts = dotted.split('.');
     for (let length = 1; length <= parts.length; length++) {
@@ -74,12 +112,20 @@ export function dependenciesOf(file: string, code: Code, names: Names, roots: So
   if (code.names.some((name) => reflectiveNames.test(name))) mentions.push(REFLECTION);
   if (code.names.some((name) => frameNames.test(name))) mentions.push(ANY_MODULE);
   if (code.names.some((name) => readingNames.test(name))) reach.push('files');
+  if (code.names.includes(BUILT_TARGET)) reach.push('sources');
+  if (code.names.some((name) => /^subprocess_(exec|shell)$/.test(name))) reach.push('anything');
+  const hasNodePath = code.names.includes('request') && code.names.includes('path');
+  if (hasNodePath || code.names.some((name) => pathNames.test(name))) mentions.push(PATH_OBJECTS);
   const annotated = code.annotations.flatMap((path) =>
     names.resolve(file, path, code.imports).flatMap(keysOf),
   );
   return {
     uses: [...uses],
-    guarded: [...new Set(annotated)].map((key) => ({ key, by: [REFLECTION] })),
+    guarded: [
+      ...[...new Set(annotated)].map((key) => ({ key, by: [REFLECTION] })),
+      ...code.possibleReads.map((pattern) => ({ key: keyOf('path', pattern), by: [PATH_OBJECTS] })),
+    ],
+    reads,
     mentions,
     reach: widest(reach),
     strings: code.strings,

@@ -1,7 +1,7 @@
 import type { Syntax } from '../../tree-sitter/syntax';
 import { plainString } from '../imports';
 import { builtinNames } from '../standard-library';
-import { dottedName } from './code';
+import { dottedName } from './dotted-name';
 
 const atoms = /^(integer|float|true|false|none|ellipsis)$/;
 

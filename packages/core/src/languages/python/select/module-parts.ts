@@ -1,19 +1,21 @@
 import { posix } from 'node:path';
 import { ownerOf } from '../../tree-sitter/facts';
 import { blobsOf, foldersAbove } from '../../tree-sitter/select/manifests';
-import { keyOf, type Part, REFLECTION } from '../../tree-sitter/select/program';
+import { keyOf, type Part, REFLECTION, widest } from '../../tree-sitter/select/program';
 import { append } from '../../tree-sitter/symbol-table';
 import { type ModulePath, modulePathOf } from '../source-roots';
 import { ANY_MODULE } from './code';
 import type { Context } from './context';
 import { dependenciesOf, keysOf } from './dependencies';
 import { isAutomatic } from './session';
+import { loadsOfImports } from './sure-loads';
 
 type Parts = Record<'load' | 'module' | 'extensions', (module: ModulePath) => Part>;
 
 const loaded = (module: ModulePath) => `<loaded ${module}>`;
 
-export function moduleParts({ snapshot, behaviourOf, roots, names, registration }: Context): Parts {
+export function moduleParts(context: Context): Parts {
+  const { snapshot, behaviourOf, roots, names, registration, session } = context;
   const children = new Map<ModulePath, ModulePath[]>();
   const native = new Map<string, string[]>();
   for (const file of [...snapshot.files.keys()].sort()) {
@@ -51,6 +53,7 @@ export function moduleParts({ snapshot, behaviourOf, roots, names, registration 
       }
 
       const own = dependenciesOf(file, behaviour.load, names, roots);
+      const requests = session.requestsOf(file, behaviour.load);
       const registered = behaviour.units.filter(
         (unit) => registration.isRegistered(file, unit) || isAutomatic(unit),
       );
@@ -69,8 +72,13 @@ export function moduleParts({ snapshot, behaviourOf, roots, names, registration 
           { key: keyOf('module', module), by: [ANY_MODULE] },
           ...classes.map(({ name }) => ({ key: keyOf('unit', file, name), by: ['__subclasses__'] })),
         ],
-        mentions: [...own.mentions, loaded(module)],
+        mentions: [...own.mentions, ...(requests.mentions ?? []), loaded(module)],
+        reach: widest([own.reach, requests.reach]),
         compiles: (path) => path === file,
+        surelyLoads: [
+          ...packages.map((folder) => keyOf('load', folder)),
+          ...loadsOfImports(context, file, behaviour.sureImports),
+        ],
       };
     },
 

@@ -8,9 +8,10 @@ import type { Behaviour, Unit } from './behaviour';
 export type Target =
   | { readonly kind: 'unit'; readonly file: string; readonly unit: Unit; readonly isWhole: boolean }
   | { readonly kind: 'module'; readonly path: ModulePath; readonly isWhole: boolean }
-  | { readonly kind: 'external'; readonly name: string }
+  /** `isProvided`: a module of the workspace answers to the name too, and is more likely meant. */
+  | { readonly kind: 'external'; readonly name: string; readonly isProvided?: boolean }
   /** A module has no such declaration. Its load-time code, or a compiled extension, may still provide the name. */
-  | { readonly kind: 'missing'; readonly path: ModulePath };
+  | { readonly kind: 'missing'; readonly path: ModulePath; readonly name?: string | undefined };
 
 export interface Names {
   unitsOf(file: string): ReadonlyMap<string, Unit>;
@@ -20,6 +21,8 @@ export interface Names {
   follow(file: string, found: Pick<PythonImport, 'specifier' | 'path'>): Target[];
   /** The names that a module binds, with those of its star imports. */
   boundIn(file: string): string[];
+  /** Whether a name is written anywhere in a file's code, other than in an import. */
+  isMentioned(file: string, name: string): boolean;
 }
 
 /** Order and conditions decide which binding of a name wins, so all of them are followed. */
@@ -28,6 +31,11 @@ export function createNames(behaviourOf: (file: string) => Behaviour | undefined
     (file: string) => new Map(behaviourOf(file)?.units.map((unit) => [unit.name, unit])),
   );
   const importsIn = (file: string) => behaviourOf(file)?.load.imports ?? [];
+  const mentionsIn = memoise((file: string) => {
+    const behaviour = behaviourOf(file);
+    const codes = behaviour ? [behaviour.load, ...behaviour.units] : [];
+    return new Set([...codes.flatMap(({ names }) => names), ...(behaviour?.dormantNames ?? [])]);
+  });
   const starred = (file: string) =>
     importsIn(file).flatMap(({ alias, specifier }) =>
       alias === '*' ? roots.find(file, specifier).paths : [],
@@ -72,7 +80,7 @@ export function createNames(behaviourOf: (file: string) => Behaviour | undefined
     if (found.length > 0 || isAsked) return [passed, ...found];
     return [
       passed,
-      { kind: 'missing', path: module },
+      { kind: 'missing', path: module, name: path[0] },
       ...(file ? inFile(file, ['__getattr__', '()'], seen) : []),
     ];
   }
@@ -81,21 +89,31 @@ export function createNames(behaviourOf: (file: string) => Behaviour | undefined
     file: string,
     { specifier, path }: Parameters<Names['follow']>[1],
     seen = new Set<string>(),
-  ) {
+  ): Target[] {
     const { paths, certain } = roots.find(file, specifier);
     const targets = paths.flatMap((module): Target[] =>
       roots.exists(module) || module === '.'
         ? inModule(module, path, seen)
         : [{ kind: 'missing', path: module }],
     );
-    return certain
-      ? targets
-      : [...targets, { kind: 'external', name: [specifier, ...path].join('.') } as const];
+    if (certain) return targets;
+    // A module inside a package is not importable by its own name, so it is no more than a library's namesake.
+    const isTopLevel = (module: ModulePath) => {
+      const root = posix.join(module, '../'.repeat(specifier.split('.').length), '.');
+      return roots.exists(module) && !roots.fileOf(root)?.endsWith('__init__.py');
+    };
+    const hasAnswer = targets.some(
+      (target) =>
+        target.kind === 'unit' || (target.kind === 'module' && target.isWhole && roots.fileOf(target.path)),
+    );
+    const isProvided = hasAnswer && paths.some(isTopLevel);
+    return [...targets, { kind: 'external', name: [specifier, ...path].join('.'), isProvided } as const];
   }
 
   return {
     unitsOf,
     follow,
+    isMentioned: (file, name) => mentionsIn(file).has(name),
     resolve(file, dotted, imports) {
       const targets = inFile(file, dotted.split('.'), new Set(), imports);
       const isBound =

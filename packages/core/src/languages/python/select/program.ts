@@ -9,10 +9,13 @@ import { fieldsOf, keyOf, type Part, type Program } from '../../tree-sitter/sele
 import { selectTests } from '../../tree-sitter/select/select';
 import { findSourceRoots } from '../source-roots';
 import type { Behaviour } from './behaviour';
+import { interpreterOf } from './interpreter';
 import { moduleParts } from './module-parts';
 import { createNames } from './names';
+import { findNamesakes } from './namesakes';
 import { findRegistration } from './registration';
 import { createSession } from './session';
+import { loadsOfTest } from './sure-loads';
 import { unitParts } from './unit-parts';
 
 const MANIFEST =
@@ -27,7 +30,7 @@ async function openProgram(snapshot: Snapshot, workspace: Workspace): Promise<Pr
   const roots = findSourceRoots(snapshot, workspace);
   const names = createNames(behaviourOf, roots);
   const registration = findRegistration(names, workspace.options.deferringWrappers);
-  const session = createSession(snapshot, [...files.keys()], names, registration);
+  const session = createSession(snapshot, [...files.keys()], names, registration, behaviourOf);
   const context = {
     snapshot,
     behaviourOf,
@@ -42,7 +45,18 @@ async function openProgram(snapshot: Snapshot, workspace: Workspace): Promise<Pr
     ...modules,
     ...units,
     manifests: findManifests(snapshot, MANIFEST),
-    test: (file, cwd, ...plugins) => session.test(file, cwd, plugins),
+    test: (file, cwd, ...plugins) => ({
+      ...session.test(file, cwd, plugins),
+      surelyLoads: loadsOfTest(context, file),
+    }),
+    path: (pattern) => ({
+      kind: 'reads',
+      note: 'looks at a path',
+      files: [],
+      fingerprint: '',
+      uses: [],
+      reads: [pattern],
+    }),
     shared: (file) => session.shared(file, false),
     hooks: (file) => session.shared(file, true),
   };
@@ -67,6 +81,8 @@ async function openProgram(snapshot: Snapshot, workspace: Workspace): Promise<Pr
       path.endsWith('.py') &&
       (/(^|\/)(test_[^/]*|conftest|[^/]*_test)\.py$/.test(path) ||
         (imported ??= new Set(findImported())).has(path)),
+    wayOf: ({ cwd }) => interpreterOf(snapshot, cwd),
+    clashesIn: ({ tests }) => findNamesakes(snapshot, tests),
     tokensOf: (path) => behaviourOf(path)?.tokens ?? snapshot.files.get(path)?.blob,
   };
 }

@@ -1,10 +1,12 @@
 import { posix } from 'node:path';
 import type { Snapshot } from '../../../model/snapshot';
+import { memoise } from '../../memoise';
 import { words } from '../../tree-sitter/import-rules';
 import { blobsOf, foldersAbove } from '../../tree-sitter/select/manifests';
 import { type Key, keyOf, type Part, REFLECTION } from '../../tree-sitter/select/program';
 import { modulePathOf } from '../source-roots';
-import type { Unit } from './behaviour';
+import type { Behaviour, Unit } from './behaviour';
+import type { Code } from './code';
 import { keysOf } from './dependencies';
 import type { Names, Target } from './names';
 import type { Registration } from './registration';
@@ -13,8 +15,9 @@ import type { Registration } from './registration';
 const ANY_FIXTURE = '<any fixture>';
 
 const givenFixtures = words(`
-  self cls cache capfd capfdbinary caplog capsys capsysbinary doctest_namespace mocker monkeypatch pytestconfig
-  record_property recwarn request subtests tmp_path tmp_path_factory tmpdir tmpdir_factory`);
+  self cls cache capfd capfdbinary caplog capsys capsysbinary doctest_namespace monkeypatch pytestconfig
+  record_property record_testsuite_property record_xml_attribute recwarn request subtests tmp_path tmp_path_factory
+  tmpdir tmpdir_factory mocker class_mocker module_mocker package_mocker session_mocker`);
 const collected = /test|^(setup|teardown)|^collect_ignore/i;
 
 /** The runner looks for these in the `__init__.py` of each package around a test. */
@@ -29,8 +32,8 @@ export interface Session {
   test(file: string, cwd: string, plugins: readonly string[]): Part;
   /** A `conftest.py` or a plugin. Tests outside its folder only share its hooks. */
   shared(file: string, hooksOnly: boolean): Part;
-  /** What a unit's parameters ask for beyond their names. */
-  requestsOf(unit: Unit): Pick<Part, 'mentions' | 'reach'>;
+  /** What the fixtures that code asks for bring beyond their names. */
+  requestsOf(file: string, code: Code | Unit): Pick<Part, 'mentions' | 'reach'>;
 }
 
 /** The conventions by which tests get code that they do not import: `conftest.py`, fixtures, hooks and plugins. */
@@ -39,6 +42,7 @@ export function createSession(
   sources: readonly string[],
   names: Names,
   registration: Registration,
+  behaviourOf: (file: string) => Behaviour | undefined,
 ): Session {
   const units = sources.flatMap((file) => [...names.unitsOf(file).values()]);
   const fixtures = new Set(units.filter(isFixture).map(({ name }) => name.split('.').at(-1)!));
@@ -47,6 +51,16 @@ export function createSession(
   const conftests = [...snapshot.files.keys()]
     .filter((file) => posix.basename(file) === 'conftest.py')
     .sort();
+  const namedValuesIn = memoise((file: string) => {
+    const behaviour = behaviourOf(file);
+    const codes = behaviour ? [behaviour.load, ...behaviour.units] : [];
+    const naming = codes.filter(
+      (code) => code.names.includes('parametrize') || code.names.includes('fixture'),
+    );
+    return new Set(
+      naming.flatMap(({ strings, fixtures }) => strings.filter((name) => !fixtures.includes(name))),
+    );
+  });
   const whole = (target: Target) =>
     target.kind === 'unit'
       ? [keyOf('whole', target.file, target.unit.name)]
@@ -120,14 +134,22 @@ export function createSession(
         compiles: (path) => path === file,
       };
     },
-    requestsOf(unit) {
-      const foreign = (asks(unit) ? unit.parameters : []).filter(
-        (name) => !fixtures.has(name) && !givenFixtures.has(name) && !unit.settings.includes(name),
+    requestsOf(file, code) {
+      const parameters = 'parameters' in code && asks(code) ? code.parameters : [];
+      const settings = 'settings' in code ? code.settings : [];
+      const foreign = [...parameters.filter((name) => !settings.includes(name)), ...code.fixtures].filter(
+        (name) => !fixtures.has(name) && !givenFixtures.has(name),
       );
       if (foreign.includes('pytester') || foreign.includes('testdir'))
         return { mentions: [ANY_FIXTURE], reach: 'anything' };
-      const isComputed = unit.names.includes('getfixturevalue');
-      return foreign.length > 0 || isComputed ? { mentions: [ANY_FIXTURE, REFLECTION], reach: 'files' } : {};
+      if (foreign.length === 0) return {};
+      // A plugin's fixture is a library's code. A name that the workspace gives to a fixture or to values is not one.
+      const owners = [
+        file,
+        ...conftests.filter((conftest) => foldersAbove(file).includes(posix.dirname(conftest))),
+      ];
+      const isOwn = (name: string) => owners.some((owner) => namedValuesIn(owner).has(name));
+      return { mentions: [ANY_FIXTURE, REFLECTION], reach: foreign.every(isOwn) ? 'files' : 'workspace' };
     },
   };
 }

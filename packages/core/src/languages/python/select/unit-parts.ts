@@ -31,7 +31,7 @@ export function unitParts({ roots, names, registration, session, members }: Cont
   return {
     unit: part('uses', (file, unit) => {
       const own = dependenciesOf(file, unit, names, roots);
-      const requests = session.requestsOf(unit);
+      const requests = session.requestsOf(file, unit);
       const uses = [...own.uses];
       const guarded = [...own.guarded];
       for (const member of membersOf(file, unit)) {

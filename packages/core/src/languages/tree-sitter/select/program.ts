@@ -4,8 +4,15 @@ import type { Suite } from '../../../model/test-target';
 /** Mentioned by code that may call any method of the values that it is given. */
 export const REFLECTION = '<reflection>';
 
-/** What code may depend on besides what it names. Each includes those before it. */
-export const reaches = ['nothing', 'files', 'sources', 'anything'] as const;
+/**
+ * What code may depend on besides what it names. Each includes those before it.
+ *
+ * - `files`: the data of the projects around it, and the files that its strings name.
+ * - `sources`: whatever a module that it imports by a computed name may, which is all but comments and lockfiles.
+ * - `workspace`: every file but lockfiles, which act only through their packages.
+ * - `anything`: lockfiles too, since a process may be a program of another language.
+ */
+export const reaches = ['nothing', 'files', 'sources', 'workspace', 'anything'] as const;
 export type Reach = (typeof reaches)[number];
 
 /** Something that a test can depend on: a declaration, a module's load-time code, a manifest. */
@@ -23,10 +30,14 @@ export interface Part {
   readonly guarded?: readonly { readonly key: Key; readonly by: readonly string[] }[];
   readonly mentions?: readonly string[];
   readonly reach?: Reach;
+  /** The patterns of the paths that it reads, as `knownEnd` gives them. */
+  readonly reads?: readonly string[];
   /** The pieces of its strings, which may name files. */
   readonly strings?: readonly string[];
   /** Whether a fault in this file that only a compiler sees fails a test that depends on this part. */
   readonly compiles?: (path: string, isRemoved: boolean) => boolean;
+  /** The parts that are compiled whenever this one is, and not only if some code runs. */
+  readonly surelyLoads?: readonly Key[];
 }
 
 /** Names a part in every revision. */
@@ -45,6 +56,10 @@ export interface Program {
   explains(path: string): boolean;
   /** Of a source file's whole text, without comments and layout. */
   tokensOf(path: string): string | undefined;
+  /** Equal for suites that compile a file alike, so that they can share a witness. Without it, no two do. */
+  wayOf?(suite: Suite): string;
+  /** The parts that cannot be loaded together in one run of the suite, each with the paths of all that clash. */
+  clashesIn?(suite: Suite): ReadonlyMap<Key, readonly string[]>;
 }
 
 export const widest = (all: readonly (Reach | undefined)[]): Reach =>

@@ -1,54 +1,89 @@
 import { posix } from 'node:path';
 import type { SelectRequest } from '../../../model/language';
 import { type Project, projectFinder } from '../../../model/workspace';
-import { type Key, piecesOf, type Program, reaches } from './program';
+import { memoise } from '../../memoise';
+import { patternExpression, UNKNOWN_PATH } from './path-patterns';
+import { type Key, piecesOf, type Program, type Reach, reaches } from './program';
+import { onlyInstalls, spellingFinder } from './readable-changes';
 import type { Walk } from './walk';
 
 export type ReadFinder = (walk: Walk, project: Project) => { key: Key; path: string } | undefined;
 
+interface Kinds {
+  /** Whether a file does more than the parts of the program account for. */
+  isData(path: string): boolean;
+  /** False for a source file of which only comments and layout changed. */
+  isRewritten(path: string): boolean;
+}
+
+interface Change {
+  readonly path: string;
+  readonly spellings: readonly string[];
+  /** The strings that name it in code. */
+  readonly names: readonly string[];
+  readonly onlyInstalls: boolean;
+  readonly project: Project | undefined;
+}
+
 /** Finds a changed file that a test may read, import by a computed name, or run. */
-export function findReads(
-  { comparison, workspace }: SelectRequest,
-  head: Program,
-  isData: (path: string) => boolean,
-  isChangedSource: (path: string) => boolean,
-): ReadFinder {
+export function findReads({ comparison, workspace }: SelectRequest, head: Program, kinds: Kinds): ReadFinder {
   const projectOf = projectFinder(workspace.projects);
   const byName = new Map(workspace.projects.map((project) => [project.name, project]));
-  const changes = comparison.changes.map(({ path }) => {
-    const extension = posix.extname(path);
-    const [base, patterns] = [piecesOf(posix.basename(path)), extension ? [extension, `*${extension}`] : []];
-    // A folder's name says little about a source file, since code names its own package all the time.
-    const names = [
-      ...base,
-      ...patterns,
-      ...(isData(path) ? piecesOf(posix.dirname(path).replace(/^\.$/, '')) : []),
-    ];
-    return { path, names, isData: isData(path), isSource: isChangedSource(path), project: projectOf(path) };
+  const spellingsOf = spellingFinder(comparison.head);
+  const changes = comparison.changes.map(({ path }): Change => {
+    const installs = onlyInstalls(comparison, path);
+    const names = installs ? [posix.basename(path)] : namesOf(path, kinds.isData(path));
+    return { path, spellings: spellingsOf(path), names, onlyInstalls: installs, project: projectOf(path) };
   });
+  const readable = changes.filter((change) => !change.onlyInstalls);
+  const changeMatching = memoise((pattern: string): Change | undefined => {
+    if (pattern === UNKNOWN_PATH) return readable[0];
+    const expression = patternExpression(pattern);
+    return readable.find(({ spellings }) => spellings.some((path) => expression.test(path)));
+  });
+
+  /** What a test's strings name, and the data of the projects that it loads or depends on. */
+  function changeNearby(walk: Walk, own: Project): Change | undefined {
+    const parts = [...walk.keys()].map(head.part);
+    const strings = new Set(parts.flatMap((part) => part.strings ?? []));
+    const loaded = new Set(parts.map(({ files }) => files[0] ?? own.root));
+    const near = new Set([own, ...[...loaded].map(projectOf)]);
+    for (const project of near) for (const name of project?.dependencies ?? []) near.add(byName.get(name));
+    // A path may come from a setting, so a file that no project owns counts too, unless it is a note at the root.
+    const isNear = ({ path, project }: Change) => (project ? near.has(project) : !/^[^/]*\.md$/.test(path));
+    return (
+      readable.find((change) => kinds.isData(change.path) && isNear(change)) ??
+      changes.find(({ names }) => names.some((name) => strings.has(name)))
+    );
+  }
+
+  const withinReach: Record<Reach, Change | undefined> = {
+    nothing: undefined,
+    files: undefined,
+    sources: readable.find(({ path }) => kinds.isRewritten(path)),
+    workspace: readable[0],
+    anything: changes[0],
+  };
 
   return (walk, own) => {
     let reader: Key | undefined;
-    let reach = 0;
+    let widest: Reach = 'nothing';
     for (const key of walk.keys()) {
-      const level = reaches.indexOf(head.part(key).reach ?? 'nothing');
-      if (level > reach) [reader, reach] = [key, level];
+      const { reach = 'nothing', reads = [] } = head.part(key);
+      const [read] = reads.flatMap((pattern) => changeMatching(pattern) ?? []);
+      if (read) return { key, path: read.path };
+      if (reaches.indexOf(reach) > reaches.indexOf(widest)) [reader, widest] = [key, reach];
     }
     if (!reader) return undefined;
-
-    const parts = [...walk.keys()].map(head.part);
-    const strings = new Set(parts.flatMap((part) => part.strings ?? []));
-    const near = new Set([
-      own,
-      ...[...new Set(parts.map(({ files }) => files[0] ?? own.root))].map(projectOf),
-    ]);
-    for (const project of near) for (const name of project?.dependencies ?? []) near.add(byName.get(name));
-    const change = changes.find(({ path, names, isData, isSource, project }) => {
-      if (reaches[reach] === 'anything' || (reaches[reach] === 'sources' && isSource)) return true;
-      // A path may come from a setting, so a file that no project owns counts too, unless it is a note at the root.
-      const isNear = project ? near.has(project) : !/^[^/]*\.md$/.test(path);
-      return (isData && isNear) || names.some((name) => strings.has(name));
-    });
+    const change = withinReach[widest] ?? changeNearby(walk, own);
     return change && { key: reader, path: change.path };
   };
+}
+
+function namesOf(path: string, isData: boolean): string[] {
+  const extension = posix.extname(path);
+  const patterns = extension ? [extension, `*${extension}`] : [];
+  // A folder's name says little about a source file, since code names its own package all the time.
+  const folders = isData ? piecesOf(posix.dirname(path).replace(/^\.$/, '')) : [];
+  return [...piecesOf(posix.basename(path)), ...patterns, ...folders];
 }

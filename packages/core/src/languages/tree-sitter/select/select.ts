@@ -3,8 +3,12 @@ import { loadFacts } from '../../../facts/load';
 import type { SelectRequest, SelectResult } from '../../../model/language';
 import type { Reason, Step } from '../../../model/selection';
 import type { Comparison, Snapshot } from '../../../model/snapshot';
+import type { Suite } from '../../../model/test-target';
+import { projectFinder } from '../../../model/workspace';
+import { addWitnesses, type Loading } from '../../../select/witnesses';
 import { memoise } from '../../memoise';
 import type { SourceFacts } from '../facts';
+import { findCompiledFiles } from './compiled-files';
 import { type Key, type Part, type Program } from './program';
 import { findReads } from './reads';
 import { type Walk, walk } from './walk';
@@ -42,14 +46,8 @@ export async function selectTests(
     const files = [...after.files, ...before.files];
     return files.find((file) => kinds.has(file)) ?? (files.some(isIgnored) ? undefined : (files[0] ?? '.'));
   });
-  const rewritten = [...kinds.keys()].filter(isRewritten);
-  const compiledBy = memoise((key: string) =>
-    [base, head].flatMap((program) => {
-      const { compiles } = program.part(key);
-      return compiles ? rewritten.filter((path) => compiles(path, kinds.get(path) === 'removed')) : [];
-    }),
-  );
-  const readBy = findReads(request, head, isData, (path) => isSource(path) && isRewritten(path));
+  const compiledIn = findCompiledFiles(comparison, base, head, isRewritten);
+  const readBy = findReads(request, head, { isData, isRewritten });
 
   /** From a part back to the test. */
   const chainOf = (reached: Walk, key: Key): Step[] => {
@@ -68,16 +66,19 @@ export async function selectTests(
     chain: [change, ...chainOf(reached, key)],
   });
 
-  const selected = suites.map(({ project, suite }) => {
+  const projectOf = projectFinder(request.workspace.projects);
+  const loadings: Loading[] = [];
+  const selected = suites.map(({ project, target, suite }) => {
     const reasons = new Map<string, Reason>();
-    /** For each rewritten file, the first test that would compile it. */
-    const compilers = new Map<string, [string, Reason]>();
-    const compiled = new Set<string>();
+    const way = head.wayOf?.(suite) ?? project.name;
+    const clashes = newClashes(base, head, suite);
     for (const test of suite.tests) {
-      const reached = walk(head, head.rootOf(test, suite));
+      const root = head.rootOf(test, suite);
+      const reached = walk(head, root);
       const keys = [...reached.keys()];
       const changed = keys.find(changeIn);
       const read = changed ? undefined : readBy(reached, project);
+      const clash = clashes.find(([key]) => reached.has(key));
       if (changed) {
         const { kind, note, line, symbol } = head.part(changed);
         const file = changeIn(changed)!;
@@ -89,23 +90,28 @@ export async function selectTests(
         const kind = head.part(read.key).kind === 'widened' ? 'widened' : 'reads';
         const message = `${head.part(read.key).note}, which may read or run ${read.path}`;
         reasons.set(test, because(reached, read.key, kind, message, { file: read.path, note: 'changed' }));
+      } else if (clash) {
+        const [key, paths] = clash;
+        const message = `loads one of ${paths.join(' and ')}, which now have the same name`;
+        const step = { file: head.part(key).files[0] ?? test, note: 'has a new namesake' };
+        reasons.set(test, because(reached, key, 'loads', message, step));
       }
-      for (const key of keys) {
-        for (const path of compiledBy(key)) {
-          if (reasons.has(test)) compiled.add(path);
-          if (compiled.has(path) || compilers.has(path)) continue;
-          const message = `compiles ${path}, which no other selected test does`;
-          compilers.set(path, [
-            test,
-            because(reached, key, 'types', message, { file: path, note: 'changed' }),
-          ]);
-        }
+      for (const [file, certain] of compiledIn(reached, root)) {
+        const loader = { test, target, selected: reasons, isNear: projectOf(file) === projectOf(test) };
+        loadings.push({ file, way, why: 'whose code changed', certain, loader });
       }
     }
-    for (const [path, compiler] of compilers) if (!compiled.has(path)) reasons.set(...compiler);
     return reasons;
   });
+  addWitnesses(loadings);
   return { selected, ...(await describeChanges(comparison, [...kinds.keys()].filter(isSource))) };
+}
+
+/** A clash that the base had too is harmless, because the base is green. */
+function newClashes(base: Program, head: Program, suite: Suite): [Key, readonly string[]][] {
+  const known = base.clashesIn?.(suite);
+  const clashes = [...(head.clashesIn?.(suite) ?? [])];
+  return clashes.filter(([key, paths]) => paths.some((path) => !known?.get(key)?.includes(path)));
 }
 
 async function describeChanges({ base, head, changes }: Comparison, paths: readonly string[]) {
