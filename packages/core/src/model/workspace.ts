@@ -62,6 +62,6 @@ export function projectFinder(projects: readonly Project[]): (path: string) => P
       const project = byRoot.get(path.slice(0, end));
       if (project) return project;
     }
-    return byRoot.get('.');
+    return path.startsWith('../') ? undefined : byRoot.get('.');
   };
 }

@@ -16,5 +16,5 @@ export const javascript: Language = {
   judgesConfig: async (comparison, path) =>
     (await import('./select/manifests')).addedAliases(comparison, path) !== undefined,
   costs: async (request) => (await import('./select/costs')).costs(request),
-  select: async (request) => (await import('./select/select')).select(request),
+  select: async (...given) => (await import('./select/select')).select(...given),
 };

@@ -1,6 +1,6 @@
 import type { SelectRequest, SelectResult } from '../../../model/language';
+import type { UntrackedChanges } from '../../../model/packages';
 import type { Reason } from '../../../model/selection';
-import { diffPackages } from '../../../packages/diff';
 import { ProjectGraph } from '../../../select/project-graph';
 import { isSource } from '../extensions';
 import type { ModuleFacts } from '../facts/model';
@@ -16,15 +16,15 @@ import { configNames } from './named-configs';
 import { selectGroups } from './select-group';
 import { selectByInputs } from './suite-inputs';
 
-export async function select(request: SelectRequest): Promise<SelectResult> {
+export async function select(
+  request: SelectRequest,
+  { packages, outputs }: UntrackedChanges,
+): Promise<SelectResult> {
   const { comparison, workspace, suites } = request;
   const paths = comparison.changes.map(({ path }) => path);
   const changedSet = new Set(paths);
   const projects = new ProjectGraph(workspace.projects);
-  const [{ groups, head, base }, packages] = await Promise.all([
-    openGroups(request, projects),
-    diffPackages(comparison),
-  ]);
+  const { groups, head, base } = await openGroups(request, projects);
   const referenced = new Set(groups.flatMap(({ closure }) => [...closure.keys()]));
 
   const checked = suites
@@ -51,7 +51,10 @@ export async function select(request: SelectRequest): Promise<SelectResult> {
     );
   // After an edit to code that tests import, and to nothing else, only what leads to it has to be looked at.
   const plain =
-    !reresolved && enumMembers.size === 0 && paths.every((path) => isSource(path) && referenced.has(path));
+    !reresolved &&
+    !packages.any &&
+    enumMembers.size === 0 &&
+    paths.every((path) => isSource(path) && referenced.has(path));
   const isEdited = (path: string): boolean => changedSet.has(path);
   const mayDiffer = (file: string): boolean => structural || isEdited(file);
   const suspects = groups.map(({ closure }) =>
@@ -63,7 +66,14 @@ export async function select(request: SelectRequest): Promise<SelectResult> {
   }
 
   const manifests = new Manifests(comparison, configNames(request));
-  const changes = new Changes(comparison, packages, projects, (path) => referenced.has(path), manifests);
+  const changes = new Changes(
+    comparison,
+    packages,
+    projects,
+    (path) => referenced.has(path),
+    manifests,
+    outputs,
+  );
   // The checker sees a declaration that is imported, or that a checked project or a shared tsconfig includes.
   const visible = (checksTypes ? versions : []).filter(({ path }) => {
     if (referenced.has(path) || path.endsWith('.d.ts')) return true;
