@@ -95,6 +95,6 @@ test('the variable adds symbols to plain nx graph, and to no other command or ha
 
   const cache = { NX_CACHE_DIRECTORY: join(root, '.nx/cache') };
   expect(nx(['run', 'cart:say'], { ...cache, ...env })).not.toContain('read the output from the cache');
-  write({ '.nx/impact/uses-1.json': null });
+  write({ '.nx/impact/uses/uses-1.json': null });
   expect(nx(['run', 'cart:say'], cache)).toContain('read the output from the cache');
 });

@@ -1,6 +1,6 @@
 // The whole command, with real Nx and Jest, on a bad disk and on inputs at the limits.
-import { execFileSync, spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { execFileSync, spawnSync, type StdioOptions } from 'node:child_process';
+import { openSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Selection } from '@nx-impact/core/model/selection';
 import { bin, cleanEnv, createRepository, type Files } from '@nx-impact/testing/repository';
@@ -68,12 +68,19 @@ describe('a cache', () => {
 
   test.each<[string, (text: string) => string]>([
     ['cut short', (text) => text.slice(0, text.length / 2)],
-    ['of another shape', () => '[{ "version": 0 }]'],
+    ['of another shape', () => '[null]'],
   ])('whose every file is %s costs only time', (_, damage) => {
     for (const file of stored().filter((path) => !path.endsWith('.gitignore')))
       writeFileSync(file, damage(readFileSync(file, 'latin1')), 'latin1');
     expectRightAnswer();
   });
+});
+
+test('a standard output that is full ends in a message', () => {
+  const stdio: StdioOptions = ['ignore', openSync('/dev/full', 'w'), 'pipe'];
+  const { status, stderr } = spawnSync(process.execPath, [bin, '--help'], { stdio, encoding: 'utf8' });
+  expect(stderr).toMatch(/^nx-impact: Could not write the output \(ENOSPC.*\n$/);
+  expect(status).toBe(2);
 });
 
 test('inputs at and past the limits are judged with a heap of 512 MB', () => {

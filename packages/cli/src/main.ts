@@ -11,10 +11,19 @@ const program = new Command('nx-impact')
   .exitOverride();
 for (const register of commands) register(program);
 
-// A reader such as `head` may leave before the output ends.
+let outputWasLost = false;
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
+  // A reader such as `head` may leave before the output ends.
+  if (error.code === 'EPIPE' || outputWasLost) return;
+  outputWasLost = true;
+  console.error(
+    `nx-impact: Could not write the output (${error.message}): free some space, or send it elsewhere.`,
+  );
+  // The command may still set an exit code of its own.
+  process.once('exit', () => (process.exitCode = COULD_NOT_RUN));
 });
+// There is nowhere left to report this, and a lost remark is no reason to fail.
+process.stderr.on('error', () => {});
 
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) {

@@ -63,6 +63,8 @@ test.each([
   [['outline', '.nx/deep.ts'], 'the parser crashed'],
   [['graph', '--file', 'graph.png'], '.html or .json'],
   [['merge', 'nx.json', '--out', 'docs/graph.json'], 'nx.json is not an exported graph'],
+  [['merge', 'docs/graph.json', '--out', 'nx.json'], 'nx.json exists and is not an exported graph'],
+  [['merge', 'docs/graph.json', '--out', 'docs'], 'docs exists and is not an exported graph'],
 ])('%j ends in a clear error', (args, message) => {
   write({ '.nx/broken.ts': 'function (', '.nx/deep.ts': '['.repeat(50_000) + ']'.repeat(50_000) });
   expect(cli(args)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(message) });

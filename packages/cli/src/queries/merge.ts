@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { emptyDocument, joinGraphs, mergeGraphs } from '@nx-impact/core/export/merge';
 import { layoutOf, parseExport } from '@nx-impact/core/export/read';
 import { serialise, writeExport, type Layout } from '@nx-impact/core/export/write';
@@ -18,6 +19,7 @@ export async function merge(files: readonly string[], { ancestor, out, lines }: 
   if (ancestor !== undefined && files.length !== 2) {
     throw new UserError('A three-way merge takes two graphs besides --ancestor: ours, then theirs.');
   }
+  if (out !== undefined && out !== '-' && !files.includes(out)) await refuseToOverwrite(out);
   const texts = await Promise.all(files.map((file) => readInput(file, SIZE_LIMIT)));
   const documents = texts.map((text, i) => parseExport(text, files[i]!));
   const chosen = lines === undefined ? undefined : lines ? 'lines' : 'compact';
@@ -32,4 +34,20 @@ export async function merge(files: readonly string[], { ancestor, out, lines }: 
   // As a driver it says nothing, since the names are those of git's temporary files.
   if (out === files[0]) writeExport(out!, text);
   else deliver(text, out);
+}
+
+/** Only an earlier graph may be replaced, or an empty file such as `mktemp` makes. */
+async function refuseToOverwrite(out: string): Promise<void> {
+  const stats = statSync(out, { throwIfNoEntry: false });
+  if (!stats || (stats.isFile() && stats.size === 0)) return;
+  const refusal = new UserError(
+    `${out} exists and is not an exported graph: choose another path for --out, or delete it.`,
+  );
+  if (!stats.isFile()) throw refusal;
+  const text = await readInput(out, SIZE_LIMIT);
+  try {
+    parseExport(text, out);
+  } catch {
+    throw refusal;
+  }
 }

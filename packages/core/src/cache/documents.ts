@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
 import { cacheFolder } from '../model/installation';
 import { writeCacheFile } from './write';
 
@@ -22,15 +23,26 @@ export function documentCache<Value>(root: string, name: string, limit: number):
     read(key) {
       const file = join(folder, `${key}.json`);
       attempt(() => utimesSync(file, new Date(), new Date()));
-      return attempt(
-        () => JSON.parse(readFileSync(file, 'utf8').replaceAll(ROOT_MARK, () => rootInJson)) as Value,
-      );
+      const json = attempt(() => unsealed(key, readFileSync(file, 'utf8')));
+      return json === undefined
+        ? undefined
+        : (JSON.parse(json.replaceAll(ROOT_MARK, () => rootInJson)) as Value);
     },
     write(key, value) {
-      if (writeCacheFile(root, join(name, `${key}.json`), withoutRoot(JSON.stringify(value))))
-        attempt(() => prune(folder, limit));
+      const text = sealed(key, withoutRoot(JSON.stringify(value)));
+      if (writeCacheFile(root, join(name, `${key}.json`), text)) attempt(() => prune(folder, limit));
     },
   };
+}
+
+/** With a checksum, a reader gets the very value that was written under this key, and need not check its shape. */
+function sealed(key: string, json: string): string {
+  return `[${crc32(json, crc32(key))},${json}]`;
+}
+
+function unsealed(key: string, text: string): string | undefined {
+  const json = text.slice(text.indexOf(',') + 1, -1);
+  return text.startsWith(`[${crc32(json, crc32(key))},`) ? json : undefined;
 }
 
 function prune(folder: string, limit: number) {

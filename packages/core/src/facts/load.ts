@@ -1,11 +1,9 @@
-import { statSync } from 'node:fs';
-import { extname, join } from 'node:path';
+import { extname } from 'node:path';
 import { parserVersion } from '../languages/parser-version';
 import { languageOf, languages } from '../languages/registry';
 import { bundlePath } from '../model/installation';
 import type { FactsTable, Unparsed } from '../model/language';
 import type { Snapshot } from '../model/snapshot';
-import { hashNameOf, objectId } from '../snapshot/entries';
 import { isToBlame, refusalOf } from './limits';
 import { createLine, type Line } from './pack';
 import { Pool } from './pool';
@@ -115,7 +113,8 @@ async function parse(
       key,
       text,
       extension: extname(path),
-      authentic: isAuthentic(snapshot, path, text),
+      // A file that was saved after the snapshot was taken must not have its facts filed under the old id.
+      authentic: !snapshot.outdated?.has(path),
       refused: refusalOf(text),
     };
   });
@@ -126,9 +125,9 @@ async function parse(
   const entries = sources.map(({ key, text, authentic, refused }) => {
     const answer: Answer = refused ? { failure: refused } : answers[next++]!;
     const line = 'json' in answer ? createLine(key, answer.json) : refusal(key, answer.failure, !refused);
+    if (!authentic) return { line };
     // Any other failure may be the machine's fault, so the next command tries again.
     if ('failure' in answer && !refused && !(answer.fatal && isToBlame(text))) return store.remember(line);
-    if (!authentic) return { line };
     lasting.push(line);
     return store.remember(line);
   });
@@ -138,15 +137,4 @@ async function parse(
 
 function refusal(key: string, unparsed: string, accidental = false) {
   return createLine(key, JSON.stringify({ unparsed, ...(accidental && { accidental }) } satisfies Unparsed));
-}
-
-/** A file that was saved after the snapshot was taken must not have its facts filed under the old id. */
-function isAuthentic({ root, files }: Snapshot, path: string, text: string) {
-  const { blob } = files.get(path)!;
-  const matches = (content: string) => objectId(hashNameOf(blob), content) === blob;
-  if (matches(text)) return true;
-  // Git or the decoder may have converted it.
-  const changedAt = statSync(join(root, path), { throwIfNoEntry: false })?.ctimeMs ?? 0;
-  const lf = text.replaceAll('\r\n', '\n');
-  return changedAt < performance.timeOrigin || [lf, `\uFEFF${lf}`, `\uFEFF${text}`].some(matches);
 }

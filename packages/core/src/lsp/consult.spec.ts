@@ -95,6 +95,22 @@ test('a server that goes by the protocol is told of the folders that it asks for
   expect(await totals()).toEqual(['shop.py#Cart.total server']);
 });
 
+test('answers that were given while a file was different are dropped', async () => {
+  const program = 'node_modules/.bin/pyright-langserver';
+  const server = `#!/usr/bin/env node
+    ${connect}
+    connection.onRequest('textDocument/definition', ({ textDocument: { uri } }) => {
+      for (const text of ['x = 1', '']) require('fs').writeFileSync('other.py', text);
+      return { uri: uri.replace('main.py', 'shop.py'), range: { start: { line: 1 } } };
+    });`;
+  const { root, consult, totals } = workspaceWith({ ...python, [program]: server }, false);
+  chmodSync(join(root, program), 0o755);
+  expect(await consult()).toMatchObject([
+    { answered: 0, problem: expect.stringContaining('changed meanwhile') },
+  ]);
+  expect(await totals()).toEqual(tie);
+});
+
 describe('a faulty server costs only its answers, and leaves no process', () => {
   const definition = (handler: string) =>
     `${connect} connection.onRequest('textDocument/definition', () => ${handler});`;

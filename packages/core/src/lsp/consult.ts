@@ -1,6 +1,7 @@
+import { observeDisturbance } from '../cache/disturbance';
 import type { SymbolGraph } from '../model/graph';
 import type { Snapshot } from '../model/snapshot';
-import { readAnswers, writeAnswers } from './answers';
+import { readAnswers, writeAnswers, type Answers } from './answers';
 import { askServer } from './ask';
 import { openQuestions, placeOf } from './questions';
 
@@ -19,6 +20,25 @@ export async function consultServers(
   limitSeconds: number,
 ): Promise<Consultation[]> {
   const known = readAnswers(snapshot, graph);
+  const { answer: consultations, disturbance } = await observeDisturbance(snapshot, () =>
+    askOpenQuestions(snapshot, graph, known, limitSeconds),
+  );
+  // Folders are left out, since servers put their own caches beside the code.
+  if (snapshot.outdated?.size || disturbance.touches(snapshot.files.keys())) {
+    const problem = 'its answers were dropped, as files changed meanwhile or the cache is read-only';
+    return consultations.map((asked) => (asked.answered > 0 ? { ...asked, answered: 0, problem } : asked));
+  }
+  writeAnswers(snapshot, graph, known);
+  return consultations;
+}
+
+/** Adds the answers to `known`. */
+async function askOpenQuestions(
+  snapshot: Snapshot,
+  graph: SymbolGraph,
+  known: Answers,
+  limitSeconds: number,
+): Promise<Consultation[]> {
   const open = openQuestions(graph).filter((question) => !known.get(question.file)?.[placeOf(question)]);
   const languageOf = ({ file }: { file: string }) => graph.nodes.get(file)!.language;
   const consultations: Consultation[] = [];
@@ -38,6 +58,5 @@ export async function consultServers(
     const answered = [...answers.values()].filter(({ length }) => length > 0).length;
     consultations.push({ language, server, asked: questions.length, answered, problem });
   }
-  writeAnswers(snapshot, graph, known);
   return consultations;
 }

@@ -18,3 +18,7 @@ test('a refusal of the operating system needs no stack, and a bug does', async (
     false,
   ]);
 });
+
+test('nor does a NUL that a configuration puts into a path or a variable', async () => {
+  expect(isUsersToFix(await readFile('a\0b').catch((error: unknown) => error))).toBe(true);
+});

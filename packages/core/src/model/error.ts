@@ -13,5 +13,8 @@ export function messageOf(thrown: unknown): string {
 
 /** Whether the cause is outside this package, as a refusal of the operating system is, so that a stack would not help. */
 export function isUsersToFix(thrown: unknown): boolean {
-  return thrown instanceof UserError || typeof (thrown as NodeJS.ErrnoException | null)?.syscall === 'string';
+  const { syscall, code, message } = (thrown ?? {}) as Partial<NodeJS.ErrnoException>;
+  // A NUL in an argument, a variable or a path can only have come from the workspace's configuration.
+  const hasNul = code === 'ERR_INVALID_ARG_VALUE' && /without null bytes/.test(message ?? '');
+  return thrown instanceof UserError || typeof syscall === 'string' || hasNul;
 }

@@ -16,6 +16,8 @@ export interface Snapshot {
   /** Reads many files at once, as text without a byte-order mark. Paths that are not in `files` are left out. */
   readAll(paths: readonly string[]): ReadonlyMap<string, string>;
   read(path: string): string | undefined;
+  /** The files that had changed on disk by the time that they were read. Nothing made from their text may be stored. */
+  readonly outdated?: ReadonlySet<string>;
 }
 
 /** What to compare, with the meanings and the precedence that Nx gives these flags. */

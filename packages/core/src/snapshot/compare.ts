@@ -49,14 +49,17 @@ async function compare(
   headRef: string | undefined,
   workingTree: Snapshot | Promise<Snapshot> | undefined,
 ): Promise<Comparison> {
+  // The working tree may have been listed at any time since this process began.
+  const listedAt = performance.timeOrigin;
   const [commit, files, revision, checkout] = await Promise.all([
     baseCommit,
     baseCommit.then((commit) => listCommit(root, commit)),
     headRef ? openSnapshot(root, headRef) : undefined,
     workingTree ?? openSnapshot(root),
   ]);
-  const base = createSnapshot(root, commit, files, checkout.files);
-  const head = revision ? createSnapshot(root, revision.commit, revision.files, checkout.files) : checkout;
+  const onDisk = { files: checkout.files, listedAt };
+  const base = createSnapshot(root, commit, files, onDisk);
+  const head = revision ? createSnapshot(root, revision.commit, revision.files, onDisk) : checkout;
   return { base, head, changes: changesBetween(base, head) };
 }
 

@@ -14,11 +14,12 @@ export async function openSnapshot(root: string, revision?: string): Promise<Sna
     const commit = await commitOf(real, revision);
     return createSnapshot(real, commit, await listCommit(real, commit), undefined);
   }
+  const listedAt = Date.now();
   const files = await listWorkingTree(real);
   if (files.size === 0 && (await askGit(real, ['check-ignore', '.']))) {
     throw new UserError(
       `The enclosing git repository ignores ${real}, so no change shows: run git init in it.`,
     );
   }
-  return createSnapshot(real, undefined, files, files);
+  return createSnapshot(real, undefined, files, { files, listedAt });
 }

@@ -16,8 +16,11 @@ export async function commitOf(root: string, ref: string): Promise<string> {
 
 /** What is checked out. Before the first commit that is the empty tree, so every file counts as added. */
 export async function currentCommit(root: string): Promise<string> {
-  const commit = await findCommit(root, 'HEAD');
-  if (commit) return commit;
+  return (await findCommit(root, 'HEAD')) ?? emptyTree(root);
+}
+
+/** The id of the tree with no files, which git knows in every repository. */
+export async function emptyTree(root: string): Promise<string> {
   const hash = await git(root, ['rev-parse', '--show-object-format']);
   return objectId(hash.trim() as HashName, '', 'tree');
 }
@@ -28,6 +31,8 @@ export async function mergeBase(root: string, base: string, head: string | undef
   if (found) return found;
   if (head) await commitOf(root, head);
   else if (!(await findCommit(root, 'HEAD'))) return currentCommit(root);
+  // For a first push, CI hands over the empty tree, which is no commit.
+  if (base === (await emptyTree(root))) return base;
   const tip = await commitOf(root, base);
   if (await isShallow(root)) {
     throw new UserError(`No common ancestor with ${base}: this clone is shallow. ${fetchMore}`);

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { observeDisturbance } from '@nx-impact/core/cache/disturbance';
 import { documentCache } from '@nx-impact/core/cache/documents';
 import { buildGraph } from '@nx-impact/core/graph/build';
 import { BUILD_DIGEST } from '@nx-impact/core/model/build-digest';
@@ -21,8 +22,10 @@ export async function missingDependencies({ root }: { readonly root: string }): 
   const cache = documentCache<ProjectEdge[]>(root, 'dependencies', ENTRIES);
   const cached = cache.read(key);
   if (cached) return cached;
-  const edges = await findMissing(workingTree);
-  cache.write(key, edges);
+  const { answer: edges, disturbance } = await observeDisturbance(workingTree, () =>
+    findMissing(workingTree),
+  );
+  if (!disturbance.touchesAnything()) cache.write(key, edges);
   return edges;
 }
 

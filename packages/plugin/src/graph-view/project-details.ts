@@ -1,18 +1,20 @@
 import type { CreateMetadata } from '@nx/devkit';
-import { readCacheJson } from '@nx-impact/core/cache/read';
+import { documentCache } from '@nx-impact/core/cache/documents';
 
 /** For each project, the names that it uses from each other project. */
 export type Uses = [user: string, [owner: string, symbols: string[]][]][];
 
-export const USES_FILE = 'uses-1.json';
+/** Its number is the version of `Uses`. */
+export const USES_KEY = 'uses-1';
+export const usesCache = (root: string) => documentCache<Uses>(root, 'uses', 1);
 
 /** The viewer capitalises each word of a description. This space counts as a word's first letter. */
 const NARROW_SPACE = '\u202f';
 
 /** Lists in a project's description the symbols that it used at the last `index`. Metadata is in no task's hash. */
 export const createMetadata: CreateMetadata = ({ nodes }, _options, { workspaceRoot }) => {
-  const uses = readCacheJson<Uses>(workspaceRoot, USES_FILE);
-  const described = (Array.isArray(uses) ? uses : []).map(([user, owners]) => {
+  const uses = usesCache(workspaceRoot).read(USES_KEY) ?? [];
+  const described = uses.map(([user, owners]) => {
     const verbatim = (name: string) => NARROW_SPACE + name;
     const sentences = owners.map(
       ([owner, names]) => `Uses from ${owner}: ${names.map(verbatim).join(', ')}.`,

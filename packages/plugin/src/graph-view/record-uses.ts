@@ -1,9 +1,8 @@
-import { writeCacheFile } from '@nx-impact/core/cache/write';
 import type { SymbolGraph } from '@nx-impact/core/model/graph';
 import type { Workspace } from '@nx-impact/core/model/workspace';
 import { joinsFiles } from '@nx-impact/core/query/navigate';
 import { isDrawn, projectNamer } from '@nx-impact/core/query/view/view';
-import { USES_FILE, type Uses } from './project-details';
+import { USES_KEY, usesCache, type Uses } from './project-details';
 
 /** Leaves in the cache what the projects' details show, so that the plugin has only to read it. */
 export function recordUses(graph: SymbolGraph, { root, projects }: Workspace): void {
@@ -21,5 +20,5 @@ export function recordUses(graph: SymbolGraph, { root, projects }: Workspace): v
     user,
     [...owners.keys()].sort().map((owner) => [owner, [...owners.get(owner)!].sort()]),
   ]);
-  writeCacheFile(root, USES_FILE, JSON.stringify(recorded));
+  usesCache(root).write(USES_KEY, recorded);
 }

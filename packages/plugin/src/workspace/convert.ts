@@ -5,6 +5,7 @@ import type {
   ProjectGraph,
   TargetConfiguration,
 } from '@nx/devkit';
+import { UserError } from '@nx-impact/core/model/error';
 import type { Project, Target, Workspace } from '@nx-impact/core/model/workspace';
 import { SELECTION_INPUT } from '../wiring';
 import { workspaceInputs, type NamedInputs } from './inputs';
@@ -29,6 +30,12 @@ function toProject(name: string, graph: ProjectGraph, namedInputs: NamedInputs):
   const dependencies = directDependencies(name, graph);
   const inputOwners = ownersOfInheritedInputs(dependencies, graph);
   const targets = Object.entries(project.targets ?? {});
+  const unusable = [name, ...targets.map(([key]) => key)].find((text) => text.includes('\0'));
+  if (unusable !== undefined) {
+    throw new UserError(
+      `The name ${JSON.stringify(unusable)} in ${project.root} holds a NUL, which no process can be given: change it.`,
+    );
+  }
   const split = targets.filter(([, target]) => target.metadata?.nonAtomizedTarget);
 
   const toTarget = (targetName: string, target: TargetConfiguration): Target => ({

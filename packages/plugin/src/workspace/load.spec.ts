@@ -101,6 +101,20 @@ describe('a workspace with a local plugin', () => {
     );
   });
 
+  test('what Nx says after a stash is not stored for the tree before it', async () => {
+    write({ 'libs/math/project.json': ['"lib"', '"stashed"'] });
+    const snapshot = await openSnapshot(root);
+    git('stash');
+    expect((await loadWorkspace(snapshot)).projects[1].tags).toEqual(['lib']);
+    git('stash', 'pop');
+    expect((await load(root)).projects[1].tags).toEqual(['stashed']);
+  });
+
+  test('a name that no process can be given is refused', async () => {
+    write({ 'libs/app/package.json': json({ name: 'a\0b' }) });
+    await expect(load(root)).rejects.toThrow('The name "a\\u0000b" in libs/app holds a NUL');
+  });
+
   test('the root is found from a folder inside', () => {
     expect(findWorkspaceRoot(join(root, 'libs/math'))).toBe(root);
     expect(() => findWorkspaceRoot(scratchFolder())).toThrow('There is no nx.json');

@@ -22,13 +22,17 @@ export async function loadWorkspace(workingTree: Snapshot): Promise<Workspace> {
   const cache = documentCache<Entry>(root, 'workspace', ENTRIES);
   const key = configurationKey(workingTree);
   const entry = cache.read(key);
-  if (entry?.workspace && entry.furtherKey === furtherKey(workingTree, entry)) {
+  if (entry && entry.furtherKey === furtherKey(workingTree, entry)) {
     const editedSinceComputed = editedSince(entry, workingTree);
     if (editedSinceComputed.length <= MAX_EDITED_FILES)
       return { ...entry.workspace, root, editedSinceComputed };
   }
 
-  const { workspace, pluginPaths } = await askNx(root);
+  const { observeDisturbance } = await import('@nx-impact/core/cache/disturbance');
+  const { answer, disturbance } = await observeDisturbance(workingTree, () => askNx(root));
+  const { workspace, pluginPaths } = answer;
+  if (disturbance.touchesAnything()) return { ...workspace, root };
+
   const atomized = workspace.projects.some(({ targets }) =>
     Object.values(targets).some((target) => target.nonAtomizedTarget),
   );

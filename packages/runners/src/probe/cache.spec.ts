@@ -100,3 +100,22 @@ test('a cache that is truncated or cannot be written only costs time', async () 
   writeFileSync(folder, '');
   expect(await tests()).toEqual(['a/one.js']);
 });
+
+test.each([
+  ['a tracked file', 'a/glob'],
+  ['an ignored file', 'a/dist/glob'],
+])('an answer is not stored if %s was different while the config read it', async (_, path) => {
+  const readDuringEdit = `((file) => {
+    // Making a folder is no read, so this does not date the answer.
+    const isFirstProbe = fs.mkdirSync(${JSON.stringify(join(scratchFolder(), 'once'))}, { recursive: true });
+    if (isFirstProbe) process.isFirstProbe = true;
+    if (!process.isFirstProbe) return fs.readFileSync(file, 'utf8');
+    fs.writeFileSync(file, 'two.js');
+    const glob = fs.readFileSync(file, 'utf8');
+    fs.writeFileSync(file, 'one.js');
+    return glob;
+  })('../${path}')`;
+  const { tests } = setUp(readDuringEdit, { [path]: 'one.js' });
+  expect(await tests()).toEqual(['a/two.js']);
+  expect(await tests()).toEqual(['a/one.js']);
+});

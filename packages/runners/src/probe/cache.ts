@@ -7,7 +7,7 @@ import type { Snapshot } from '@nx-impact/core/model/snapshot';
 import { lockReaders } from '@nx-impact/core/packages/lockfiles/registry';
 import type { FileIndex } from './match';
 import type { ProbeAnswer, ProbeRequest } from './protocol';
-import { taskEnv } from './task-env';
+import { envFilesOf, taskEnv } from './task-env';
 
 interface Entry {
   readonly request: string;
@@ -54,12 +54,15 @@ export async function cachedAnswers(
   if (missing.length === 0) return answers as ProbeAnswer[];
 
   const { probeAll } = await import('./pool');
-  const probed = await probeAll(
-    runner,
-    missing.map((at) => requests[at]!),
-    head.root,
+  const { observeDisturbance } = await import('@nx-impact/core/cache/disturbance');
+  const asked = missing.map((at) => requests[at]!);
+  const { answer: probed, disturbance } = await observeDisturbance(head, () =>
+    probeAll(runner, asked, head.root),
   );
-  const added = missing.map((at, position): Entry => {
+  // The first stamper remembers the disk as it was before the probes.
+  const stampNow = stamper(head, index);
+  const added = missing.flatMap((at, position): Entry[] => {
+    const request = requests[at]!;
     const answer = (answers[at] = probed[position]!);
     // Of the many files that could apply and do not exist, only those that the config looked for are checked on disk.
     const untracked = inputsOf(answer).filter(
@@ -67,8 +70,11 @@ export async function cachedAnswers(
         !head.files.has(file) && (answer.reads.files.includes(file) || existsSync(resolve(head.root, file))),
     );
     const lifetime = LIFETIME_MS[answer.outcome.kind];
-    const stamp = stampOf(requests[at]!, answer, untracked);
-    return { request: ids[at]!, answer, untracked, stamp, expires: lifetime && Date.now() + lifetime };
+    const stamp = stampNow(request, answer, untracked);
+    // This comes after the stamp, which reads the disk too.
+    const read = [...inputsOf(answer), ...answer.reads.listedFolders, ...envFilesOf(request)];
+    if (disturbance.touches([...read, ...lockReaders.keys()])) return [];
+    return [{ request: ids[at]!, answer, untracked, stamp, expires: lifetime && Date.now() + lifetime }];
   });
   store(newest([...added, ...entries], requests.length + SPARE_ENTRIES));
   return answers as ProbeAnswer[];
@@ -87,8 +93,7 @@ function openEntries(runner: string, head: Snapshot) {
     process.versions.node,
     ...Array.from(lockReaders.keys(), (file) => head.files.get(file)?.blob),
   ]);
-  const stored = cache.read(key);
-  const entries = Array.isArray(stored) ? stored : [];
+  const entries = cache.read(key) ?? [];
   return { entries, store: (next: Entry[]) => cache.write(key, next) };
 }
 

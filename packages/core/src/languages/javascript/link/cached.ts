@@ -16,9 +16,9 @@ export async function cachedLink(snapshot: Snapshot, workspace: Workspace): Prom
   const cache = documentCache<PackedGraph>(snapshot.root, 'javascript-graph', ENTRIES);
   const key = keyOf(snapshot, workspace);
   const packed = cache.read(key);
-  if (packed?.values && (await stillUnparsed(snapshot, packed))) return unpack(packed);
+  if (packed && (await stillUnparsed(snapshot, packed))) return unpack(packed);
   const graph = await (await import('./link')).link(snapshot, workspace);
-  cache.write(key, pack(graph));
+  if (!snapshot.outdated?.size) cache.write(key, pack(graph));
   return graph;
 }
 

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { selectTests } from '../../../select/select';
 import { compareRevisions } from '../../../snapshot/compare';
@@ -25,8 +25,9 @@ async function indexed() {
     change: { 'lib/index.ts': ['1', '3'] },
   });
   const { root } = comparison.head;
-  const select = async () => {
+  const select = async (meanwhile?: () => void) => {
     const now = await compareRevisions(root, { base: 'main', head: '' }, 'main');
+    meanwhile?.();
     return selectTests({ comparison: now, workspace, targets });
   };
   const first = await select();
@@ -58,4 +59,11 @@ test('a package that has since been linked to the workspace is followed', async 
   mkdirSync(join(root, 'node_modules'));
   symlinkSync(join(root, 'lib'), join(root, 'node_modules/kit'), 'junction');
   expect(await files()).toEqual(['direct.spec.ts', 'linked.spec.ts']);
+});
+
+test('no index is stored if a file changed between the snapshot and its reading', async () => {
+  const { root, folder, select } = await indexed();
+  rmSync(folder, { recursive: true });
+  await select(() => writeFileSync(join(root, 'lib/package.json'), '{ "main": "other.ts" }'));
+  expect(existsSync(folder)).toBe(false);
 });

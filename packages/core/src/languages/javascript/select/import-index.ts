@@ -45,7 +45,7 @@ export class ImportIndex {
     this.key = createHash('sha1').update(listing).digest('hex');
     this.cache = documentCache<Stored>(snapshot.root, 'imports', DOCUMENTS);
     const stored = this.cache.read(this.key);
-    this.stored = stored?.journal && disk.confirms(stored.journal) ? stored : undefined;
+    this.stored = stored && disk.confirms(stored.journal) ? stored : undefined;
   }
 
   /** Looks up the files of one group. */
@@ -63,7 +63,7 @@ export class ImportIndex {
 
   /** `isParsed` is false for a file whose analysis failed, which the next command may manage. */
   update(closures: readonly Closure[], isParsed: (file: string) => boolean): void {
-    if (this.stale <= MAX_STALE) return;
+    if (this.stale <= MAX_STALE || this.snapshot.outdated?.size) return;
     const places = new Map(this.paths.map((path, index) => [path, index]));
     const placeOf = (path: string): number => places.get(path)!;
     const rows = closures.map((closure) =>
