@@ -53,6 +53,8 @@ test('a good push goes through, while a broken test and a new cycle are refused'
   const push = (refspec = 'main') => run('git', 'push', 'origin', refspec);
 
   const good = commit({ 'math/math.js': ['a + b', 'b + a'] });
+  // With a stray note, the tests still run in the checkout, where they log that they ran.
+  write({ 'notes.txt': 'later' });
   expect(push()).toEqual({
     status: 0,
     ran: ['add'],
@@ -67,21 +69,26 @@ test('a good push goes through, while a broken test and a new cycle are refused'
   expect(push()).toEqual({ status: 1, ran: ['divide'], output: saying('the selected tests failed') });
   expect(git('-C', remote, 'rev-parse', 'main')).toBe(good);
 
-  // A repair that is not committed passes the tests, and must not pass for a verdict on the commit.
+  // A repair that is not committed must not carry the commit.
   write({ 'math/math.js': ['a * b', 'a / b + 0'] });
-  expect(push('main:dirty')).toEqual({
-    status: 0,
-    ran: ['divide'],
-    output: saying('These commits were NOT tested'),
-  });
-  expect(push(':dirty')).toEqual({ status: 0, ran: [], output: saying('it is being deleted') });
+  expect(push()).toEqual({ status: 1, ran: [], output: saying('the selected tests failed') });
 
+  // Nor does unfinished work hold up a good commit, though it keeps Nx from reading the checkout.
   git('reset', '--hard', good);
-  expect(push(`${broken}:refs/heads/other`)).toEqual({
+  const better = commit({ 'math/math.js': ['b + a', '0 + b + a'] });
+  git('reset', '--hard', broken);
+  write({ 'math/project.json': '{' });
+  expect(push(`${better}:refs/heads/other`)).toMatchObject({
     status: 0,
-    ran: [],
-    output: saying('not checked out'),
+    output: expect.stringMatching(/scratch checkout[^]*running 1 of 2 test files[^]*tests passed/),
   });
+  expect(push(':other')).toEqual({ status: 0, ran: [], output: saying('it is being deleted') });
+  expect(git('worktree', 'list').split('\n')).toHaveLength(1);
+
+  // A remote that has nothing vouches for nothing.
+  git('reset', '--hard', broken);
+  git('update-ref', '-d', 'refs/remotes/origin/main');
+  expect(push('main:first')).toMatchObject({ status: 1, ran: ['add', 'divide'] });
 });
 
 test('the gate and the review judge the base that they are given, from the command line and through Nx', () => {

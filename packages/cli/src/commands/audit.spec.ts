@@ -15,10 +15,12 @@ function workspace(options: object) {
         name: 'lib',
         targets: { test: { command: 'jest', options: { cwd: 'lib' } } },
       }),
-      'lib/jest.config.json': json({
+      'lib/settings.js': `exports.load = () => require('./settings.json');`,
+      'lib/jest.config.js': `module.exports = require('./settings').load();`,
+      'lib/settings.json': json({
         transform: {},
         collectCoverage: true,
-        collectCoverageFrom: ['*.js'],
+        collectCoverageFrom: ['one.js', 'two.js'],
         coverageThreshold: { global: { functions: 100 } },
       }),
       'lib/one.js': `exports.one = () => 'one';`,
@@ -47,6 +49,8 @@ test('a selection that ignores too much is caught, a failing test is set aside, 
   expect(JSON.parse(stdout)).toMatchObject({
     schemaVersion: 1,
     testFiles: 3,
+    // The helper of the config is not among them.
+    functions: { length: 2 },
     misses: [
       { file: 'lib/two.spec.js', function: 'lib/two.js#two', output: expect.stringContaining('broken by') },
     ],

@@ -2,6 +2,7 @@ import colours from 'picocolors';
 import { diagnose, type Diagnosis } from '@nx-impact/plugin/doctor/diagnose';
 import type { TargetHealth } from '@nx-impact/plugin/doctor/targets';
 import type { DoctorFlags } from '../commands/doctor';
+import { hookNotes } from '../hook/health';
 import { counted } from '../reports/counted';
 import { inertJson, inertLine } from '../reports/inert';
 
@@ -13,7 +14,8 @@ const HEADINGS: Record<TargetHealth['status'], string> = {
 };
 
 export async function doctor({ target, json }: DoctorFlags): Promise<void> {
-  const diagnosis = await diagnose(process.cwd(), target);
+  const ofTargets = await diagnose(process.cwd(), target);
+  const diagnosis = { ...ofTargets, notes: [...ofTargets.notes, ...(await hookNotes(process.cwd()))] };
   console.log(json ? inertJson({ schemaVersion: 1, ...diagnosis }) : reportOf(diagnosis));
   if (diagnosis.targets.some(({ status }) => status === 'off')) process.exitCode = FAILED_CHECK;
 }

@@ -1,13 +1,13 @@
-import { lstatSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
+import { lstatSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { UserError } from '@nx-impact/core/model/error';
-import { SHEBANG, withCheck, withoutCheck } from './script';
+import { withCheck, withoutCheck } from './script';
+import { bringBack, RUN_SET_ASIDE, setAside } from './set-aside';
 
 const SHELL_SCRIPT = /^#!.*\b(?:ba|da|k|z)?sh\b.*\r?\n/;
-const SET_ASIDE = '.before-nx-impact';
-/** Like git, it passes over a hook that is not executable. */
-const RUN_SET_ASIDE = `[ ! -x "$0${SET_ASIDE}" ] || exec "$0${SET_ASIDE}" "$@"\n`;
+const SHEBANG = '#!/bin/sh\n';
+/** It tells a file that `install` created from an empty one of the user's. */
+const CREATED = '# nx-impact created this file.\n';
 
 /** A hook's script. One that a manager hands to `sh` needs neither an interpreter line nor to be executable. */
 export interface HookFile {
@@ -15,41 +15,46 @@ export interface HookFile {
   readonly runByManager: boolean;
 }
 
-export function addToHook({ path, runByManager }: HookFile, command: string): void {
+/** `owner` confines the check to one repository. */
+export function addToHook({ path, runByManager }: HookFile, command: string, owner?: string): void {
+  const create = (rest: string) =>
+    writeFileAtomic.sync(path, withCheck(SHEBANG + rest, command, owner), { mode: 0o755 });
   const stats = lstatSync(path, { throwIfNoEntry: false });
   mkdirSync(dirname(path), { recursive: true });
-  if (!stats) return writeFileAtomic.sync(path, withCheck(SHEBANG, command), { mode: 0o755 });
+  if (!stats) return create(CREATED);
 
-  const script = stats.isFile() ? readFileSync(path, 'latin1') : undefined;
+  const script = scriptAt(path);
   const isExecutable = process.platform === 'win32' || (stats.mode & 0o100) !== 0;
   if (script !== undefined && (runByManager || (isExecutable && SHELL_SCRIPT.test(script)))) {
-    return save(path, withCheck(script, Buffer.from(command).toString('latin1')));
+    return save(path, withCheck(script, Buffer.from(command).toString('latin1'), owner));
   }
   // A link, a disabled hook or a program in another language cannot take lines of shell.
-  if (lstatSync(path + SET_ASIDE, { throwIfNoEntry: false })) {
-    throw new UserError(
-      `Both ${path} and ${basename(path)}${SET_ASIDE} exist: remove the one that is not in use.`,
-    );
-  }
-  renameSync(path, path + SET_ASIDE);
-  writeFileAtomic.sync(path, withCheck(SHEBANG + RUN_SET_ASIDE, command), { mode: 0o755 });
+  setAside(path);
+  create(RUN_SET_ASIDE);
+}
+
+export function hasCheck(path: string, owner: string | undefined): boolean {
+  const script = scriptAt(path);
+  return script !== undefined && withoutCheck(script, owner) !== script;
 }
 
 /** Whether the hook had the check. */
-export function removeFromHook({ path }: HookFile): boolean {
-  if (!lstatSync(path, { throwIfNoEntry: false })?.isFile()) return false;
-  const script = readFileSync(path, 'latin1');
-  const rest = withoutCheck(script);
-  if (rest === script) return false;
-
-  if (rest === SHEBANG + RUN_SET_ASIDE && lstatSync(path + SET_ASIDE, { throwIfNoEntry: false })) {
-    renameSync(path + SET_ASIDE, path);
-  } else if (rest === SHEBANG) rmSync(path);
-  else save(path, rest);
+export function removeFromHook(path: string, owner: string | undefined): boolean {
+  if (!hasCheck(path, owner)) return false;
+  const rest = withoutCheck(scriptAt(path) ?? '', owner);
+  const withPlainLineEnds = rest.replaceAll('\r\n', '\n');
+  if (withPlainLineEnds === SHEBANG + RUN_SET_ASIDE) bringBack(path);
+  else if (withPlainLineEnds === SHEBANG + CREATED) rmSync(path);
+  // Another repository's check still needs the mark.
+  else save(path, rest.includes('# nx-impact: start') ? rest : rest.replace(CREATED, ''));
   return true;
 }
 
 /** Read and written as Latin-1, the user's lines keep their bytes in any encoding. */
+function scriptAt(path: string): string | undefined {
+  return lstatSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, 'latin1') : undefined;
+}
+
 function save(path: string, script: string): void {
   writeFileAtomic.sync(path, Buffer.from(script, 'latin1'));
 }

@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { chmodSync, existsSync, readFileSync, readlinkSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, readlinkSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
 import {
@@ -9,6 +9,7 @@ import {
   scratchFolder,
   type Files,
 } from '@nx-impact/testing/repository';
+import { hookNotes } from './health';
 import { installHook, uninstallHook } from './install';
 
 /** A repository with a remote, whose `nx-impact` logs how it was called and refuses a branch named `bad`. */
@@ -39,6 +40,9 @@ function setUp(files: Files = {}, folder = '.') {
   const read = (path: string) => readFileSync(join(root, path), 'utf8');
   return { ...repository, cwd: join(root, folder), script, push, read };
 }
+
+const husky = (cwd: string) =>
+  execFileSync(process.execPath, [join(projectRoot, 'node_modules/husky/bin.js')], { cwd, env: cleanEnv() });
 
 const check = 'nx-impact hook pre-push refs/heads/good';
 const own = 'own refs/heads/good';
@@ -79,6 +83,68 @@ test('a hook in another language is set aside, still runs, and comes back', asyn
   expect(read('.git/hooks/pre-push')).toBe(program);
 });
 
+test('a Node script keeps the name that makes it a module, and finds its neighbours', async () => {
+  const { cwd, git, script, push } = setUp({ 'package.json': '{ "type": "module" }' });
+  git('config', 'core.hooksPath', 'hooks');
+  script('hooks/own.js', `import fs from 'node:fs';\nfs.appendFileSync(process.env.LOG, '${own}');\n`);
+  script('hooks/pre-push', `#!/usr/bin/env node\nimport './own.js';\n`);
+  await installHook(cwd);
+  expect(push('good')).toEqual({ status: 0, calls: [check, own] });
+});
+
+test('a linked dispatcher finds its scripts by its own name and folder, and nothing is left of the move', async () => {
+  const { cwd, script, push } = setUp();
+  script(
+    'dispatch',
+    '#!/bin/sh\nfor each in "$(dirname "$0")/$(basename "$0").d"/*; do "$each" || exit; done\n',
+  );
+  script('.git/hooks/pre-push.d/own', `#!/bin/sh\n${ownLines}`);
+  symlinkSync('../../dispatch', join(cwd, '.git/hooks/pre-push'));
+  const before = readdirSync(join(cwd, '.git'));
+  await installHook(cwd);
+  expect(push('good')).toEqual({ status: 0, calls: [check, own] });
+  await uninstallHook(cwd);
+  expect(readdirSync(join(cwd, '.git'))).toEqual(before);
+  expect(push('later').calls).toEqual(['own refs/heads/later']);
+});
+
+test('in a hooks folder that repositories share, each has only its own check', async () => {
+  const hooks = join(scratchFolder(), 'hooks');
+  const [first, second] = [setUp(), setUp()];
+  for (const { git } of [first, second]) git('config', 'core.hooksPath', hooks);
+  await installHook(first.cwd);
+  expect(second.push('bad')).toEqual({ status: 0, calls: [] });
+  await installHook(second.cwd, ['unit']);
+  expect(first.push('good').calls).toEqual([check]);
+  await uninstallHook(first.cwd);
+  expect(first.push('bad')).toEqual({ status: 0, calls: [] });
+  expect(second.push('good').calls).toEqual([expect.stringContaining('--target=unit')]);
+  await uninstallHook(second.cwd);
+  expect(readdirSync(hooks)).toEqual([]);
+});
+
+test("without nx-impact the push is refused, and the user's empty hook outlives the check", async () => {
+  const { cwd, script, write, push, read } = setUp();
+  script('.git/hooks/pre-push', '#!/bin/sh\n');
+  await installHook(cwd);
+  write({ 'node_modules/.bin/nx-impact': null });
+  expect(push('good')).toEqual({ status: 1, calls: [] });
+  await uninstallHook(cwd);
+  expect(read('.git/hooks/pre-push')).toBe('#!/bin/sh\n');
+});
+
+test('a check that husky has since bypassed is noticed, and uninstalled too', async () => {
+  const { cwd } = setUp();
+  await installHook(cwd);
+  expect(await hookNotes(cwd)).toEqual([]);
+  husky(cwd);
+  expect(await hookNotes(cwd)).toEqual([expect.stringMatching(/\.git.hooks.pre-push never runs, as husky/)]);
+  await installHook(cwd);
+  expect(await hookNotes(cwd)).toEqual([]);
+  await uninstallHook(cwd);
+  expect(['.git/hooks', '.husky'].filter((folder) => existsSync(join(cwd, folder, 'pre-push')))).toEqual([]);
+});
+
 test('a linked hook is not written through, and a disabled one stays disabled', async () => {
   const { cwd, push, read } = setUp({ 'shared.sh': `#!/bin/sh\n${ownLines}` });
   symlinkSync('../../shared.sh', join(cwd, '.git/hooks/pre-push'));
@@ -91,14 +157,9 @@ test('a linked hook is not written through, and a disabled one stays disabled', 
 
 test("under husky the check goes into the user's script, which husky does not overwrite", async () => {
   const { cwd, push, read } = setUp({ '.husky/pre-push': ownLines });
-  const husky = () =>
-    execFileSync(process.execPath, [join(projectRoot, 'node_modules/husky/bin.js')], {
-      cwd,
-      env: cleanEnv(),
-    });
-  husky();
+  husky(cwd);
   expect(await installHook(cwd)).toContain('Commit that file');
-  husky();
+  husky(cwd);
   expect(push('good')).toEqual({ status: 0, calls: [check, own] });
   expect(push('bad').status).toBe(1);
   await uninstallHook(cwd);
@@ -107,7 +168,7 @@ test("under husky the check goes into the user's script, which husky does not ov
 
 test.each([
   '# Ours\r\npre-push:\r\n  commands:\r\n    lint:\r\n      run: eslint # quick\r\n',
-  'pre-commit:\n  jobs:\n    - run: eslint\n',
+  'pre-commit:\n    jobs:\n    - run: eslint\n',
 ])('under lefthook the check goes into its config, and comes out again: %j', async (config) => {
   const { cwd, read } = setUp({ 'lefthook.yml': config });
   await installHook(cwd);

@@ -1,8 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-// It keeps comments and layout. Whatever is only read goes through js-yaml, which is several times faster.
-import { isMap, parseDocument, type Document } from 'yaml';
+import { addYamlValue, removeYamlValue } from '@nx-impact/core/editing/yaml';
 import { UserError } from '@nx-impact/core/model/error';
 
 const KEY = ['pre-push', 'commands', 'nx-impact'];
@@ -19,47 +18,25 @@ export function findLefthookConfig(repository: string): string | undefined {
 export function addToLefthook(config: string, command: string): void {
   // Unless a command names files of its own, lefthook skips it when the checked-out branch has nothing to push.
   const entry = { files: "git ls-files '*nx.json'", run: `true {files}; ${command}`, use_stdin: true };
-  if (!isYaml(config)) {
-    throw new UserError(
-      `Only YAML can be edited: in ${config}, set ${KEY.join('.')} to ${JSON.stringify(entry)}.`,
-    );
-  }
-  edit(config, (document) => {
-    // A key with nothing under it is not a map yet.
-    for (const path of [KEY.slice(0, 1), KEY.slice(0, 2)]) {
-      if (document.getIn(path) == null) document.setIn(path, document.createNode({}));
-      if (!isMap(document.getIn(path))) {
-        throw new UserError(
-          `In ${config}, ${path.join('.')} is not a map: add nx-impact there as ${JSON.stringify(entry)}.`,
-        );
-      }
-    }
-    document.setIn(KEY, entry);
-    return true;
-  });
+  const byHand = `set ${KEY.join('.')} to ${JSON.stringify(entry)}`;
+  if (!isYaml(config)) throw new UserError(`Only YAML can be edited: in ${config}, ${byHand}.`);
+  edit(config, byHand, (text) => addYamlValue(removeYamlValue(text, KEY), KEY, entry));
 }
 
 /** Whether the config had the check. */
 export function removeFromLefthook(config: string): boolean {
-  if (!isYaml(config)) return false;
-  return edit(config, (document) => {
-    if (!document.hasIn(KEY)) return false;
-    document.deleteIn(KEY);
-    for (const path of [KEY.slice(0, 2), KEY.slice(0, 1)]) {
-      const parent = document.getIn(path);
-      if (isMap(parent) && parent.items.length === 0) document.deleteIn(path);
-    }
-    return true;
-  });
+  return isYaml(config) && edit(config, `take out ${KEY.join('.')}`, (text) => removeYamlValue(text, KEY));
 }
 
-function edit(config: string, change: (document: Document) => boolean): boolean {
+function edit(config: string, byHand: string, change: (text: string) => string): boolean {
   const text = readFileSync(config, 'utf8');
-  const document = parseDocument(text);
-  const [error] = document.errors;
-  if (error) throw new UserError(`Fix ${config} first: ${error.message.split('\n')[0]}`);
-  if (!change(document)) return false;
-  const edited = document.toString({ lineWidth: 0, flowCollectionPadding: false });
-  writeFileAtomic.sync(config, text.includes('\r\n') ? edited.replace(/\r?\n/g, '\r\n') : edited);
-  return true;
+  let edited: string;
+  try {
+    edited = change(text);
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    throw new UserError(`Fix ${config} first (${error.message}), or ${byHand} by hand.`);
+  }
+  if (edited !== text) writeFileAtomic.sync(config, edited);
+  return edited !== text;
 }

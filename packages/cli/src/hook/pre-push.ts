@@ -1,68 +1,113 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { valueAt } from '@nx-impact/core/editing/json';
 import { UserError } from '@nx-impact/core/model/error';
-import type { Snapshot } from '@nx-impact/core/model/snapshot';
-import { changesBetween } from '@nx-impact/core/snapshot/compare';
-import { git } from '@nx-impact/core/snapshot/git';
+import { askGit, git } from '@nx-impact/core/snapshot/git';
 import { openSnapshot } from '@nx-impact/core/snapshot/open';
-import { findCommit } from '@nx-impact/core/snapshot/revisions';
+import { emptyTree } from '@nx-impact/core/snapshot/revisions';
 import { run } from '@nx-impact/plugin/run/run';
+import { withCommitCheckedOut } from '@nx-impact/plugin/scratch/commit';
 import { loadWorkspace } from '@nx-impact/plugin/workspace/load';
 import { findWorkspaceRoot } from '@nx-impact/plugin/workspace/root';
-import { counted } from '../reports/counted';
 import { inertLine } from '../reports/inert';
 import { terminalReport } from '../reports/terminal';
 import { gateChange } from '../review/gate';
+import { compareWithCheckout, differingLockfile, isNote, reasonForScratch } from './difference';
 import { readPushes, type Commits } from './pushes';
 
-export async function prePush(targets: readonly string[] | undefined): Promise<void> {
+type Targets = readonly string[] | undefined;
+
+interface Verdict {
+  readonly refused: boolean;
+  readonly summary: string;
+}
+
+const allow = (summary: string): Verdict => ({ refused: false, summary });
+const refuse = (summary: string): Verdict => ({ refused: true, summary });
+const tell = (line: string) => console.log(inertLine(`nx-impact: ${line}`));
+
+export async function prePush(targets: Targets): Promise<void> {
   if (process.stdin.isTTY) throw new UserError('This command reads refs from git: let git push run it.');
-  const input = await text(process.stdin);
+  let passed = false;
+  try {
+    passed = await checkPushes(await text(process.stdin), targets);
+  } finally {
+    if (!passed) {
+      tell('the push is refused. git push --no-verify skips this check.');
+      process.exitCode = 1;
+    }
+  }
+}
+
+async function checkPushes(input: string, targets: Targets): Promise<boolean> {
   const root = findWorkspaceRoot(process.cwd());
   await forgetGitVariables(root);
-  const workingTree = await openSnapshot(root);
-  const { defaultBase } = await loadWorkspace(workingTree);
-
+  const defaultBase = await defaultBaseOf(root);
   for (const push of await readPushes(root, input, defaultBase)) {
     const { refused, summary } =
       'unchecked' in push
         ? allow(`not checked, as ${push.unchecked}.`)
-        : await check(push, workingTree, targets);
-    console.log(inertLine(`nx-impact: ${push.ref}: ${summary}`));
-    if (!refused) continue;
-    console.log('nx-impact: the push is refused. git push --no-verify skips this check.');
-    process.exitCode = 1;
-    return;
+        : await check(root, push, (at) => judge(at, push, defaultBase, targets), targets);
+    tell(`${push.ref}: ${summary}`);
+    if (refused) return false;
   }
+  return true;
 }
 
-const allow = (summary: string) => ({ refused: false, summary });
-const refuse = (summary: string) => ({ refused: true, summary });
-
-/** The gate reads the commits themselves. Tests can only run on what is checked out. */
+/** Has the commit judged in the checkout where that is as good as the commit, and otherwise in a scratch checkout. */
 async function check(
-  { base, commit }: Commits,
-  workingTree: Snapshot,
-  targets: readonly string[] | undefined,
-) {
-  const { root } = workingTree;
-  const review = await gateChange(root, { base, head: commit });
-  console.log(terminalReport(review));
-  const differing = changesBetween(await openSnapshot(root, commit), workingTree).map(({ path }) => path);
-  const gate = differing.includes('nx.json') ? "the gate, under the working tree's nx.json," : 'the gate';
-  if (!review.verdict.passed) return refuse(`${gate} failed.`);
-  if (commit !== (await findCommit(root, 'HEAD'))) {
-    return allow(`${gate} passed. These commits were NOT tested, as they are not checked out.`);
+  root: string,
+  { commit }: Commits,
+  judgeIn: (root: string) => Promise<Verdict>,
+  targets: Targets,
+): Promise<Verdict> {
+  if ((await askGit(root, ['cat-file', '-t', `${commit}:./nx.json`])) === undefined)
+    return allow('not checked, as it holds no Nx workspace.');
+
+  let difference = await compareWithCheckout(root, commit);
+  let reason = await reasonForScratch(root, difference, targets);
+  if (!reason) {
+    const verdict = await judgeIn(root);
+    // The user may have gone on working. What the tests themselves leave behind is new, and so does not count.
+    difference = await compareWithCheckout(root, commit);
+    const edit = difference.changes.find((change) => change.kind !== 'added' && !isNote(change));
+    if (!edit) return verdict;
+    reason = `${edit.path} changed during the check`;
   }
 
-  const passed = await run(root, { base, head: '' }, { targets });
-  if (differing.length === 0) {
-    return passed ? allow('the gate and the selected tests passed.') : refuse('the selected tests failed.');
+  const lockfile = await differingLockfile(difference);
+  if (lockfile) {
+    return refuse(
+      `it cannot be tested, as its ${lockfile} asks for other packages than the working tree's. Check it out with no uncommitted change to that file, install, and push again.`,
+    );
   }
-  const tree = `the working tree, which differs from the push in ${counted(differing.length, 'file')}, such as ${differing[0]}`;
-  const advice = 'To test the commits alone, run git stash --include-untracked first.';
-  return passed
-    ? allow(`${gate} passed. These commits were NOT tested: the tests ran on ${tree}. ${advice}`)
-    : refuse(`the selected tests failed on ${tree}. ${advice}`);
+  tell(`testing ${commit.slice(0, 9)} in a scratch checkout, as ${reason}.`);
+  const differing = difference.changes.filter((change) => !isNote(change)).map(({ path }) => path);
+  return withCommitCheckedOut({ root, commit, differing }, judgeIn);
+}
+
+async function judge(root: string, { base, commit }: Commits, defaultBase: string, targets: Targets) {
+  // Against nothing, the gate would take all the coupling that there has ever been for new.
+  const gateBase = base ?? (await askGit(root, ['merge-base', '--end-of-options', defaultBase, commit]));
+  const isGated = gateBase !== undefined && gateBase !== commit;
+  if (isGated) {
+    const review = await gateChange(root, { base: gateBase, head: commit });
+    console.log(terminalReport(review));
+    if (!review.verdict.passed) return refuse('the gate failed.');
+  }
+  const passed = await run(root, { base: base ?? (await emptyTree(root)), head: '' }, { targets });
+  const tests = base ? 'the selected tests' : 'the tests of the whole workspace';
+  return passed ? allow(`${isGated ? 'the gate and ' : ''}${tests} passed.`) : refuse(`${tests} failed.`);
+}
+
+/** Nx is asked only if it must be, since unfinished work in the checkout may keep it from answering. */
+async function defaultBaseOf(root: string): Promise<string> {
+  const nxJson = readFileSync(join(root, 'nx.json'), 'utf8');
+  const own = valueAt(nxJson, ['defaultBase']) ?? valueAt(nxJson, ['affected', 'defaultBase']);
+  if (typeof own === 'string') return own;
+  if (!valueAt(nxJson, ['extends'])) return 'main';
+  return (await loadWorkspace(await openSnapshot(root))).defaultBase;
 }
 
 /** Git points its hooks at this repository, which would make a test's own `git init` or `git commit` act on it. */

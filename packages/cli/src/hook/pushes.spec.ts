@@ -18,15 +18,20 @@ function published() {
   return { ...repository, fork, trunk, tip, push };
 }
 
-test('a new branch and a fast-forward start from what is already published', async () => {
-  const { commit, tip, push } = published();
-  commit({ 'd.txt': 'd' });
-  const head = commit({ 'e.txt': 'e' });
-  for (const remote of [NONE, tip, 'f'.repeat(40)]) {
-    expect(await push([head, 'refs/heads/x', remote])).toEqual([
-      { ref: 'refs/heads/x', commit: head, base: tip },
-    ]);
+test("a fast-forward starts from the destination's tip, and any other branch from the trunk", async () => {
+  const { commit, fork, tip, push } = published();
+  const head = commit({ 'd.txt': 'd' });
+  expect(await push([head, 'refs/heads/topic', tip])).toEqual([
+    { ref: 'refs/heads/topic', commit: head, base: tip },
+  ]);
+  for (const remote of [NONE, 'f'.repeat(40)]) {
+    expect(await push([head, 'refs/heads/x', remote])).toMatchObject([{ base: fork }]);
   }
+});
+
+test('commits that only another remote branch has are judged on their way to the trunk', async () => {
+  const { fork, tip, push } = published();
+  expect(await push([tip, 'refs/heads/main', fork])).toMatchObject([{ commit: tip, base: fork }]);
 });
 
 test.each(['rebase', 'merge'])(
@@ -39,33 +44,38 @@ test.each(['rebase', 'merge'])(
 );
 
 test('each of several refs is judged once, and only if it brings new commits', async () => {
-  const { git, commit, tip, trunk, push } = published();
+  const { git, commit, fork, tip, trunk, push } = published();
   const head = commit({ 'd.txt': 'd' });
   git('tag', '--annotate', '--message=v1', 'v1');
   expect(
     await push(
-      [git('rev-parse', 'v1'), 'refs/tags/v1', NONE],
       [head, 'refs/heads/topic', tip],
+      [git('rev-parse', 'v1'), 'refs/tags/v1', NONE],
+      [head, 'refs/heads/new', NONE],
       [trunk, 'refs/tags/old', NONE],
       [git('rev-parse', 'HEAD:a.txt'), 'refs/tags/blob', NONE],
       [NONE, 'refs/heads/gone', tip],
     ),
   ).toMatchObject([
     { commit: head, base: tip },
-    { unchecked: 'it is the same commit as refs/tags/v1' },
-    { unchecked: 'its commits are already on a remote' },
+    { commit: head, base: fork },
+    { unchecked: 'it is the same change as refs/tags/v1' },
+    { unchecked: 'the destination or the trunk already has its commits' },
     { unchecked: 'it is not a commit' },
     { unchecked: 'it is being deleted' },
   ]);
 });
 
-test('with nothing published, a branch starts from the default base, which itself has no base', async () => {
+test('the trunk counts on whichever remote has it, and never as a local branch', async () => {
   const { git, fork, tip, trunk, push } = published();
-  for (const branch of ['main', 'topic']) git('update-ref', '-d', `refs/remotes/origin/${branch}`);
-  expect(await push([tip, 'refs/heads/topic', NONE], [trunk, 'refs/heads/main', NONE])).toMatchObject([
-    { base: fork },
-    { unchecked: expect.stringContaining('no earlier commit') },
+  git('update-ref', '-d', 'refs/remotes/origin/main');
+  expect(await push([tip, 'refs/heads/x', NONE], [trunk, 'refs/heads/main', NONE])).toMatchObject([
+    { commit: tip, base: undefined },
+    { commit: trunk, base: undefined },
   ]);
+  git('remote', 'add', 'work', '../elsewhere');
+  git('update-ref', 'refs/remotes/work/main', trunk);
+  expect(await push([tip, 'refs/heads/x', NONE])).toMatchObject([{ base: fork }]);
 });
 
 test('input that is not from git is refused', () =>

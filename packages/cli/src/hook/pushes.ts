@@ -3,7 +3,8 @@ import { askGit, git } from '@nx-impact/core/snapshot/git';
 import { findCommit } from '@nx-impact/core/snapshot/revisions';
 
 export interface Commits {
-  readonly base: string;
+  /** Undefined when neither the destination nor the remote's trunk has any ancestor, so that every test has to run. */
+  readonly base: string | undefined;
   readonly commit: string;
 }
 
@@ -15,23 +16,21 @@ const LINE = /^.+ (?<local>[0-9a-f]{40,64}) (?<ref>\S+) (?<remote>[0-9a-f]{40,64
 /** `input` is what git gives a pre-push hook. */
 export async function readPushes(root: string, input: string, defaultBase: string): Promise<Push[]> {
   const updates = input.split(/\r?\n/).filter(Boolean).map(parseLine);
-  // An old tip that was never fetched is unknown here.
-  const oldTips = (await Promise.all(updates.map(({ remote }) => findCommit(root, remote)))).flatMap(
-    (tip) => tip ?? [],
-  );
-
+  const trunk = await publishedTrunk(root, defaultBase);
   const pushes: Push[] = [];
-  const refOf = new Map<string, string>();
-  for (const { local, ref } of updates) {
+  for (const { local, ref, remote } of updates) {
     const commit = await findCommit(root, local);
-    if (!commit)
+    if (!commit) {
       pushes.push({ ref, unchecked: /^0+$/.test(local) ? 'it is being deleted' : 'it is not a commit' });
-    else if (refOf.has(commit))
-      pushes.push({ ref, unchecked: `it is the same commit as ${refOf.get(commit)}` });
-    else {
-      refOf.set(commit, ref);
-      pushes.push({ ref, commit, ...(await baseOf(root, commit, oldTips, defaultBase)) });
+      continue;
     }
+    // An old tip that was never fetched is unknown here.
+    const base = await baseOf(root, commit, await findCommit(root, remote), trunk);
+    const twin = pushes.find((push) => 'commit' in push && push.commit === commit && push.base === base);
+    if (base === commit)
+      pushes.push({ ref, unchecked: 'the destination or the trunk already has its commits' });
+    else if (twin) pushes.push({ ref, unchecked: `it is the same change as ${twin.ref}` });
+    else pushes.push({ ref, commit, base });
   }
   return pushes;
 }
@@ -42,27 +41,29 @@ function parseLine(line: string) {
   throw new UserError(`Expected git's refs on standard input, not "${line}": let git push run this command.`);
 }
 
-/** The newest ancestor that is already published. The remote's old tip would not do after a rebase or a merge. */
-async function baseOf(root: string, commit: string, oldTips: readonly string[], defaultBase: string) {
-  const listed = await git(root, ['rev-list', '--boundary', commit, '--not', '--remotes', ...oldTips, '--']);
-  if (listed === '') return { unchecked: 'its commits are already on a remote' };
-  const published = listed.match(/(?<=^-)\w+/gm) ?? [];
-  const trunk = await trunkOf(root, defaultBase);
-  const fork = trunk && (await askGit(root, ['merge-base', trunk, commit]));
-  if (published.length === 0) {
-    return fork && fork !== commit
-      ? { base: fork }
-      : { unchecked: 'no earlier commit is on a remote to compare it with' };
-  }
-  // After a merge there are several. Against the trunk's, others' work on the trunk is not held against this push.
-  const newest = (await git(root, ['merge-base', '--independent', ...published])).trim().split('\n');
-  return { base: fork && newest.includes(fork) ? fork : newest[0]! };
+/** The newest ancestor that the destination or the trunk has. Being on some other remote branch proves nothing. */
+async function baseOf(root: string, commit: string, oldTip: string | undefined, trunk: string | undefined) {
+  const sharedWith = (other: string | undefined) => other && askGit(root, ['merge-base', other, commit]);
+  const [withDestination, withTrunk] = await Promise.all([sharedWith(oldTip), sharedWith(trunk)]);
+  if (!withDestination || !withTrunk) return withDestination ?? withTrunk;
+  // After a merge neither is newer. Against the trunk's, others' work on the trunk is not held against this push.
+  const older = await askGit(root, ['merge-base', withDestination, withTrunk]);
+  return older === withTrunk ? withDestination : withTrunk;
 }
 
-async function trunkOf(root: string, defaultBase: string) {
-  for (const name of [`${defaultBase}@{upstream}`, `origin/${defaultBase}`, defaultBase]) {
-    const commit = await findCommit(root, name);
-    if (commit) return commit;
+/** The trunk as a remote has it. The local branch may hold commits that were never checked. */
+async function publishedTrunk(root: string, defaultBase: string): Promise<string | undefined> {
+  const remotes = (await git(root, ['remote'])).split('\n').filter(Boolean);
+  const onRemotes = ['origin', ...remotes].map((remote) => `refs/remotes/${remote}/${defaultBase}`);
+  for (const name of [`${defaultBase}@{upstream}`, defaultBase, ...onRemotes]) {
+    const fullName = await askGit(root, [
+      'rev-parse',
+      '--verify',
+      '--symbolic-full-name',
+      '--end-of-options',
+      name,
+    ]);
+    if (fullName?.startsWith('refs/remotes/')) return findCommit(root, fullName);
   }
   return undefined;
 }

@@ -1,21 +1,23 @@
 // Git runs hooks with `sh` on every system, Windows included.
 
-const START = '# nx-impact: start';
-const END = '# nx-impact: end';
-const BLOCK = new RegExp(`^${START}\\r?\\n[^]*?^${END}(\\r?\\n|$)`, 'gm');
 /** The interpreter line, and the line by which husky 8 starts the script again. */
 const PREAMBLE = /^(?:[^]*?\/husky\.sh.*\n|#!.*\r?\n)?/;
+const NOT_INSTALLED =
+  'nx-impact is not installed, so it cannot check this push. Install the dependencies, or skip the check with git push --no-verify.';
 
-export const SHEBANG = '#!/bin/sh\n';
+/** The key in a repository's own git config that tells its check from others in a hook that repositories share. */
+export const OWNER_KEY = 'nx-impact.hook';
 
 /** One line of shell that checks the push whose refs are on its standard input. `folder` holds the workspace. */
 export function checkCommand(folder: string, targets: readonly string[]): string {
   const flags = targets.map((target) => ` ${quoted(`--target=${target}`)}`).join('');
-  const check = `nx-impact hook pre-push${flags}`;
+  const refusal = (message: string) => `{ echo ${quoted(message)} >&2; exit 2; }`;
+  const moved = 'nx-impact cannot find its workspace: run nx-impact hook install in it again.';
   return [
-    ...(folder ? [`cd ${quoted(`./${folder}`)} || exit 2`] : []),
+    ...(folder ? [`cd ${quoted(`./${folder}`)} || ${refusal(moved)}`] : []),
     'PATH="$PWD/node_modules/.bin:$PATH"',
-    `if command -v nx-impact >/dev/null; then ${check}; else echo 'nx-impact is not installed, so it did not check this push.' >&2; fi`,
+    `command -v nx-impact >/dev/null || ${refusal(NOT_INSTALLED)}`,
+    `nx-impact hook pre-push${flags}`,
   ].join('; ');
 }
 
@@ -23,22 +25,33 @@ function quoted(word: string): string {
   return `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
-/** The script with the check at its start, where no `exit` can precede it. */
-export function withCheck(script: string, command: string): string {
-  const block = `${START}
+/**
+ * The script with the check at its start, where no `exit` can precede it.
+ * With an `owner`, which is made of letters and digits, the check runs only in the repository that has that value.
+ */
+export function withCheck(script: string, command: string, owner?: string): string {
+  const isOwners = owner ? ` && [ "$(git config --local ${OWNER_KEY})" = ${owner} ]` : '';
+  const block = `${marker('start', owner)}
 nx_impact_refs=$(cat)
-if [ -n "$nx_impact_refs" ]; then
+if [ -n "$nx_impact_refs" ]${isOwners}; then
   printf '%s\\n' "$nx_impact_refs" | (${command}) || exit $?
-  # The rest of this hook gets the refs too.
-  exec <<REFS
+fi
+# The rest of this hook gets the refs too.
+[ -z "$nx_impact_refs" ] || exec <<REFS
 $nx_impact_refs
 REFS
-fi
-${END}
+${marker('end', owner)}
 `;
-  return withoutCheck(script).replace(PREAMBLE, (preamble) => preamble + block);
+  return withoutCheck(script, owner).replace(PREAMBLE, (preamble) => preamble + block);
 }
 
-export function withoutCheck(script: string): string {
-  return script.replace(BLOCK, '');
+/** Takes out the check that has no owner, and that of this one. */
+export function withoutCheck(script: string, owner?: string): string {
+  const blockOf = (name?: string) =>
+    new RegExp(`^${marker('start', name)}\\r?\\n[^]*?^${marker('end', name)}(\\r?\\n|$)`, 'gm');
+  return script.replace(blockOf(), '').replace(blockOf(owner), '');
+}
+
+function marker(side: 'start' | 'end', owner: string | undefined): string {
+  return `# nx-impact: ${side}${owner ? ` for ${owner}` : ''}`;
 }

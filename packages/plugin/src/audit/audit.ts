@@ -48,14 +48,14 @@ export async function audit(request: AuditRequest): Promise<Audit> {
     );
   }
   const files = candidateFiles(checkout, workspace, targets);
-  const subjects = await sampleFunctions(checkout, files, request.count, request.seed);
-  if (subjects.length === 0) {
+  const sample = await sampleFunctions(checkout, files, request.count, request.seed);
+  if (sample.length === 0) {
     throw new UserError('The tested projects have no function to break: name other targets with --target.');
   }
 
   request.progress('Copying the checkout');
   return withScratch(checkout, async (scratch) => {
-    const claims = await claimsAbout(subjects, scratch, request);
+    const { subjects, claims } = await claimsAbout(sample, scratch, request);
     const trial = createTrial(scratch, targets);
     const groups = groupClaims(claims);
     const findings: Finding[] = [];
@@ -68,7 +68,10 @@ export async function audit(request: AuditRequest): Promise<Audit> {
   });
 }
 
-/** The code, other than tests, of the projects that have these targets and of those that they depend on. */
+/**
+ * The code of the projects that have these targets and of those that they depend on. Tests are left out, and so is
+ * what runners load for themselves: with one of those files broken no test is skipped, or no runner starts.
+ */
 function candidateFiles(
   { files }: Snapshot,
   { projects }: Workspace,
@@ -78,36 +81,52 @@ function candidateFiles(
   for (const name of reached) {
     projects.find((project) => project.name === name)?.dependencies.forEach((other) => reached.add(other));
   }
-  const tests = new Set(targets.flatMap(({ suites }) => suites.flatMap((suite) => suite.tests)));
+  const suites = targets.flatMap((target) => target.suites);
+  const spared = new Set(
+    suites.flatMap((suite) => [...suite.tests, ...suite.configFiles, ...suite.toolModules]),
+  );
   const tested = new Set(targets.map(({ language }) => language));
   const projectOf = projectFinder(projects);
   return [...files]
     .filter(([path, { mode }]) => {
       const language = languageOf(path);
       const isCode = language && tested.has(language.name) && (mode === 'file' || mode === 'executable');
-      return isCode && !language.isTest(path) && !tests.has(path) && reached.has(projectOf(path)?.name ?? '');
+      return (
+        isCode && !language.isTest(path) && !spared.has(path) && reached.has(projectOf(path)?.name ?? '')
+      );
     })
     .map(([path]) => path);
 }
 
 /** Asks for a selection with each function broken in turn, exactly as `select` does. */
 async function claimsAbout(
-  subjects: readonly Subject[],
+  sample: readonly Subject[],
   scratch: Scratch,
   { targets, progress }: AuditRequest,
-): Promise<Claim[]> {
-  const claims = new Map<string, TestFile & { skippedFor: Subject[] }>();
-  for (const [index, subject] of subjects.entries()) {
-    progress(`Selecting for function ${index + 1} of ${subjects.length}`);
-    const { selection, targets: described } = await scratch.withEdits(brokenTexts([subject]), () =>
-      analyse({ cwd: scratch.root, range: { base: 'HEAD', head: '' }, targets }),
+): Promise<{ subjects: Subject[]; claims: Claim[] }> {
+  const select = () => analyse({ cwd: scratch.root, range: { base: 'HEAD', head: '' }, targets });
+  const intact = await select();
+  const opaque = intact.targets.find((target) => target.kind === 'opaque');
+  if (opaque && intact.selection.targets.length === 0) {
+    throw new UserError(
+      `No target can be narrowed in the copy of the checkout, so fix this and try again. ${opaque.project}:${opaque.target}: ${opaque.reason}`,
     );
-    const opaque = described.find((target) => target.kind === 'opaque');
-    if (opaque && selection.targets.length === 0) {
-      throw new UserError(
-        `No target can be narrowed in the copy of the checkout, so fix this and try again. ${opaque.project}:${opaque.target}: ${opaque.reason}`,
-      );
+  }
+
+  const subjects: Subject[] = [];
+  const claims = new Map<string, TestFile & { skippedFor: Subject[] }>();
+  for (const [index, subject] of sample.entries()) {
+    progress(`Selecting for function ${index + 1} of ${sample.length}`);
+    const { selection } = await scratch.withEdits(brokenTexts([subject]), select).catch((error: unknown) => {
+      if (error instanceof UserError) return { selection: undefined };
+      throw error;
+    });
+    // Nx or a runner needs this function to start, as it may one of a local plugin. That says nothing of the selection.
+    if (!selection || selection.targets.length < intact.selection.targets.length) {
+      progress(`Leaving out ${subject.id}, without which a config does not load`);
+      continue;
     }
+    subjects.push(subject);
     for (const { project, target, selected, skipped } of selection.targets) {
       const claimOn = (file: string) => {
         const key = JSON.stringify([project, target, file]);
@@ -117,5 +136,5 @@ async function claimsAbout(
       for (const file of skipped) claimOn(file).skippedFor.push(subject);
     }
   }
-  return [...claims.values()];
+  return { subjects, claims: [...claims.values()] };
 }

@@ -44,15 +44,7 @@ export function createTrial(scratch: Scratch, targets: readonly NarrowableTarget
       ];
       const { failed, all } = await execa(process.execPath, [nx, ...args, ...extra], {
         cwd: scratch.root,
-        env: {
-          CI: 'true',
-          NX_DAEMON: 'false',
-          ...CLOUD_VARIABLES,
-          NX_WORKSPACE_ROOT_PATH: scratch.root,
-          NX_CACHE_DIRECTORY: join(scratch.root, '.nx', 'cache'),
-          NX_WORKSPACE_DATA_DIRECTORY: join(scratch.root, '.nx', 'workspace-data'),
-          [MODE_VARIABLE]: 'off',
-        },
+        env: { CI: 'true', ...CLOUD_VARIABLES, [MODE_VARIABLE]: 'off' },
         stdin: 'ignore',
         all: true,
         reject: false,

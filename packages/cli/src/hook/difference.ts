@@ -1,0 +1,63 @@
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import type { Comparison, FileChange } from '@nx-impact/core/model/snapshot';
+import { diffPackages } from '@nx-impact/core/packages/diff';
+import { lockReaders } from '@nx-impact/core/packages/lockfiles/registry';
+import { changesBetween } from '@nx-impact/core/snapshot/compare';
+import { git } from '@nx-impact/core/snapshot/git';
+import { openSnapshot } from '@nx-impact/core/snapshot/open';
+import { findCommit } from '@nx-impact/core/snapshot/revisions';
+import { analyse } from '@nx-impact/plugin/analysis/analyse';
+
+/** Files that no runner or build loads of its own accord. */
+const NOTES = [
+  /\.(md|markdown|rst|log|diff|orig|rej|bak|swp|tmp)$/i,
+  /(^|\/)(?!requirements|constraints|CMakeLists)[^/]*\.txt$/i,
+  /(^|\/)(todo|notes?|scratch|\.DS_Store)$/i,
+  /^(\.(vscode|idea|husky)\/|(\.|\.config\/)?lefthook\.ya?ml$)/,
+];
+const PYTHON_LOCKFILES = ['uv.lock', 'poetry.lock', 'pdm.lock', 'Pipfile.lock'];
+
+export const isNote = ({ path }: FileChange): boolean => NOTES.some((pattern) => pattern.test(path));
+
+/** From a commit to the working tree, over the whole repository, since a test may read outside its workspace. */
+export async function compareWithCheckout(root: string, commit: string): Promise<Comparison> {
+  const top = (await git(root, ['rev-parse', '--show-toplevel'])).trim();
+  const [base, head] = await Promise.all([openSnapshot(top, commit), openSnapshot(top)]);
+  return { base, head, changes: changesBetween(base, head) };
+}
+
+/** Why tests in the checkout would not speak for the commit, if they would not. */
+export async function reasonForScratch(
+  root: string,
+  { base: { commit }, changes }: Comparison,
+  targets: readonly string[] | undefined,
+): Promise<string | undefined> {
+  if (commit !== (await findCommit(root, 'HEAD'))) return 'another commit is checked out';
+  const [first] = changes;
+  if (!first) return undefined;
+  const other = changes.find((change) => !isNote(change));
+  if (other) return `the working tree differs in ${other.path}`;
+
+  // A test may read even a note, as a fixture.
+  const { selection } = await analyse({ cwd: root, range: { base: commit, head: '' }, targets });
+  const isObserved = selection.tests.length > 0 || selection.wholeTargets.length > 0;
+  return isObserved
+    ? `the working tree differs in ${first.path}, or another file that a test may read`
+    : undefined;
+}
+
+/** A lockfile by which the checkout has other packages installed than the commit needs. */
+export async function differingLockfile(comparison: Comparison): Promise<string | undefined> {
+  // One that the commit lacks pins nothing for it.
+  const pinning = comparison.changes.filter(({ kind }) => kind !== 'added');
+  const forPython = pinning.find(({ path }) => isInstalledBy(path, PYTHON_LOCKFILES, '.venv'));
+  const changes = pinning.filter(({ path }) => isInstalledBy(path, [...lockReaders.keys()], 'node_modules'));
+  const differs = changes.length > 0 && (await diffPackages({ ...comparison, changes })).any;
+  return (differs ? changes[0] : forPython)?.path;
+
+  function isInstalledBy(path: string, lockfiles: readonly string[], folder: string): boolean {
+    const installation = join(comparison.head.root, posix.dirname(path), folder);
+    return lockfiles.includes(posix.basename(path)) && existsSync(installation);
+  }
+}
