@@ -43,5 +43,5 @@ export async function withUnlistedTests(
 function including(paths: ReadonlySet<string>, head: Snapshot): Snapshot {
   const files = new Map(head.files);
   for (const path of paths) files.set(path, { blob: `unlisted ${path}`, mode: 'file' });
-  return createSnapshot(head.root, undefined, files, files);
+  return createSnapshot(head.root, undefined, files, { files, listedAt: Date.now() });
 }
