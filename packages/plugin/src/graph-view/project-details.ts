@@ -1,12 +1,12 @@
 import type { CreateMetadata } from '@nx/devkit';
-import { documentCache } from '@nx-impact/core/cache/documents';
+import { documentCache, type DocumentCache } from '@nx-impact/core/cache/documents';
 
 /** For each project, the names that it uses from each other project. */
 export type Uses = [user: string, [owner: string, symbols: string[]][]][];
 
 /** Its number is the version of `Uses`. */
 export const USES_KEY = 'uses-1';
-export const usesCache = (root: string) => documentCache<Uses>(root, 'uses', 1);
+export const usesCache = (root: string): DocumentCache<Uses> => documentCache(root, 'uses', 1);
 
 /** The viewer capitalises each word of a description. This space counts as a word's first letter. */
 const NARROW_SPACE = '\u202f';
