@@ -2,6 +2,8 @@
 export interface ResolutionSettings {
   /** `exports` conditions, without `import`, `require` and `default`. */
   readonly conditions: readonly string[];
+  /** Whether code, such as a custom environment, may choose other conditions. */
+  readonly unknownConditions?: boolean;
   /** Whether `import` statements run as `require` calls. */
   readonly importsAreRequires: boolean;
   /** With their dots, in order. */
@@ -13,6 +15,8 @@ export interface ResolutionSettings {
   readonly modulePaths: readonly string[];
   /** Whose `paths` apply: none, the tsconfig that owns each importer, or these files. */
   readonly tsconfig: 'none' | 'nearest' | readonly string[];
+  /** Whether a plugin chooses for each importer among the files of `tsconfig` that are in a folder above it. */
+  readonly choosesTsconfig?: boolean;
   /** Whether `paths` are tried before or only after ordinary resolution. */
   readonly tsconfigOrder: 'first' | 'fallback';
 }
@@ -27,7 +31,12 @@ export interface Alias {
   readonly replaces: 'specifier' | 'match';
 }
 
-export type Resolution =
+export type Resolution = Destination & {
+  /** Where the specifier may lead instead, if the settings leave that open. */
+  readonly alternatives?: readonly Destination[];
+};
+
+export type Destination =
   /** A file of the snapshot. `builtBy`: the specifier names that folder's build output, and this is its source. */
   | { readonly kind: 'file'; readonly path: string; readonly builtBy?: string }
   /** A file in the workspace that git ignores, and whose source is not known. */
@@ -36,5 +45,9 @@ export type Resolution =
   | { readonly kind: 'builtin'; readonly name: string }
   | { readonly kind: 'unresolved'; readonly reason: string };
 
-/** A query such as `?raw` is ignored. */
-export type Resolver = (importer: string, specifier: string, style: 'import' | 'require') => Resolution;
+export interface Resolver {
+  /** A query such as `?raw` is ignored. */
+  (importer: string, specifier: string, style: 'import' | 'require'): Resolution;
+  /** The globs from the workspace root that a glob stands for, if it starts with an alias or a package's name. */
+  globsOf(importer: string, glob: string): string[];
+}

@@ -56,12 +56,26 @@ export interface Suite {
   readonly configFields?: Readonly<Record<string, readonly string[]>>;
   /** Workspace modules that the runner loads and calls outside the tests: global setup, environments, transformers. */
   readonly toolModules: readonly string[];
+  /** Such modules that the settings name by a specifier, which may lead to a package of the workspace. */
+  readonly toolRequests?: readonly ToolRequest[];
   /** Workspace modules that load with every test file: setup files and serializers. */
   readonly setupFiles: readonly string[];
   /** The packages that the runner itself loads: its own, presets, plugins, environments and transformers. */
   readonly packages: readonly string[];
+  /** The setting by which the test files share a global scope or their variables, such as `singleFork`. */
+  readonly sharesGlobals?: string | undefined;
+  /** Whether code decides where snapshots are kept. */
+  readonly movesSnapshots?: boolean;
+  /** Why the settings may depend on files that are not listed, such as `its config starts git`. */
+  readonly doubt?: string | undefined;
   /** For suites of modules. Languages with fixed import rules leave it out. */
   readonly modules?: ModuleSettings;
+}
+
+export interface ToolRequest {
+  readonly specifier: string;
+  /** The folder that it is resolved from. */
+  readonly folder: string;
 }
 
 export interface ModuleSettings {
@@ -80,8 +94,22 @@ export interface ModuleSettings {
   readonly mockRoots: readonly string[];
   /** The first that matches a file compiles it. Suites that compile a file alike share one witness of it. */
   readonly transforms?: readonly Transform[];
+  readonly injected?: Injections;
   /** What calls such as `jest.mock` mean, keyed by `object.method`. */
   readonly moduleCalls: Readonly<Record<string, ModuleCallMeaning>>;
+}
+
+/** What compilers add to the files that they load. */
+export interface Injections {
+  readonly imports: readonly InjectedImport[];
+  /** The text that comes before each stylesheet. A path in it may start with `<root>/`. */
+  readonly styles: string;
+}
+
+export interface InjectedImport {
+  /** It is resolved from the file that gets it, unless it starts with `<root>/`. */
+  readonly specifier: string;
+  readonly into: 'jsx' | 'all';
 }
 
 export interface Transform {

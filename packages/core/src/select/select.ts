@@ -11,6 +11,7 @@ import { matcher } from './globs';
 import { nxCauses } from './nx-causes';
 import { withOutsideChanges } from './outside';
 import { ProjectGraph } from './project-graph';
+import { selectSharers } from './shared-globals';
 import { affectedWholeTargets } from './whole-targets';
 
 export interface SelectionRequest {
@@ -82,6 +83,8 @@ export async function selectTests({
         );
       }
     }
+    const suites = (runsOf.get(each) ?? []).map(({ suite }) => suite);
+    selectSharers(suites, reasons, changes, projects);
     for (const [file, reason] of reasons) if (reason) tests.push({ file, project, target, reason });
     const files = [...reasons.keys()].sort();
     const [selected, skipped] = [

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Snapshot } from '@nx-impact/core/model/snapshot';
 import type { Project, Target } from '@nx-impact/core/model/workspace';
+import { flagsIn, takesNextWord, toNodeOptions } from './node-flags';
 import { effectiveOptions } from './options';
 import { splitCommands } from './shell';
 
@@ -82,9 +83,10 @@ function fromWords([first, ...args]: readonly string[], context: Context): Comma
 
 /** `node --experimental-vm-modules node_modules/x/bin/x.js` starts `x`, with that flag in `NODE_OPTIONS`. */
 function fromNode(args: readonly string[], context: Context): Command[] | undefined {
-  const at = args.findIndex((arg) => !arg.startsWith('-'));
+  const at = args.findIndex((arg, index) => !arg.startsWith('-') && !takesNextWord(args[index - 1] ?? ''));
   if (!args[at]?.includes('node_modules/')) return undefined;
-  const NODE_OPTIONS = [context.env['NODE_OPTIONS'] ?? [], args.slice(0, at)].flat().join(' ');
+  const flags = toNodeOptions(flagsIn(args.slice(0, at)));
+  const NODE_OPTIONS = [context.env['NODE_OPTIONS'] ?? [], flags].flat().join(' ');
   return fromWords(args.slice(at), { ...context, env: { ...context.env, NODE_OPTIONS } });
 }
 

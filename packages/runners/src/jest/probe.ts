@@ -48,7 +48,7 @@ serveProbe(async (request) => {
     missingWiring: missingWiring(globalConfig),
     suites: configs
       .filter((config) => isChosen(config, argv))
-      .map((config) => toSuite(config, globalConfig, argv, cli)),
+      .map((config) => toSuite(config, globalConfig, argv, cli, request)),
   };
 });
 

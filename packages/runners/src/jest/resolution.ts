@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { relative, resolve } from 'node:path';
 import type { Config } from '@jest/types';
 import type { Alias, ResolutionSettings } from '@nx-impact/core/model/resolution';
-import { aliasTarget, fromRoot, ownPaths, packageOf } from '../probe/child/paths';
+import { aliasTarget, fromRoot, ownPaths, packageOf, slashed } from '../probe/child/paths';
 import { readTsconfig, searchUpwards } from '../probe/child/tsconfig';
 import { Unsupported } from '../probe/child/unsupported';
-import type { Compiler } from './transforms';
+import type { EnvironmentRules } from '../probe/protocol';
+import { customConditions } from './environments';
+import type { Compiler } from './compiler';
 
 const NX_RESOLVERS = ['@nx/jest', '@nrwl/jest'];
 /** These change only which file of an installed package is loaded, or let `.js` stand for `.ts`. */
@@ -55,7 +57,7 @@ export function resolutionOf(
   return {
     configFiles: tsconfig ? [...searched.slice(0, found), ...readTsconfig(tsconfig).files] : searched,
     resolution: {
-      conditions: conditionsOf(config),
+      conditions: conditionsOf(config, /jsdom/.test(environmentNameOf(config))),
       importsAreRequires: !nativeModules,
       extensions: [...new Set([...extensions, ...(isNx ? ['.ts', '.tsx', '.js', '.jsx'] : [])])],
       mainFields: ['main'],
@@ -67,9 +69,24 @@ export function resolutionOf(
   };
 }
 
-function conditionsOf({ testEnvironment, testEnvironmentOptions }: Config.ProjectConfig): string[] {
+export function environmentRulesOf(config: Config.ProjectConfig): EnvironmentRules {
+  const platform = (isBrowser: boolean) => ({
+    conditions: conditionsOf(config, isBrowser),
+    mainFields: ['main'],
+  });
+  return {
+    name: environmentNameOf(config),
+    byGlob: [],
+    folder: fromRoot(config.rootDir),
+    platforms: { browser: platform(true), server: platform(false) },
+  };
+}
+
+function environmentNameOf({ testEnvironment, rootDir }: Config.ProjectConfig): string {
+  return packageOf(testEnvironment) ?? `./${slashed(relative(rootDir, testEnvironment))}`;
+}
+
+function conditionsOf({ testEnvironmentOptions }: Config.ProjectConfig, isBrowser: boolean): string[] {
   const custom = testEnvironmentOptions['customExportConditions'] as string[] | undefined;
-  const isBrowser = /jsdom/.test(packageOf(testEnvironment) ?? fromRoot(testEnvironment));
-  const conditions = custom ?? (isBrowser ? ['browser'] : ['node', 'node-addons']);
-  return conditions.filter((name) => !['', 'import', 'require', 'default'].includes(name));
+  return customConditions(custom ?? (isBrowser ? ['browser'] : ['node', 'node-addons']));
 }

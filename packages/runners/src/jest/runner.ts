@@ -1,10 +1,12 @@
 import { probedRunner } from '../probe/describe';
+import { jestEnvironments } from './environments';
 
 export const jestRunner = probedRunner({
   name: 'jest',
   withoutCoverage: ['--coverage=false'],
   executors: ['@nx/jest:jest', '@nrwl/jest:jest'],
   watch: { flags: ['--watch', '--watchAll', '--watch-all'] },
+  environments: jestEnvironments,
   moduleCalls: {
     'jest.mock': 'mock',
     'jest.doMock': 'mock',

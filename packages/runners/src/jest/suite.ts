@@ -1,19 +1,24 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Config } from '@jest/types';
+import { wordsOfNodeOptions } from '../command/node-flags';
+import { jsxRuntimesOf } from '../probe/child/injected';
 import type { InstalledPackage } from '../probe/child/installed';
 import { fromRoot, ownPaths, packageOf, packagesOf, root } from '../probe/child/paths';
 import { recording } from '../probe/child/recording';
+import { BUILT_IN_COVERAGE_REPORTER, locateAll, preloadsOf, toolsOf } from '../probe/child/tools';
 import { readJsonc } from '../probe/child/tsconfig';
 import { Inherent, Unsupported } from '../probe/child/unsupported';
-import type { SuiteSettings } from '../probe/protocol';
-import { resolutionOf } from './resolution';
+import type { ProbeRequest, SuiteSettings } from '../probe/protocol';
+import { environmentRulesOf, resolutionOf } from './resolution';
+import { checkSettings } from './settings';
 import { testPatternsOf } from './test-patterns';
 import { compilerOf } from './transforms';
 import { transformsOf } from './ways';
 
 const CONFIG_EXTENSIONS = ['js', 'ts', 'mjs', 'mts', 'cjs', 'cts', 'json'];
 const MANIFEST_FIELDS = ['babel', 'jest'];
+const BUILT_IN_REPORTER = /^(default|summary|github-actions|agent)$/;
 const FILE_RUNNERS = ['jest-runner', 'jest-runner-groups', 'jest-serial-runner'];
 
 export function toSuite(
@@ -21,33 +26,28 @@ export function toSuite(
   global: Config.GlobalConfig,
   argv: Config.Argv,
   cli: InstalledPackage,
+  { sourceRoots }: ProbeRequest,
 ): SuiteSettings {
   refuseUnsupported(config);
-  const compilers = config.transform.map((transform) => compilerOf(transform, config, cli));
+  checkSettings(config, global);
+  const projectFolders = sourceRoots.map((folder) => resolve(root, folder));
+  const compilers = config.transform.map((transform) =>
+    compilerOf(transform, { config, cli, projectFolders }),
+  );
   recording.variables.add('NODE_OPTIONS');
   const nativeModules = /--experimental-vm-modules/.test(process.env['NODE_OPTIONS'] ?? '');
   const { resolution, configFiles } = resolutionOf(config, nativeModules, compilers);
   const fromExecutor = argv['nxSetupFile'] ? [resolve(root, String(argv['nxSetupFile']))] : [];
-  const setupFiles = [
-    ...config.setupFiles,
-    ...config.setupFilesAfterEnv,
-    ...fromExecutor,
-    ...config.snapshotSerializers,
-  ];
-  const tools = [
-    ...[config.globalSetup, config.globalTeardown, global.globalSetup, global.globalTeardown],
-    ...[
-      config.testEnvironment,
-      config.testRunner,
-      config.runner,
-      config.resolver,
-      config.dependencyExtractor,
-    ],
-    ...[global.testSequencer, global.testResultsProcessor, global.filter],
-    ...(global.reporters ?? []).map(([path]) => path).filter((path) => /[\\/]/.test(path)),
-    ...config.transform.map(([, path]) => path),
-    ...compilers.flatMap((compiler) => compiler.tools),
-  ];
+  const setupFiles = locateAll(
+    [...config.setupFiles, ...config.setupFilesAfterEnv, ...fromExecutor, ...config.snapshotSerializers],
+    config.rootDir,
+  );
+  const preloads = preloadsOf(wordsOfNodeOptions(process.env['NODE_OPTIONS']));
+  const tools = toolsOf(
+    [...toolNamesOf(config, global), ...compilers.flatMap((compiler) => compiler.tools), ...preloads.modules],
+    config.rootDir,
+  );
+  const unknownCompiler = compilers.map((compiler) => compiler.unknown).find(Boolean);
   // A new config file beside the old one takes its place, or makes Jest fail.
   const rivals = CONFIG_EXTENSIONS.map((extension) => join(config.rootDir, `jest.config.${extension}`));
   const manifests = [config.rootDir, process.cwd()].map((folder) => join(folder, 'package.json'));
@@ -63,13 +63,17 @@ export function toSuite(
       ...rivals,
       ...withSettings,
       ...configFiles,
+      ...preloads.files,
       ...compilers.flatMap((compiler) => compiler.configFiles),
     ]),
     configFields: Object.fromEntries(ownPaths(withSettings).map((file) => [file, MANIFEST_FIELDS])),
     perProjectConfigs: compilers.flatMap((compiler) => compiler.perProjectConfigs),
-    toolModules: ownPaths(tools),
+    ...tools,
     setupFiles: ownPaths(setupFiles),
-    packages: ['jest', ...packagesOf([...tools, ...setupFiles])],
+    packages: ['jest', ...tools.packages, ...packagesOf(setupFiles)],
+    environments: environmentRulesOf(config),
+    movesSnapshots: Boolean(config.snapshotResolver),
+    doubt: unknownCompiler && `${unknownCompiler} may add code to any file`,
     modules: {
       resolution,
       nativeModules,
@@ -77,12 +81,34 @@ export function toSuite(
       keepsUnusedImports: compilers.some((compiler) => compiler.keepsUnusedImports),
       typeChecks: compilers.some((compiler) => compiler.checksTypes) ? 'loaded-files' : 'none',
       transforms: transformsOf(config, compilers),
+      injected: { imports: jsxRuntimesOf(compilers.flatMap(({ jsxSources }) => jsxSources)), styles: '' },
       mockRoots: ownPaths(config.roots),
     },
   };
 }
 
-function refuseUnsupported({ automock, runner, snapshotResolver, testEnvironment }: Config.ProjectConfig) {
+/** The modules that Jest loads outside the test files. */
+function toolNamesOf(config: Config.ProjectConfig, global: Config.GlobalConfig): unknown[] {
+  const { testEnvironment, testRunner, runner, runtime, resolver, dependencyExtractor } = config;
+  const reporters = [
+    ...(global.reporters ?? []),
+    ...(global.collectCoverage ? global.coverageReporters : []),
+  ];
+  const reporterNames = reporters.map((reporter) => String([reporter].flat()[0]));
+  return [
+    ...[config.globalSetup, config.globalTeardown, global.globalSetup, global.globalTeardown],
+    ...[testEnvironment, testRunner, runner, runtime, resolver, dependencyExtractor, config.snapshotResolver],
+    ...[global.testSequencer, global.testResultsProcessor, global.filter],
+    // By default this is Prettier itself, which only formats inline snapshots as they are written.
+    ...ownPaths([config.prettierPath]).map((path) => resolve(root, path)),
+    ...reporterNames.filter(
+      (name) => !BUILT_IN_REPORTER.test(name) && !BUILT_IN_COVERAGE_REPORTER.test(name),
+    ),
+    ...config.transform.map(([, path]) => path),
+  ];
+}
+
+function refuseUnsupported({ automock, runner, haste, testEnvironment }: Config.ProjectConfig) {
   const nameOf = (module: string) => packageOf(module) ?? fromRoot(module);
   if (automock)
     throw new Unsupported('Jest mocks every module unasked: turn automock off, and call jest.mock.');
@@ -91,11 +117,8 @@ function refuseUnsupported({ automock, runner, snapshotResolver, testEnvironment
       `The Jest runner ${nameOf(runner)} may not isolate test files: use the default runner.`,
     );
   }
-  if (snapshotResolver) {
-    throw new Unsupported(
-      `${nameOf(snapshotResolver)} moves snapshots to unknown places: remove snapshotResolver.`,
-    );
-  }
+  if (haste.hasteImplModulePath ?? haste.hasteMapModulePath)
+    throw new Unsupported('Its haste settings name modules in an unknown way: use moduleNameMapper instead.');
   if (/puppeteer|playwright|detox|selenium|webdriver/.test(packageOf(testEnvironment) ?? '')) {
     throw new Inherent(
       `End-to-end tests do not import their subject, and it uses ${nameOf(testEnvironment)}.`,

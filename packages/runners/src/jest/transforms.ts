@@ -1,25 +1,12 @@
 import { existsSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
 import type { Config } from '@jest/types';
-import type { Alias } from '@nx-impact/core/model/resolution';
-import { installed, type InstalledPackage } from '../probe/child/installed';
-import { aliasTarget, packageOf } from '../probe/child/paths';
+import { installed } from '../probe/child/installed';
+import { aliasTarget, fromRoot, packageOf } from '../probe/child/paths';
 import { keepsUnusedImports, readJsonc, readTsconfig, searchUpwards } from '../probe/child/tsconfig';
-import { Unsupported } from '../probe/child/unsupported';
 import { escapeRegExp } from '../probe/match';
-
-/** What one entry of `transform` does to the code. Paths are absolute. */
-export interface Compiler {
-  readonly configFiles: readonly string[];
-  readonly perProjectConfigs: readonly string[];
-  /** Modules, as paths or package names. */
-  readonly tools: readonly string[];
-  /** The specifiers that it rewrites. */
-  readonly aliases: readonly Alias[];
-  readonly checksTypes: boolean;
-  readonly decoratorMetadata: boolean;
-  readonly keepsUnusedImports: boolean;
-}
+import { babel, BABEL_RC, babelFiles } from './babel';
+import { type Compiler, type CompilerContext, UNKNOWN } from './compiler';
 
 type Module = string | { path: string };
 
@@ -29,6 +16,7 @@ interface TsJestOptions {
   diagnostics?: boolean | { warnOnly?: boolean };
   astTransformers?: Record<string, Module[]>;
   babelConfig?: unknown;
+  compiler?: string;
 }
 
 interface SwcOptions {
@@ -37,6 +25,7 @@ interface SwcOptions {
     baseUrl?: string;
     paths?: Record<string, string[]>;
     transform?: {
+      react?: { importSource?: string };
       decoratorMetadata?: boolean;
       verbatimModuleSyntax?: boolean;
       importsNotUsedAsValues?: string;
@@ -45,38 +34,34 @@ interface SwcOptions {
   };
 }
 
-const BABEL_RC = ['', '.js', '.cjs', '.mjs', '.json', '.cts'].map((extension) => `.babelrc${extension}`);
-const BABEL_CONFIG = ['js', 'cjs', 'mjs', 'json', 'cts', 'ts', 'mts'].map(
-  (extension) => `babel.config.${extension}`,
-);
-const UNKNOWN: Compiler = {
-  configFiles: [],
-  perProjectConfigs: [],
-  tools: [],
-  aliases: [],
-  checksTypes: false,
-  decoratorMetadata: true,
-  keepsUnusedImports: true,
-};
+/** What these make of a file depends only on its code. */
+const KNOWN_TRANSFORMERS =
+  /^(esbuild-jest|jest-esbuild|@sucrase\/jest-plugin|next|@(nx|nrwl)\/.*|@vue\/vue\d-jest|svelte-jester|react-scripts|jest-transform-stub)$/;
+const KNOWN_PLUGINS =
+  /^(jest-preset-angular|ts-jest-mock-import-meta|@swc\/plugin-(styled-components|styled-jsx|emotion)|swc_mut_cjs_exports|@swc-contrib\/mut-cjs-exports)$/;
+const SOURCE_EXTENSIONS = ['ts', 'tsx', 'mts', 'cts', 'js', 'jsx', 'mjs', 'cjs', 'vue', 'svelte'];
 
 export function compilerOf(
   [pattern, path, options]: Config.ProjectConfig['transform'][number],
-  config: Config.ProjectConfig,
-  cli: InstalledPackage,
+  context: CompilerContext,
 ): Compiler {
+  const { config } = context;
   const name = packageOf(path);
   if (name === 'ts-jest' || name === 'jest-preset-angular') {
-    const compiler = tsJest({ ...(config.globals['ts-jest'] as object), ...options }, path, config, cli);
+    const compiler = tsJest({ ...(config.globals['ts-jest'] as object), ...options }, path, context);
     // Angular's transformer turns the types of constructor parameters into values, whatever the tsconfig says.
     return name === 'ts-jest' ? compiler : { ...compiler, decoratorMetadata: true };
   }
-  if (name === '@swc/jest') return swc(options);
-  if (name === 'babel-jest') return babel(options, config, cli);
+  if (name === '@swc/jest') return swc(options, context);
+  if (name === 'babel-jest') return babel(options, context);
 
   const regex = new RegExp(pattern);
-  const compilesTypes = ['ts', 'tsx'].some((extension) =>
-    regex.test(join(config.rootDir, `src/a.${extension}`)),
-  );
+  const compiles = (extension: string) => regex.test(join(config.rootDir, `src/a.${extension}`));
+  const compilesTypes = ['ts', 'tsx'].some(compiles);
+  // The pattern may be for some sources only, so it also counts if it mentions their extension.
+  const isForSources =
+    SOURCE_EXTENSIONS.some(compiles) || /(?<![a-z])[cm]?([jt]|\[[jt]+\])sx?\b/.test(pattern);
+  const isKnown = KNOWN_TRANSFORMERS.test(name ?? '') || !isForSources;
   // It may be a wrapper around any of the above.
   const tsconfigs = ['tsconfig.json', 'tsconfig.spec.json'].map((file) => join(config.rootDir, file));
   return {
@@ -86,16 +71,14 @@ export function compilerOf(
     checksTypes: compilesTypes && !/esbuild|swc|babel|sucrase|^next$/.test(name ?? ''),
     decoratorMetadata: compilesTypes,
     keepsUnusedImports: compilesTypes,
+    jsxSources: tsconfigs.map((file) => readTsconfig(file).options['jsxImportSource']),
+    unknown: isKnown ? undefined : `the transformer ${name ?? fromRoot(path)}`,
   };
 }
 
-function tsJest(
-  options: TsJestOptions,
-  path: string,
-  config: Config.ProjectConfig,
-  cli: InstalledPackage,
-): Compiler {
-  const { tsconfig, diagnostics = true } = options;
+function tsJest(options: TsJestOptions, path: string, context: CompilerContext): Compiler {
+  const { config } = context;
+  const { tsconfig, diagnostics = true, compiler = 'typescript' } = options;
   const locate = (file: string) => resolve(config.cwd, file.replace('<rootDir>', config.rootDir));
   const searched =
     typeof tsconfig === 'string' ? [locate(tsconfig)] : searchUpwards(config.rootDir, 'tsconfig.json');
@@ -113,28 +96,44 @@ function tsJest(
   const { babelConfig } = options;
   const babelOptions =
     typeof babelConfig === 'string' ? { configFile: locate(babelConfig) } : Object(babelConfig);
-  const after = babelConfig ? babel(babelOptions, config, cli) : UNKNOWN;
+  const after = babelConfig ? babel(babelOptions, context) : UNKNOWN;
+  const plugins = compiler === 'typescript' ? transformers : [compiler, ...transformers];
   return {
     ...after,
     configFiles: [...inherited.flatMap(({ files }) => files), ...after.configFiles],
-    tools: ['ts-jest', 'typescript', 'tslib', ...transformers, ...after.tools],
+    tools: ['ts-jest', 'typescript', 'tslib', ...plugins, ...after.tools],
+    jsxSources: [compilerOptions['jsxImportSource'], ...after.jsxSources],
+    unknown: unknownPlugin(plugins) ?? after.unknown,
     checksTypes: reports && !onlyTranspiles,
     decoratorMetadata: Boolean(compilerOptions['emitDecoratorMetadata']),
     keepsUnusedImports: keepsUnusedImports(compilerOptions),
   };
 }
 
-function swc(given: SwcOptions): Compiler {
+function unknownPlugin(plugins: readonly string[]): string | undefined {
+  const plugin = plugins.find((name) => !KNOWN_PLUGINS.test(packageOf(name) ?? ''));
+  if (plugin === undefined) return undefined;
+  return `the compiler plugin ${packageOf(plugin) ?? (isAbsolute(plugin) ? fromRoot(plugin) : plugin)}`;
+}
+
+function swc(given: SwcOptions, { projectFolders }: CompilerContext): Compiler {
   const file = resolve('.swcrc');
   const options: SwcOptions = Object.keys(given).length === 0 && existsSync(file) ? readJsonc(file) : given;
-  const { transform = {}, paths = {}, baseUrl = '.', experimental } = options.jsc ?? {};
+  const { transform = {}, paths = {}, baseUrl = '.' } = options.jsc ?? {};
   // Otherwise SWC also obeys the `.swcrc` nearest to each file.
   const isClosed = options.swcrc === false;
+  const nearest = isClosed ? [] : projectFolders.flatMap((folder) => searchUpwards(folder, '.swcrc'));
+  const applying: SwcOptions[] = [options, ...nearest.filter(existsSync).flatMap(readJsonc)];
+  const plugins = applying.flatMap((each) => each?.jsc?.experimental?.plugins ?? []).map(([name]) => name);
   return {
     configFiles:
-      options === given && isClosed ? [] : [file, ...searchUpwards(dirname(process.cwd()), '.swcrc')],
+      options === given && isClosed
+        ? []
+        : [file, ...searchUpwards(dirname(process.cwd()), '.swcrc'), ...nearest],
     perProjectConfigs: isClosed ? [] : ['.swcrc'],
-    tools: ['@swc/core', '@swc/helpers', ...(experimental?.plugins ?? []).map(([name]) => name)],
+    tools: ['@swc/core', '@swc/helpers', ...plugins],
+    jsxSources: applying.map((each) => each?.jsc?.transform?.react?.importSource),
+    unknown: unknownPlugin(plugins),
     aliases: Object.entries(paths).map(([pattern, targets]) => ({
       pattern: `^${escapeRegExp(pattern).replace('\\*', '(.*)')}$`,
       flags: '',
@@ -144,41 +143,5 @@ function swc(given: SwcOptions): Compiler {
     checksTypes: false,
     decoratorMetadata: !isClosed || Boolean(transform.decoratorMetadata),
     keepsUnusedImports: !isClosed || keepsUnusedImports(transform),
-  };
-}
-
-function babelFiles({ cwd, rootDir }: Config.ProjectConfig): string[] {
-  const rootWide = [cwd, rootDir].flatMap((folder) => BABEL_CONFIG.map((name) => join(folder, name)));
-  return [...rootWide, ...BABEL_RC.flatMap((name) => searchUpwards(rootDir, name))];
-}
-
-function babel(options: object, config: Config.ProjectConfig, cli: InstalledPackage): Compiler {
-  const candidates = babelFiles(config);
-  const plain = { ...UNKNOWN, configFiles: candidates, perProjectConfigs: BABEL_RC, tools: ['@babel/core'] };
-  if (Object.keys(options).length === 0 && !candidates.some(existsSync)) return plain;
-
-  const core = installed('@babel/core', installed('jest-config', cli)).require('./');
-  const filename = join(config.rootDir, 'src', 'index.ts');
-  const given = {
-    cwd: config.rootDir,
-    ...options,
-    excludeJestPreset: undefined,
-    filename,
-    showIgnoredFiles: true,
-  };
-  const loaded = core.loadPartialConfigSync(JSON.parse(JSON.stringify(given)));
-  const items: { file?: { resolved: string } }[] = [...loaded.options.presets, ...loaded.options.plugins];
-  const modules = items.flatMap(({ file }) => file?.resolved ?? []);
-  const rewriter = modules
-    .map(packageOf)
-    .find((name) => /module-resolver|root-import|tsconfig-paths/.test(name ?? ''));
-  if (rewriter)
-    throw new Unsupported(`${rewriter} rewrites imports in an unknown way: use moduleNameMapper instead.`);
-  const files: string[] = [...loaded.files];
-  const scripts = files.filter((file) => /\.[cm]?[jt]s$/.test(file));
-  return {
-    ...plain,
-    configFiles: [...candidates, ...files],
-    tools: [...plain.tools, ...modules, ...scripts],
   };
 }

@@ -5,7 +5,7 @@ import type { Transform } from '@nx-impact/core/model/test-target';
 import { digestOfSettings } from '../probe/child/settings-digest';
 import { fromRoot, root, slashed } from '../probe/child/paths';
 import { readTsconfig } from '../probe/child/tsconfig';
-import type { Compiler } from './transforms';
+import type { Compiler } from './compiler';
 
 /** The compiler options that projects set for themselves, and that do not decide whether a file loads. */
 const PLACES = /^(outDir|rootDir|declarationDir|tsBuildInfoFile|baseUrl|paths|types|typeRoots|composite)$/;

@@ -6,6 +6,7 @@ import { effectiveOptions } from '../command/options';
 import { startsWatching, type WatchSyntax } from '../command/watch';
 import type { Runner, RunnerTarget } from '../runner';
 import { cachedAnswers, forgetFailures } from './cache';
+import type { Environments } from './environments';
 import { indexFiles } from './match';
 import type { ProbeRequest } from './protocol';
 import { toTestTarget } from './test-target';
@@ -17,6 +18,7 @@ export interface ProbedRunner {
   readonly withoutCoverage: readonly string[];
   readonly watch: WatchSyntax;
   readonly moduleCalls: ModuleSettings['moduleCalls'];
+  readonly environments: Environments;
 }
 
 /** Commands that only prepare for the tests, so nothing is lost when a target with no selected test is not started. */

@@ -1,7 +1,9 @@
 import { rmSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
+import { resolve } from 'node:path';
 import { Child } from '@nx-impact/core/child/child';
 import { bundlePath } from '@nx-impact/core/model/installation';
+import { anchorPreloads } from './anchor-preloads';
 import {
   NO_READS,
   type Outcome,
@@ -42,11 +44,12 @@ export async function probeAll(
     };
     for (const [at, request] of queue) {
       const env = taskEnv(request, root);
-      if (env['NODE_OPTIONS'] !== nodeOptions) stop();
-      nodeOptions = env['NODE_OPTIONS'];
+      const NODE_OPTIONS = anchorPreloads(env['NODE_OPTIONS'], resolve(root, request.cwd));
+      if (NODE_OPTIONS !== nodeOptions) stop();
+      nodeOptions = NODE_OPTIONS;
       while (!answers[at] && timeouts < MAX_TIMEOUTS) {
         const fresh = !child;
-        child ??= new Child(bundlePath(`${runner}-probe`), { cwd: root, env });
+        child ??= new Child(bundlePath(`${runner}-probe`), { cwd: root, env: { ...env, NODE_OPTIONS } });
         const { answer, tainted } = await ask(child, { request, env });
         const { kind } = answer.outcome;
         if (kind === 'timeout') timeouts++;

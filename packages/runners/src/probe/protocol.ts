@@ -1,4 +1,5 @@
 // A probe is a child process that loads a runner's config with the installed runner, and reports plain data.
+import type { ResolutionSettings } from '@nx-impact/core/model/resolution';
 import type { ModuleSettings, NarrowableTarget, Suite } from '@nx-impact/core/model/test-target';
 
 /** How a target starts its runner. Paths are relative to the workspace, so that equal requests stay equal when it moves. */
@@ -31,11 +32,27 @@ export interface TestPatterns {
   readonly containing?: string;
 }
 
+export type Platform = Pick<ResolutionSettings, 'conditions' | 'mainFields'>;
+
+/** Which environment a test file gets, unless a comment in it names one. */
+export interface EnvironmentRules {
+  readonly name: string;
+  /** The first that matches a file wins over `name`. */
+  readonly byGlob: readonly { readonly tests: TestPatterns; readonly name: string }[];
+  /** The folder from which an environment is found. */
+  readonly folder: string;
+  /** How imports are resolved under each kind of environment. */
+  readonly platforms: { readonly browser: Platform; readonly server: Platform };
+}
+
 /** A suite with patterns in place of its files, so that a new test needs no new probe. */
 export interface SuiteSettings extends Omit<Suite, 'tests' | 'cwd' | 'modules'> {
   readonly tests: readonly TestPatterns[];
   readonly typeTests: readonly TestPatterns[];
   readonly modules: Omit<ModuleSettings, 'typeTests' | 'moduleCalls'>;
+  readonly environments: EnvironmentRules;
+  /** Further files that the config says all its tests depend on. */
+  readonly triggers?: readonly TestPatterns[];
   /** The names of the compiler's config files that apply in whichever project holds them. */
   readonly perProjectConfigs: readonly string[];
 }
@@ -68,6 +85,8 @@ export type Outcome =
 export interface ProbeAnswer {
   readonly outcome: Outcome;
   readonly reads: Reads;
+  /** How the config asked another process or the network, such as `starts git`. No file dates such an answer. */
+  readonly contact?: string | undefined;
   /** For an imported `package.json`, the only fields that the config uses. */
   readonly manifestFields?: Readonly<Record<string, readonly string[]>>;
 }
@@ -88,5 +107,8 @@ export interface ProbeReply {
 export interface ScratchFile {
   readonly path: string;
 }
+
+/** Among the variables of `Reads`: the config listed them, so one that is new may matter too. */
+export const ANY_VARIABLE = '*';
 
 export const NO_READS: Reads = { files: [], consulted: [], listedFolders: [], variables: [], packages: [] };

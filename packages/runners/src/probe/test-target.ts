@@ -1,6 +1,7 @@
 import type { Snapshot } from '@nx-impact/core/model/snapshot';
 import type { ModuleSettings, Suite, TestTarget } from '@nx-impact/core/model/test-target';
 import type { Project } from '@nx-impact/core/model/workspace';
+import { type Environments, splitByEnvironment } from './environments';
 import type { FileIndex } from './match';
 import type { ProbeAnswer, ProbeRequest, SuiteSettings } from './protocol';
 import { envFilesOf } from './task-env';
@@ -11,11 +12,17 @@ export interface WorkingTree {
   readonly projectOf: (path: string) => Project | undefined;
 }
 
+interface RunnerTraits {
+  readonly name: string;
+  readonly moduleCalls: ModuleSettings['moduleCalls'];
+  readonly environments: Environments;
+}
+
 const sorted = (items: readonly string[]) => [...new Set(items)].sort();
 
 /** Applies a probe's answer, which may be an old one, to today's files. */
 export function toTestTarget(
-  { name, moduleCalls }: { readonly name: string; readonly moduleCalls: ModuleSettings['moduleCalls'] },
+  { name, moduleCalls, environments }: RunnerTraits,
   request: ProbeRequest,
   answer: ProbeAnswer,
   tree: WorkingTree,
@@ -29,8 +36,8 @@ export function toTestTarget(
     return { ...id, kind: 'opaque', reason: outcome.reason, fixable, ...luck, configFiles: sorted(read) };
   }
 
-  const suites = outcome.settings.suites.map((settings): Suite => {
-    const { tests, typeTests, perProjectConfigs, ...suite } = settings;
+  const suites = outcome.settings.suites.flatMap((settings): Suite[] => {
+    const { tests, typeTests, perProjectConfigs, environments: rules, triggers = [], ...suite } = settings;
     const typeTestFiles = tree.index.matching(typeTests);
     const compilerFiles = request.sourceRoots.flatMap((root) =>
       perProjectConfigs.map((file) => (root === '.' ? file : `${root}/${file}`)),
@@ -38,15 +45,22 @@ export function toTestTarget(
     // A runner that has type tests starts the type checker only for them.
     const isChecked = typeTests.length === 0 || typeTestFiles.length > 0;
     const typeChecks = isChecked ? suite.modules.typeChecks : 'none';
-    return {
+    const whole = {
       ...suite,
+      doubt: answer.contact ? `its config ${answer.contact}` : suite.doubt,
       cwd: request.cwd,
       tests: sorted([...tree.index.matching(tests), ...typeTestFiles]),
-      configFiles: sorted([...read, ...suite.configFiles, ...compilerFiles]),
+      configFiles: sorted([
+        ...read,
+        ...suite.configFiles,
+        ...compilerFiles,
+        ...tree.index.matching(triggers),
+      ]),
       configFields: fieldsOf(settings, answer),
       packages: sorted([...reads.packages, ...suite.packages]),
       modules: { ...suite.modules, typeTests: typeTestFiles, typeChecks, moduleCalls },
     };
+    return splitByEnvironment(whole, rules, environments, tree);
   });
   return { ...id, ...outcome.settings, kind: 'narrowable', runner: name, language: 'javascript', suites };
 }

@@ -5,19 +5,23 @@ import { serveProbe } from '../probe/child/serve';
 import { OWN_SHARD, Unsupported } from '../probe/child/unsupported';
 import { viteConfigOf, type VitestNode } from './api';
 import { startVitest } from './start';
+import { loadPostcss } from './styles';
 import { toSuite } from './suite';
 
 const PLUGIN_NAME = 'nx-impact';
 const WIRING = `Add nxImpact() from 'nx-impact/vitest' to the plugins of the Vitest config, and of each of its projects.`;
 
 serveProbe(async (request) => {
-  const { version, require: load } = installed('vitest', process.cwd());
+  const installation = installed('vitest', process.cwd());
+  const { version, require: load } = installation;
   if (version[0] < 1) throw new Unsupported('This Vitest is too old: use version 1 or later.');
   const node: VitestNode = await import(pathToFileURL(load.resolve('./dist/node.js')).href);
   const { vitest, filters } = await startVitest(node, request);
   try {
-    const { coverage, changed, related, shard } = vitest.config;
+    const { coverage, changed, related, shard, cliOptions } = vitest.config;
     if (changed || related) throw new Unsupported('Vitest already chooses the tests: remove --changed.');
+    if (cliOptions?.lastFailed || cliOptions?.sinceLastRun)
+      throw new Unsupported('Vitest already chooses the tests: remove --lastFailed and --sinceLastRun.');
     if (shard) throw new Unsupported(OWN_SHARD);
     const limits = Object.entries(coverage.thresholds ?? {});
     const hasCoverageThresholds = limits.some(
@@ -28,6 +32,7 @@ serveProbe(async (request) => {
     const isWired = (narrowsByProject ? vitest.projects : [vitest]).every((owner) =>
       viteConfigOf(owner).plugins.some(({ name }) => name === PLUGIN_NAME),
     );
+    for (const project of vitest.projects) await loadPostcss(viteConfigOf(project), installation);
     return {
       enforcesCoverage: hasCoverageThresholds && Boolean(coverage.enabled),
       hasCoverageThresholds,

@@ -1,20 +1,31 @@
-import { dirname, isAbsolute, join, resolve } from 'node:path';
-import { fromRoot, ownPaths, packagesOf } from '../probe/child/paths';
+import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { fromRoot, ownPaths, packagesOf, slashed } from '../probe/child/paths';
+import { globPattern } from '../probe/child/patterns';
 import { recording } from '../probe/child/recording';
-import { Inherent, Unsupported } from '../probe/child/unsupported';
-import type { ProbeRequest, SuiteSettings } from '../probe/protocol';
+import { locateAll, toolsOf } from '../probe/child/tools';
+import type { EnvironmentRules, ProbeRequest, SuiteSettings, TestPatterns } from '../probe/protocol';
 import { viteConfigOf, type TestConfig, type ViteConfig, type Vitest, type VitestProject } from './api';
 import { compilerOf } from './compiler';
-import { resolutionOf } from './resolution';
+import { refuseUnisolated, sharingSetting } from './isolation';
+import { unknownCompilerOf } from './plugins';
+import { platformOf, resolutionOf } from './resolution';
+import { checkSettings } from './settings';
+import { postcssOf, stylePreludeOf } from './styles';
 import { testPatternsOf } from './test-patterns';
+import { sharedToolNamesOf, toolNamesOf, workerPreloadsOf } from './tools';
 import { transformsOf } from './ways';
 
 const SCRIPTS = ['ts', 'mts', 'cts', 'js', 'mjs', 'cjs'];
+const WORKSPACE_FILES = ['vitest.workspace', 'vitest.projects'];
 /** Vitest and Vite look for these by themselves, so creating one changes the settings. */
-const FOUND_BY_NAME = ['vite.config', 'vitest.config', 'vitest.workspace', 'postcss.config'].flatMap((name) =>
-  SCRIPTS.map((extension) => `${name}.${extension}`),
-);
-const ISOLATING_POOLS = ['threads', 'forks', 'vmThreads', 'vmForks', 'typescript'];
+const FOUND_BY_NAME = [
+  ...['vite.config', 'vitest.config', ...WORKSPACE_FILES].flatMap((name) =>
+    SCRIPTS.map((extension) => `${name}.${extension}`),
+  ),
+  ...WORKSPACE_FILES.map((name) => `${name}.json`),
+];
+/** Vitest's defaults name every manifest and config, of which those that matter are followed one by one. */
+const DEFAULT_TRIGGER = /^\*\*\/(package\.json|(\{vitest,vite\}|vite(st)?)\.config\.\*)(\/\*\*)?$/;
 
 export function toSuite(
   project: VitestProject,
@@ -23,48 +34,64 @@ export function toSuite(
   request: ProbeRequest,
 ): SuiteSettings {
   const { config } = project;
+  const shared = vitest.config;
   const vite = viteConfigOf(project);
-  refuseUnsupported(config, vitest.config);
+  refuseUnisolated(config, shared);
+  checkSettings(config, vite);
+  checkSettings(shared, viteConfigOf(vitest));
   const compiler = compilerOf(config, vite, request);
+  const unknownCompiler = unknownCompilerOf(vite);
   const { resolution, tsconfigs } = resolutionOf(config, vite);
+  const postcss = postcssOf(vite);
+  const preloads = workerPreloadsOf(config, shared);
 
-  const { coverage, reporters = [] } = vitest.config;
-  const locate = (module: unknown) =>
-    typeof module !== 'string' ? [] : [module.startsWith('.') ? resolve(config.root, module) : module];
-  const setupFiles = [...config.setupFiles, ...(config.snapshotSerializers ?? []), config.diff].flatMap(
-    locate,
+  const setupFiles = locateAll(
+    [...config.setupFiles, ...(config.snapshotSerializers ?? []), config.diff],
+    config.root,
   );
-  const tools = [
-    ...[config.globalSetup, vitest.config.globalSetup].flat(),
-    ...[config.runner, config.snapshotEnvironment, coverage.customProviderModule],
-    environmentModule(config.environment),
-    ...(coverage.enabled ? [`@vitest/coverage-${coverage.provider}`] : []),
-    ...(config.typecheck.enabled
-      ? ['typescript', config.typecheck.checker?.replace(/^tsc$/, 'typescript')]
-      : []),
-    ...reporters.map((reporter) => [reporter].flat()[0]).filter((name) => /[/-]/.test(String(name))),
-  ].flatMap(locate);
+  const tools = toolsOf(
+    [
+      ...toolNamesOf(config),
+      ...locateAll(sharedToolNamesOf(shared), shared.root),
+      ...setupFiles.filter((file) => !isAbsolute(file)),
+      ...preloads.modules,
+      ...postcss.scripts,
+    ],
+    config.root,
+  );
   recording.consulted.add(fromRoot(join(config.root, 'package.json')));
+  const hasOwnConditions = preloads.addsConditions || Object.keys(config.testTransformMode ?? {}).length > 0;
 
   return {
     ...testPatternsOf(config, filters),
     configFiles: ownPaths([
       ...[vite, viteConfigOf(vitest)].flatMap(filesOf),
+      ...(shared._containerConfigFiles ?? []),
       ...compiler.tsconfigs,
       ...tsconfigs,
+      ...postcss.candidates,
+      ...postcss.manifests,
+      ...preloads.files,
     ]),
+    configFields: Object.fromEntries(ownPaths(postcss.manifests).map((file) => [file, ['postcss']])),
     perProjectConfigs: [],
-    toolModules: ownPaths(tools),
+    triggers: triggersOf(shared),
+    ...tools,
     setupFiles: ownPaths(setupFiles),
-    packages: ['vitest', 'vite', ...packagesOf([...tools, ...setupFiles])],
+    packages: ['vitest', 'vite', ...tools.packages, ...packagesOf(setupFiles)],
+    environments: environmentRulesOf(config, vite),
+    sharesGlobals: sharingSetting(config, shared),
+    movesSnapshots: [config, shared].some(movesSnapshots),
+    doubt: unknownCompiler && `${unknownCompiler} may add code to any file`,
     modules: {
-      resolution,
+      resolution: hasOwnConditions ? { ...resolution, unknownConditions: true } : resolution,
       // Vite's module runner turns a missing name into undefined.
       nativeModules: config.experimental?.viteModuleRunner === false,
       decoratorMetadata: compiler.decoratorMetadata,
       keepsUnusedImports: compiler.keepsUnusedImports,
       typeChecks: config.typecheck.enabled ? 'project' : 'none',
       transforms: transformsOf(config, vite),
+      injected: { imports: compiler.injectedImports, styles: stylePreludeOf(vite) },
       mockRoots: ownPaths([config.root]),
     },
   };
@@ -80,26 +107,33 @@ function filesOf({ root, mode, envDir, configFile, configFileDependencies }: Vit
   ];
 }
 
-function environmentModule(name: string): string | undefined {
-  if (name === 'node') return undefined;
-  if (name === 'edge-runtime') return '@edge-runtime/vm';
-  const isModule = ['jsdom', 'happy-dom'].includes(name) || name.startsWith('.') || isAbsolute(name);
-  return isModule ? name : `vitest-environment-${name}`;
+function movesSnapshots({ resolveSnapshotPath, snapshotOptions, snapshotEnvironment }: TestConfig): boolean {
+  return Boolean(resolveSnapshotPath ?? snapshotOptions?.resolveSnapshotPath ?? snapshotEnvironment);
 }
 
-function refuseUnsupported(config: TestConfig, shared: TestConfig) {
-  if (config.browser?.enabled)
-    throw new Inherent('Vitest runs these tests in a browser, which cannot be narrowed.');
-  if (!ISOLATING_POOLS.includes(config.pool)) {
-    throw new Unsupported('Its custom Vitest pool may not isolate test files: use threads or forks.');
-  }
-  // Which of these wins differs between versions, so any of them counts.
-  const isShared = [config, shared].some(
-    ({ isolate, poolOptions }) => isolate === false || poolOptions?.[config.pool]?.isolate === false,
-  );
-  if (isShared)
-    throw new Unsupported('Its test files are not isolated from each other: remove isolate: false.');
-  if (config.resolveSnapshotPath ?? shared.resolveSnapshotPath) {
-    throw new Unsupported('Its snapshots are in unknown places: remove resolveSnapshotPath.');
-  }
+/** Vitest matches these globs against absolute paths, taking one that does not start with `**` from its root. */
+function filesMatching(glob: string, root: string, folder: string): TestPatterns {
+  const anchored = isAbsolute(glob) || glob.startsWith('**') ? glob : slashed(resolve(root, glob));
+  return { folders: [folder], absolute: true, include: [globPattern(anchored)], exclude: [] };
+}
+
+function triggersOf({ forceRerunTriggers = [], setupFiles, snapshotSerializers, diff, root }: TestConfig) {
+  // Vitest adds these modules to the list. They are followed symbol by symbol.
+  const modules = new Set([...setupFiles, ...(snapshotSerializers ?? []), diff]);
+  const globs = forceRerunTriggers.filter((glob) => !DEFAULT_TRIGGER.test(glob) && !modules.has(glob));
+  return globs.map((glob) => filesMatching(glob, root, fromRoot(root)));
+}
+
+function environmentRulesOf(config: TestConfig, vite: ViteConfig): EnvironmentRules {
+  const { environment, environmentMatchGlobs = [], root } = config;
+  const portable = (name: string) => (isAbsolute(name) ? `./${slashed(relative(root, name))}` : name);
+  return {
+    name: portable(environment),
+    byGlob: environmentMatchGlobs.map(([glob, name]) => ({
+      tests: filesMatching(glob, root, '.'),
+      name: portable(name),
+    })),
+    folder: fromRoot(root),
+    platforms: { browser: platformOf(vite, true), server: platformOf(vite, false) },
+  };
 }

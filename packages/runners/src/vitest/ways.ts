@@ -9,10 +9,10 @@ const BUILT_IN = /^(vite|vitest|builtin|native)(:|$)/;
 export function transformsOf({ environment, pool, root }: TestConfig, vite: ViteConfig): Transform[] {
   const { plugins, esbuild, oxc, configFile } = vite;
   // A plugin keeps its options to itself, so a config that compiles through one is alike only to itself.
-  const hasOwnCompiler = plugins.some((plugin) => 'transform' in plugin && !BUILT_IN.test(plugin.name));
+  const hasOwnCompiler = plugins.some((plugin) => plugin.transform && !BUILT_IN.test(plugin.name));
   const settings = [
     plugins.map(({ name }) => name),
-    [esbuild, oxc, 'define' in vite && vite.define],
+    [esbuild, oxc, vite.define],
     [environment, pool],
     hasOwnCompiler && fromRoot(configFile ?? root),
   ];

@@ -1,4 +1,5 @@
-import { posix } from 'node:path';
+import { createRequire } from 'node:module';
+import { join, posix } from 'node:path';
 import type { ArrayExpression, Node, ObjectExpression } from 'oxc-parser';
 import picomatch from 'picomatch';
 import type { Snapshot } from '@nx-impact/core/model/snapshot';
@@ -32,7 +33,7 @@ export function projectsOf(
   const inline = list.elements
     .map(literal)
     .filter((project) => project?.type === 'ObjectExpression')
-    .filter((project) => !propertyOf(project, 'extends'));
+    .filter((project) => !inherits(project, folder, files));
   return {
     inline,
     next: matchingConfigs(
@@ -41,6 +42,19 @@ export function projectsOf(
       files,
     ),
   };
+}
+
+/** From Vitest 5 on, an inline project gets the plugins of the config that holds it unless it declines them. */
+function inherits(project: ObjectExpression, folder: string, { root }: Snapshot): boolean {
+  const setting = propertyOf(project, 'extends')?.value;
+  if (setting) return !(setting.type === 'Literal' && setting.value === false);
+  try {
+    const { version } = createRequire(join(root, folder, 'index.js'))('vitest/package.json');
+    return parseInt(version) >= 5;
+  } catch {
+    // With no Vitest installed the version is open, and a plugin that is there twice does less harm than none.
+    return false;
+  }
 }
 
 function matchingConfigs(folder: string, patterns: readonly string[], files: Snapshot): string[] {

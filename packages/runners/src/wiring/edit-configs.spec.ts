@@ -148,6 +148,19 @@ test('only the configs that a target names are edited, in each of its configurat
     { 'lib/unit.ts': WIRED, 'lib/ci.ts': WIRED },
   ));
 
+test.each([
+  ['4.1.0', '{ plugins: [nxImpact()], test: {} }'],
+  ['5.0.0', '{ test: {} }'],
+])('on Vitest %s, an inline project is wired only if it does not inherit the plugin', (version, wired) => {
+  const files = snapshotOf({
+    'node_modules/vitest/package.json': JSON.stringify({ name: 'vitest', version }),
+    'lib/vitest.config.ts': 'export default { test: { projects: [{ test: {} }, { extends: false }] } };',
+  });
+  expect(wire(command('vitest'), files).edits['lib/vitest.config.ts']).toContain(
+    `projects: [${wired}, { plugins: [nxImpact()], extends: false }]`,
+  );
+});
+
 test("the configs of a workspace file's projects are edited", () =>
   check(
     command('vitest'),

@@ -23,3 +23,7 @@ export function isTest(path: string): boolean {
 export function isSnapshot(path: string): boolean {
   return /\.snap$|(^|\/)__\w*snapshots__\//.test(path);
 }
+
+export function isStylesheet(path: string): boolean {
+  return /\.(css|scss|sass|less|styl(us)?|p(ost)?css|sss)$/.test(path);
+}

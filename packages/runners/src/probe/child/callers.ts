@@ -1,6 +1,6 @@
 import { dirname, isAbsolute } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { ownPath } from './paths';
+import { ownPath, packageOf } from './paths';
 import { BUNDLED_CONFIG } from './recording';
 
 const MAX_FRAMES = 40;
@@ -15,13 +15,18 @@ export function isOwnCode(file: string): boolean {
   return known.get(file)!;
 }
 
-/** For each caller of `callee`, nearest first, whether it is the user's own code. */
-export function ownCallers(callee: (...args: never[]) => unknown, frames = MAX_FRAMES): boolean[] {
+/** The file of each caller of `callee`, nearest first. */
+export function callerFiles(callee: (...args: never[]) => unknown, frames = MAX_FRAMES): string[] {
   const { prepareStackTrace, stackTraceLimit } = Error;
   const holder: { stack?: NodeJS.CallSite[] } = {};
   Object.assign(Error, { prepareStackTrace: (_: unknown, sites: unknown) => sites, stackTraceLimit: frames });
   Error.captureStackTrace(holder, callee);
   const files = (holder.stack ?? []).flatMap((site) => site.getFileName() ?? []);
   Object.assign(Error, { prepareStackTrace, stackTraceLimit });
-  return files.map(isOwnCode);
+  return files;
+}
+
+/** The installed package that holds a caller. */
+export function packageOfCaller(file: string | undefined): string | undefined {
+  return file && /[\\/]node_modules[\\/]/.test(file) && !isOwnCode(file) ? packageOf(file) : undefined;
 }

@@ -18,7 +18,9 @@ export const initialize: InitializeHook<HookData> = (given) => {
 export const resolve: ResolveHook = async (specifier, context, next) => {
   const resolved = await next(specifier, context);
   const isOwn = isOwnUrl(resolved.url);
-  if (isOwn || isOwnUrl(context.parentURL ?? '') || context.parentURL?.includes('.timestamp-')) {
+  const isFromConfig = isOwnUrl(context.parentURL ?? '') || context.parentURL?.includes('.timestamp-');
+  // A library imports by a URL what a setting names, such as a preset or a plugin.
+  if (isOwn || isFromConfig || specifier.startsWith('file:')) {
     data.port.postMessage(resolved.url);
   }
   if (!isOwn) return resolved;

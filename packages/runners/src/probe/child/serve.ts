@@ -14,9 +14,10 @@ import { usedManifestFields } from './manifest-fields';
 import { root } from './paths';
 import { takeReads } from './recording';
 import { Inherent, Unsupported } from './unsupported';
-import { assumedVariables, useEnv } from './watch-env';
-import { watchFiles } from './watch-files';
+import { assumedVariables, recordLibraryVariables, useEnv } from './watch-env';
+import { tsconfigSearch, watchFiles } from './watch-files';
 import { watchModules } from './watch-modules';
+import { watchOutside } from './watch-outside';
 
 type Ask = (request: ProbeRequest) => Promise<RunnerSettings>;
 
@@ -27,21 +28,27 @@ export function serveProbe(ask: Ask): void {
   let reportScratch: ((file: ScratchFile) => void) | undefined;
   watchFiles((path) => reportScratch?.({ path: resolve(path) }));
   const endTurn = watchModules();
+  const takeContact = watchOutside();
   // Plugins start work in the background, which fails when their server closes. It says nothing about the settings.
   process.on('unhandledRejection', () => {});
   serve<ProbeQuestion, ProbeReply, ScratchFile>(async ({ request, env }, note) => {
     reportScratch = note;
     useEnv(env);
     takeReads();
+    tsconfigSearch.hasListed = false;
+    tsconfigSearch.files.clear();
     const outcome = await outcomeOf(ask, request);
-    const { tainted } = endTurn();
+    const contact = takeContact();
+    // A library may keep what it learnt from outside, and give it to the next config unnoticed.
+    const tainted =
+      [endTurn(), recordLibraryVariables()].some((turn) => turn.tainted) || contact !== undefined;
     const reads = takeReads();
     const suites = outcome.kind === 'settings' ? outcome.settings.suites : [];
     const manifestFields = usedManifestFields([
       ...reads.files,
       ...suites.flatMap(({ configFiles }) => configFiles),
     ]);
-    return { answer: { outcome, reads, manifestFields }, tainted };
+    return { answer: { outcome, reads, contact, manifestFields }, tainted };
   });
 }
 

@@ -1,21 +1,42 @@
 import type { AssumedVariables } from '@nx-impact/core/model/test-target';
 import { digestOfVariable } from '../../narrowing/environment';
-import { ownCallers } from './callers';
+import { INCIDENTAL, isPassing, SET_ON_THE_WAY } from '../passing-variables';
+import { ANY_VARIABLE } from '../protocol';
+import { callerFiles, isOwnCode, packageOfCaller } from './callers';
 import { recording } from './recording';
 
-/** Nx, shells and package managers give these other values on the way to a task. */
-const SET_ON_THE_WAY =
-  /^(NX_(IMPACT|DAEMON|TASK_HASH|WORKSPACE_ROOT)\w*|npm_(?!lifecycle_event$).*|(NODE_)?PATH|(OLD)?PWD|(INIT|PROJECT)_CWD|FORCE_COLOR)$/i;
-/** So do they with these, which count only where a config asks for one by name. */
-const INCIDENTAL = /^((NX|npm|PNPM|TS_NODE|BERRY|COREPACK|LERNA)_.*|_|SHLVL|NODE|COLOR|EDITOR)$/i;
+/** The runners and their tools read these for their own logs, colours and caches. */
+const FOR_TOOLS =
+  /^((VITEST|JEST|ESBUILD|NAPI_RS|NODE|TSC?|TSX|JITI|CHOKIDAR|RUST|SWC|ROLLDOWN|ROLLUP|TINYGLOBBY|__MINIMATCH|(DISABLE_)?V8|XDG|LC|TERM|WT|VSCODE|DEBUG)(_.*)?|TEST|CI|(NO_)?COLOR(S|TERM)?|OSTYPE|HOME|TMPDIR|LANG)$/i;
+/** These read or list many variables for their own purposes, and a config does not get its values from them. */
+const TOOLS =
+  /^((rolldown-)?vite(-node|st)?|@vitest\/.*|jest(-.*)?|@jest\/.*|nx|@nx\/.*|typescript|ts-node|esbuild|yargs(-parser)?|debug|obug|supports-color|chalk|picocolors|tinyrainbow|ci-info|std-env|graceful-fs|lru-cache)$/;
 
 const real = process.env;
 let given: NodeJS.ProcessEnv = {};
 let listed = false;
+/** The value that a library first saw of each variable. A library stays loaded, and so keeps them for later configs. */
+const seenByLibraries = new Map<string, string | undefined>();
 
-/** Libraries read hundreds of variables that change from run to run, so only the user's own reads are recorded. */
+/** Whether a library that is on the stack reads variables for the config's sake. */
+function isForConfig(trap: (...args: never[]) => unknown, caller: string): boolean {
+  const name = packageOfCaller(caller);
+  if (name === undefined) return false;
+  if (!TOOLS.test(name)) return true;
+  // Vite's `loadEnv` is the one way in which a config gets variables from a tool.
+  return name.endsWith('vite') && isOwnCode(callerFiles(trap, 3).find((file) => file !== caller) ?? '');
+}
+
 function note(name: string | symbol, trap: (...args: never[]) => unknown) {
-  if (typeof name === 'string' && ownCallers(trap, 3)[0]) recording.variables.add(name);
+  if (typeof name !== 'string') return;
+  const [caller = ''] = callerFiles(trap, 3);
+  if (isOwnCode(caller)) recording.variables.add(name);
+  else if (isSetting(name) && !seenByLibraries.has(name) && isForConfig(trap, caller))
+    seenByLibraries.set(name, given[name]);
+}
+
+function isSetting(name: string): boolean {
+  return !isPassing(name) && !FOR_TOOLS.test(name);
 }
 
 function get(_: unknown, name: string | symbol): unknown {
@@ -29,7 +50,9 @@ function has(_: unknown, name: string | symbol): boolean {
 }
 
 function ownKeys(): (string | symbol)[] {
-  listed ||= Boolean(ownCallers(ownKeys, 3)[0]);
+  const [caller = ''] = callerFiles(ownKeys, 3);
+  listed ||= isOwnCode(caller);
+  if (isForConfig(ownKeys, caller)) seenByLibraries.set(ANY_VARIABLE, undefined);
   return Reflect.ownKeys(real);
 }
 
@@ -57,4 +80,14 @@ export function assumedVariables(): AssumedVariables {
   const now = process.env === watched ? real : process.env;
   const digestsOf = (name: string) => new Set([given, now].map((env) => digestOfVariable(name, env)));
   return Object.fromEntries(names.sort().map((name) => [name, [...digestsOf(name)]]));
+}
+
+/**
+ * Ends one config's turn, and adds the variables that only date its answer to the recording. It is tainted if a library
+ * may still hold a value from an earlier config's environment.
+ */
+export function recordLibraryVariables(): { tainted: boolean } {
+  if (listed) recording.variables.add(ANY_VARIABLE);
+  for (const name of seenByLibraries.keys()) recording.variables.add(name);
+  return { tainted: [...seenByLibraries].some(([name, value]) => value !== given[name]) };
 }

@@ -1,5 +1,5 @@
 import Module, { isBuiltin, register } from 'node:module';
-import { join, sep } from 'node:path';
+import { isAbsolute, join, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { types } from 'node:util';
 import { MessageChannel, receiveMessageOnPort } from 'node:worker_threads';
@@ -20,7 +20,8 @@ export function watchModules(): () => { tainted: boolean } {
 
   const { require: load } = Module.prototype;
   Module.prototype.require = function (this: Module | undefined, specifier: string) {
-    if (this?.filename && isOwnCode(this.filename)) notePackage(specifier);
+    // A library loads by an absolute path what a setting names, such as a preset or a plugin.
+    if (isAbsolute(specifier) || (this?.filename && isOwnCode(this.filename))) notePackage(specifier);
     return load.call(this, specifier);
   };
 

@@ -2,12 +2,15 @@ import type { CallExpression, NewExpression, Node } from 'oxc-parser';
 import { isSource } from '../extensions';
 import { ioOf, observesFiles } from '../io-modules';
 import type { Place } from './findings';
-import { ANY, FOLDER, isFilePath, looksLikePath, OWN_FILE, textOf } from './paths';
+import { recordGlob } from './globs';
+import { ALIASED, ANY, FOLDER, isFilePath, looksLikePath, OWN_FILE, textOf } from './paths';
 import type { Scope } from './scope';
 import { chainOf, dottedName, stringOf, unwrap } from './syntax';
 
 const MODULE_METHOD = /^\w+\.(\w*[mM]ock(Module|FromModule)?|\w+Actual)$/;
 const IN_PACKAGE = /^(@[^/*]+\/)?\w[^/*:]*\//;
+/** A computed specifier whose known start is not a path, and so may be an alias of any project. */
+const ALIASED_PATTERN = /^[^.*/<][^*]*\/[^*]*\*/;
 /** Commands that run a workspace's scripts or binaries by name. */
 const LAUNCHER = /^(npm|npx|pnpm|pnpx|yarn|bunx?|nx)$/;
 const INTERPRETER = /^(node|tsx|ts-node|(ba)?sh) /;
@@ -61,18 +64,22 @@ export function recordComputedLoad(place: Place, node: Node, scope: Scope): bool
     makesRequire(scope.find(name)?.constant ?? place.file.constant(name)) ||
     /^\w+\.(require|import)(Actual|Mock)$/.test(name);
   if (!first || !(globs || loads || /^(require|import\.meta)\.resolve$/.test(name))) return false;
+  if (globs && node.type === 'CallExpression') {
+    recordGlob(place, node, first, scope);
+    return true;
+  }
   for (const each of first.type === 'ArrayExpression' ? first.elements : [first]) {
     const text = each ? textOf(each, scope, place.file) : ANY;
     const kind = loads ? 'imports' : 'reads';
+    if (loads && ALIASED_PATTERN.test(text)) place.found.mentionPath(ALIASED + text, 'imports', node);
     if (text.startsWith(FOLDER)) place.found.mentionPath(text, kind, node);
     else if (/^\.\.?(\/|$)/.test(text)) place.found.mentionPath(`${FOLDER}/${text}`, kind, node);
-    else if (globs && text.startsWith('/')) place.found.mentionPath(`.${text}`, kind, node);
     else if (loads && each && /^[.*/]*$/.test(text) && isFilePath(each, scope, place.file))
       place.found.loadsUnknownFile = true;
     // Where the package is known, the resolver says whether it is the workspace's.
-    else if (text.includes(ANY) && (globs || !IN_PACKAGE.test(text))) {
-      place.found.runsUnknownCode ||= (globs || loads) && !text.startsWith('!');
-    } else if (each && !globs) {
+    else if (text.includes(ANY) && !IN_PACKAGE.test(text)) {
+      place.found.runsUnknownCode ||= loads;
+    } else if (each) {
       const request = place.file.request(each, { specifier: text, style: 'require', loads: 'lazily' });
       place.found.refer(request, [], 'value', node);
       if (text.includes(ANY)) place.file.requests[request]!.computed = true;

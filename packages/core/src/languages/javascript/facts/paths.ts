@@ -5,6 +5,8 @@ import { chainOf, dottedName, unwrap } from './syntax';
 
 export const FOLDER = '<dir>';
 export const OWN_FILE = `${FOLDER}/<file>`;
+/** Starts a glob whose first part is an alias or the name of a package. */
+export const ALIASED = '<alias>';
 /** Stands for text that is not known. */
 export const ANY = '*';
 const MAX_STEPS = 200;

@@ -1,6 +1,8 @@
 import { posix } from 'node:path';
+import type { Destination } from '../../../model/resolution';
 import type { Project, Workspace } from '../../../model/workspace';
 import { once } from '../../memoise';
+import { otherSourcesFinder } from './bundler-entries';
 import type { Packages } from './packages';
 import { probeWith, sourceExtensions } from './probe';
 import { firstOf, foldersUpFrom, stringsOf, type Tree } from './tree';
@@ -10,6 +12,7 @@ export interface BuiltFile {
   readonly kind: 'file';
   readonly path: string;
   readonly builtBy: string;
+  readonly alternatives?: readonly Destination[];
 }
 
 /** A build of `owner` writes what is under `sources` to `output`, and `main` as its entry point. */
@@ -36,6 +39,8 @@ export function sourceFinder(
   const targetBuilds = once(() => workspace.projects.flatMap(buildsOfTargets));
   const tsconfigs = once(() => tree.configs().filter((path) => /(?:^|\/)tsconfig[^/]*$/.test(path)));
 
+  const otherSourcesOf = otherSourcesFinder(tree, workspace);
+
   const compilerBuilds = (owner: string): Build[] =>
     tsconfigs()
       .filter((path) => posix.dirname(path) === owner)
@@ -54,7 +59,10 @@ export function sourceFinder(
       firstOf(stems, (entry) =>
         firstOf(sources, (folder) => probeWith(tree, posix.join(folder, entry || 'index'), sourceSettings)),
       );
-    return source === undefined ? undefined : { kind: 'file', path: source, builtBy: owner };
+    if (source === undefined) return undefined;
+    const guess = { owner, output: path, stem: stem.replace(formatFolder, '') || 'index', source };
+    const alternatives = otherSourcesOf(guess);
+    return { kind: 'file', path: source, builtBy: owner, ...(alternatives.length > 0 && { alternatives }) };
   };
 
   return (path) => {

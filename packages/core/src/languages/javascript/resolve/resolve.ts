@@ -1,12 +1,14 @@
 import { isBuiltin } from 'node:module';
 import { isAbsolute, posix } from 'node:path';
 import type { Resolution, ResolutionSettings, Resolver } from '../../../model/resolution';
+import { conditionSetsOf, withAlternatives } from './alternatives';
+import { globResolver } from './globs';
 import type { Locator } from './locate';
 import { memoise } from '../../memoise';
 import { mappedTargets } from './packages';
 import type { Revision } from './revision';
 import { aliasMatcher, isRelative, packageRequest, withoutQuery } from './specifier';
-import { firstOf, foldersUpFrom, fromRoot } from './tree';
+import { firstOf, foldersUpFrom, fromRoot, type Json } from './tree';
 import { pathsTargets, type Tsconfig } from './tsconfig';
 
 /** All that the answer for a bare specifier depends on. */
@@ -27,13 +29,18 @@ export function createResolver(revision: Revision, locate: Locator, settings: Re
   function aliased(origin: Origin, folder: string, specifier: string): Resolution {
     const replacements = aliasOf(specifier) ?? aliasOf(withoutQuery(specifier));
     if (!replacements) return plain(origin, folder, withoutQuery(specifier));
-    const results = replacements.map((replacement) => plain(origin, folder, withoutQuery(replacement)));
-    return (
-      results.find(({ kind }) => kind === 'file') ??
-      results.find(({ kind }) => kind !== 'unresolved') ??
-      results[0] ??
-      missing(specifier)
-    );
+    const candidates = replacements.map(withoutQuery);
+    const results = candidates.map((candidate) => plain(origin, folder, candidate));
+    if (results.length <= 1) return results[0] ?? missing(specifier);
+    // The first that exists wins. Whether a package or a generated file does may differ where the tests run.
+    const position = results.findIndex(({ kind }) => kind === 'file' || kind === 'builtin');
+    const possible = position < 0 ? results : results.slice(0, position + 1);
+    const isInstalled = (result: Resolution, index: number) =>
+      result.kind === 'package' &&
+      disk.find(folder, candidates[index] ?? '', origin.conditions) !== undefined;
+    const first =
+      possible.find(isInstalled) ?? results[position] ?? results.find(({ kind }) => kind !== 'unresolved');
+    return withAlternatives(first ?? missing(specifier), possible);
   }
 
   function plain(origin: Origin, folder: string, specifier: string): Resolution {
@@ -48,8 +55,32 @@ export function createResolver(revision: Revision, locate: Locator, settings: Re
       return locate.path(fromRoot(tree.snapshot.root, specifier)) ?? fromProject() ?? missing(specifier);
     }
     let answer = origin.answers.get(specifier);
-    if (!answer) origin.answers.set(specifier, (answer = bare(origin, specifier)));
+    if (!answer) origin.answers.set(specifier, (answer = bareOrOthers(origin, specifier)));
     return answer;
+  }
+
+  /** Where the settings leave the conditions or the tsconfig open, each choice gives an alternative. */
+  function bareOrOthers(origin: Origin, specifier: string): Resolution {
+    const found = bare(origin, specifier);
+    if (!settings.unknownConditions && !settings.choosesTsconfig) return found;
+    const style = origin.conditions.slice(-1);
+    const conditionSets = settings.unknownConditions ? conditionSetsOf(manifestFor(origin, specifier)) : [];
+    const tsconfigSets = settings.choosesTsconfig ? [[], ...origin.tsconfigs.map((config) => [config])] : [];
+    const variations: Partial<Origin>[] = [
+      ...conditionSets.map((names) => ({ conditions: [...names, ...style] })),
+      ...tsconfigSets.map((tsconfigs) => ({ tsconfigs })),
+    ];
+    const others = variations.map((variation) =>
+      bare({ ...origin, ...variation, answers: new Map() }, specifier),
+    );
+    return withAlternatives(found, others);
+  }
+
+  function manifestFor({ folder }: Origin, specifier: string): Json | undefined {
+    if (specifier.startsWith('#')) return packages.manifest(packages.scopeOf(folder) ?? '.');
+    const request = packageRequest(specifier);
+    const home = request && packages.homeOf(folder, request.name);
+    return home?.kind === 'workspace' ? packages.manifest(home.folder) : undefined;
   }
 
   function bare(origin: Origin, specifier: string): Resolution {
@@ -113,26 +144,35 @@ export function createResolver(revision: Revision, locate: Locator, settings: Re
   const { tsconfig } = settings;
   const fixed =
     typeof tsconfig === 'string' ? [] : tsconfig.flatMap((path) => revision.readTsconfig(path) ?? []);
+  const fixedFor = (folder: string) =>
+    settings.choosesTsconfig
+      ? fixed.filter((config) => foldersUpFrom(folder).includes(config.folder))
+      : fixed;
   const originsFor = memoise((owner: Tsconfig | undefined) =>
     memoise((folder: string) => {
       const under = (condition: string): Origin => ({
         folder,
         conditions: [...settings.conditions, condition],
-        tsconfigs: owner ? [owner] : fixed,
+        tsconfigs: owner ? [owner] : fixedFor(folder),
         answers: new Map(),
       });
       const required = under('require');
       return { require: required, import: settings.importsAreRequires ? required : under('import') };
     }),
   );
-  return (importer, specifier, style) => {
-    const { folder, anchor, owner } = revision.placeOf(importer);
-    return aliased(
-      originsFor(tsconfig === 'nearest' ? owner() : undefined)(anchor)[style],
-      folder,
-      specifier,
-    );
+  const originOf = (importer: string, style: 'import' | 'require'): Origin => {
+    const { anchor, owner } = revision.placeOf(importer);
+    return originsFor(tsconfig === 'nearest' ? owner() : undefined)(anchor)[style];
   };
+  const resolveGlob = globResolver(revision, settings);
+  return Object.assign(
+    (importer: string, specifier: string, style: 'import' | 'require') =>
+      aliased(originOf(importer, style), revision.placeOf(importer).folder, specifier),
+    {
+      globsOf: (importer: string, glob: string) =>
+        resolveGlob({ ...originOf(importer, 'import'), folder: posix.dirname(importer) }, glob),
+    },
+  );
 }
 
 function builtin(specifier: string): Resolution {

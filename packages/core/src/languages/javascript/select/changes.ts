@@ -5,8 +5,7 @@ import type { Project } from '../../../model/workspace';
 import { lockReaders } from '../../../packages/lockfiles/registry';
 import { regenerating } from '../../../select/outputs';
 import type { ProjectGraph } from '../../../select/project-graph';
-import { isSnapshot, isSource, isSpec } from '../extensions';
-import { isStylesheet } from './describe-load';
+import { isSnapshot, isSource, isSpec, isStylesheet } from '../extensions';
 import type { Cause } from './explain';
 import { isProse, isToolConfig, type Manifests } from './manifests';
 import type { Reach, Subject } from './subject';
@@ -21,7 +20,7 @@ export class Changes {
   constructor(
     readonly comparison: Comparison,
     readonly packages: PackageChanges,
-    private readonly projects: ProjectGraph,
+    readonly projects: ProjectGraph,
     /** Whether a test leads to the file through the code. */
     private readonly isReferenced: (path: string) => boolean,
     readonly manifests: Manifests,

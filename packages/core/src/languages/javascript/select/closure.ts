@@ -3,6 +3,7 @@ import type { FactsTable } from '../../../model/language';
 import type { Snapshot } from '../../../model/snapshot';
 import { isSource } from '../extensions';
 import type { ModuleFacts, Unit } from '../facts/model';
+import { addedLoadsOf } from './added-loads';
 import { isPassive } from './describe-load';
 import { meaningOf, type View } from './view';
 
@@ -85,10 +86,14 @@ function neighboursOf(view: View, file: string): Neighbours {
     found.openEnded ||= resolution.kind === 'generated' || resolution.kind === 'unresolved';
     found.openEnded ||= request.computed === true && resolution.kind !== 'package';
   });
+  for (const { to } of addedLoadsOf(view, file)) {
+    if (to.kind === 'file' && isSource(to.path)) found.imported.push(to.path);
+    found.openEnded ||= to.kind === 'generated';
+  }
   const add = ({ paths = [], runsUnknownCode, members }: Unit): void => {
     found.openEnded ||= runsUnknownCode === true;
     for (const mention of paths) {
-      const { modules, readsCode, vast, built } = files.named(file, mention);
+      const { modules, readsCode, vast, built } = files.named(file, mention, program.resolver);
       for (const module of modules) found.named.push(module);
       found.openEnded ||= vast || readsCode || built.length > 0;
     }

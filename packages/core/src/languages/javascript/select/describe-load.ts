@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
-import { isSource } from '../extensions';
+import { isSource, isStylesheet } from '../extensions';
 import type { ModuleFacts } from '../facts/model';
+import { linkAddedLoads } from './added-loads';
 import { isEffect, linkEffect } from './evaluation';
 import { linkRequest, linkTarget } from './links';
 import { type Description, unknown } from './subject';
 import { loadsEagerly, type View } from './view';
 
-const STYLESHEET = /\.(css|scss|sass|less|styl|pcss)$/;
 const DATA =
   /\.(json5?|jsonc|ya?ml|toml|txt|csv|xml|html|svg|png|jpe?g|gif|webp|avif|ico|woff2?|ttf|eot|mp[34]|wav|webm|pdf|wasm|node)$/;
 /** Data that is parsed as it loads, so an edit can fail a loader that never uses it. */
@@ -17,13 +17,9 @@ const JSX_RUNTIMES = ['react', 'preact', 'solid-js', 'vue', '@emotion/react'];
 /** Exports that a loader reads by itself: one decides what `default` is, and `await import()` calls the other. */
 const LOADER_EXPORTS = ['__esModule', 'then'];
 
-export function isStylesheet(path: string): boolean {
-  return STYLESHEET.test(path);
-}
-
 /** Whether a file is of a format that cannot import code. */
 export function isPassive(path: string): boolean {
-  return DATA.test(path) || STYLESHEET.test(path);
+  return DATA.test(path) || isStylesheet(path);
 }
 
 export function describeLoad(view: View, file: string): Description {
@@ -34,6 +30,7 @@ export function describeLoad(view: View, file: string): Description {
   facts.requests.forEach((request, index) => {
     if (loadsEagerly(view, request)) linkRequest(view, description, file, index, 'load');
   });
+  linkAddedLoads(view, description, file);
   for (const name of LOADER_EXPORTS) {
     const target = module.exports.get(name);
     if (target) linkTarget(view, description, file, target, 'unit');
@@ -51,8 +48,11 @@ export function describeLoad(view: View, file: string): Description {
 function describeOpaque(view: View, file: string): Description {
   const content = { to: { kind: 'content', file } } as const;
   if (!view.files.snapshot.files.has(file)) return { print: '', links: [] };
-  if (isStylesheet(file))
-    return { print: '', links: [content, unknown('styles', 'may import other stylesheets')] };
+  if (isStylesheet(file)) {
+    const description = { print: '', links: [content, unknown('styles', 'may import other stylesheets')] };
+    linkAddedLoads(view, description, file);
+    return description;
+  }
   if (file.endsWith('.json')) return { print: isJson(view, file) ? '' : 'invalid', links: [] };
   if (DATA.test(file)) return { print: '', links: COMPILED_DATA.test(file) ? [content] : [] };
   const facts = isSource(file) ? view.program.factsOf(file) : undefined;

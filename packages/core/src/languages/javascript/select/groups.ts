@@ -78,9 +78,23 @@ export async function openGroups(
 function groupSuites(suites: SelectRequest['suites']): { settings: GraphSettings; indexes: number[] }[] {
   const groups = new Map<string, { settings: GraphSettings; indexes: number[] }>();
   suites.forEach(({ suite }, index) => {
-    const { resolution, nativeModules, decoratorMetadata, keepsUnusedImports, moduleCalls, mockRoots } =
-      suite.modules!;
-    const shared = { resolution, nativeModules, decoratorMetadata, keepsUnusedImports, moduleCalls };
+    const {
+      resolution,
+      nativeModules,
+      decoratorMetadata,
+      keepsUnusedImports,
+      moduleCalls,
+      mockRoots,
+      injected,
+    } = suite.modules!;
+    const shared = {
+      resolution,
+      nativeModules,
+      decoratorMetadata,
+      keepsUnusedImports,
+      moduleCalls,
+      ...(injected && { injected }),
+    };
     const key = JSON.stringify(shared);
     const known = groups.get(key);
     // A mock under another suite's root only adds a dependency.

@@ -126,7 +126,7 @@ export function linkPaths(
 }
 
 function linkPath(view: View, from: Description, file: string, mention: PathMention): void {
-  const { changed, modules, vast, built } = view.files.named(file, mention);
+  const { changed, modules, vast, built } = view.files.named(file, mention, view.program.resolver);
   const { line } = mention;
   for (const path of changed) from.links.push({ to: { kind: 'content', file: path }, line });
   for (const path of modules) linkRun(from, path, line, `may run ${path}`);

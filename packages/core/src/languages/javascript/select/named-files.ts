@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { Resolver } from '../../../model/resolution';
 import type { Snapshot } from '../../../model/snapshot';
 import { EXTENSIONS, isSource, isSpec } from '../extensions';
 import type { PathMention, Request } from '../facts/model';
@@ -27,6 +28,7 @@ const SCRIPT = /\.(ba)?sh$|(^|\/)[^./]+$/;
 const PATH_IN_SCRIPT = /[\w.-]+(\/[\w.-]+)+|[\w-][\w.-]*\.\w+/g;
 const OUTPUT = /(^|\/)(dist|build|out|(__)?generated(__)?)(\/|$)|\.generated\./;
 const FOLDER = '<dir>';
+const ALIASED = '<alias>';
 
 /** The files of one revision that code names without importing them. */
 export class NamedFiles {
@@ -49,10 +51,26 @@ export class NamedFiles {
     return this.changes.covered('', file).includes(file);
   }
 
-  named(file: string, mention: PathMention): Named {
+  /** `resolver` is that of the runner, for a glob that starts with an alias. */
+  named(file: string, mention: PathMention, resolver?: Resolver): Named {
+    if (mention.glob.startsWith(ALIASED)) return this.throughAlias(file, mention, resolver);
     const key = `${posix.dirname(file)}\0${mention.kind}${mention.glob}`;
     if (!this.known.has(key)) this.known.set(key, this.find(file, mention));
     return this.known.get(key)!;
+  }
+
+  private throughAlias(file: string, mention: PathMention, resolver: Resolver | undefined): Named {
+    const globs = resolver?.globsOf(file, mention.glob.slice(ALIASED.length)) ?? [];
+    const found = globs.map((glob) => this.named('package.json', { ...mention, glob: `${FOLDER}/${glob}` }));
+    const isOurs = globs.some((glob) => this.all.covered(...split('.', glob)).length > 0);
+    return {
+      changed: found.flatMap(({ changed }) => changed),
+      modules: found.flatMap(({ modules }) => modules),
+      readsCode: found.some(({ readsCode }) => readsCode),
+      // A glob that matches no file of the workspace may be of installed or generated ones.
+      vast: found.some(({ vast }) => vast) || (mention.kind === 'reads' && !isOurs),
+      built: found.flatMap(({ built }) => built),
+    };
   }
 
   private find(file: string, { glob, kind }: PathMention): Named {

@@ -15,11 +15,13 @@ import { Manifests } from './manifests';
 import { configNames } from './named-configs';
 import { selectGroups } from './select-group';
 import { selectByInputs } from './suite-inputs';
+import { withResolvedTools } from './tools';
 
 export async function select(
-  request: SelectRequest,
+  given: SelectRequest,
   { packages, outputs }: UntrackedChanges,
 ): Promise<SelectResult> {
+  const request = await withResolvedTools(given);
   const { comparison, workspace, suites } = request;
   const paths = comparison.changes.map(({ path }) => path);
   const changedSet = new Set(paths);

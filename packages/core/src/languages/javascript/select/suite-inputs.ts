@@ -1,18 +1,24 @@
 import { posix } from 'node:path';
 import type { Reason } from '../../../model/selection';
 import type { Snapshot } from '../../../model/snapshot';
-import type { Suite } from '../../../model/test-target';
 import type { Project } from '../../../model/workspace';
 import { isSnapshot } from '../extensions';
 import type { Changes } from './changes';
 import type { Cause } from './explain';
+import { doubtCause, straySnapshot } from './suite-doubts';
+import type { ResolvedSuite } from './tools';
 
 /** Compilers import these into the code that they write. */
 const COMPILER_HELPERS = ['tslib', '@swc/helpers', '@babel/runtime'];
 
 /** The tests that a change selects without going through their code: by their runner, or their snapshots. */
-export function selectByInputs(project: Project, suite: Suite, changes: Changes): Map<string, Reason> {
-  const whole = runnerCause(project, suite, changes);
+export function selectByInputs(
+  project: Project,
+  suite: ResolvedSuite,
+  changes: Changes,
+): Map<string, Reason> {
+  const whole = runnerCause(project, suite, changes) ?? doubtCause(project, suite, changes);
+  const stray = straySnapshot(suite, changes);
   const selected = new Map<string, Reason>();
   const add = (test: string, { kind, message, step }: Cause): void =>
     void selected.set(test, { kind, message, chain: [step] });
@@ -25,11 +31,13 @@ export function selectByInputs(project: Project, suite: Suite, changes: Changes)
     else if (whole) add(test, whole);
     else if (snapshot)
       add(test, { kind: 'reads', message: `has the snapshot ${snapshot}`, step: changes.stepOf(snapshot) });
+    else if (stray)
+      add(test, { kind: 'widened', message: `may have the snapshot ${stray}`, step: changes.stepOf(stray) });
   }
   return selected;
 }
 
-function runnerCause(project: Project, suite: Suite, changes: Changes): Cause | undefined {
+function runnerCause(project: Project, suite: ResolvedSuite, changes: Changes): Cause | undefined {
   const manifest = changes.manifests.runnerOf(project.root, suite.cwd);
   if (manifest)
     return {
@@ -41,7 +49,8 @@ function runnerCause(project: Project, suite: Suite, changes: Changes): Cause | 
     const cause = changes.packageCause(posix.join(project.root, 'package.json'), name);
     if (cause) return { ...cause, message: `has a runner that ${cause.message}` };
   }
-  return undefined;
+  const source = suite.toolSources?.map((subject) => changes.causeOf(subject)).find(Boolean);
+  return source && { ...source, message: `has a runner that ${source.message}` };
 }
 
 /** A custom resolver may put a snapshot anywhere, so away from its test its name decides. One with no owner is any neighbour's. */

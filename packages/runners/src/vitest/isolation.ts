@@ -1,0 +1,35 @@
+import { Inherent, Unsupported } from '../probe/child/unsupported';
+import type { PoolOptions, TestConfig } from './api';
+
+const KNOWN_POOLS = ['threads', 'forks', 'vmThreads', 'vmForks', 'typescript'];
+/** These give each file a context, but keep their workers, and so one `process.env`. */
+const REUSING_POOLS = ['vmThreads', 'vmForks'];
+
+function poolsOf({ pool, poolMatchGlobs = [] }: TestConfig): string[] {
+  return [pool, ...poolMatchGlobs.map(([, name]) => name)];
+}
+
+/** Whether a project's options or the root's win differs between versions, so those of both count. */
+export function poolOptionsOf(config: TestConfig, shared: TestConfig): PoolOptions[] {
+  return poolsOf(config).flatMap((pool) =>
+    [config, shared].flatMap(({ poolOptions }) => poolOptions?.[pool] ?? []),
+  );
+}
+
+export function refuseUnisolated(config: TestConfig, shared: TestConfig): void {
+  const pools = poolsOf(config);
+  if (config.browser?.enabled || pools.includes('browser'))
+    throw new Inherent('Vitest runs these tests in a browser, which cannot be narrowed.');
+  if (config.poolRunner || !pools.every((pool) => KNOWN_POOLS.includes(pool)))
+    throw new Unsupported('Its custom Vitest pool may not isolate test files: use threads or forks.');
+  if ([config, shared, ...poolOptionsOf(config, shared)].some(({ isolate }) => isolate === false))
+    throw new Unsupported('Its test files are not isolated from each other: remove isolate: false.');
+}
+
+/** The setting by which test files get modules of their own, but one global scope or one set of variables. */
+export function sharingSetting(config: TestConfig, shared: TestConfig): string | undefined {
+  const options = poolOptionsOf(config, shared);
+  if (options.some(({ singleFork }) => singleFork)) return 'singleFork';
+  if (options.some(({ singleThread }) => singleThread)) return 'singleThread';
+  return poolsOf(config).find((pool) => REUSING_POOLS.includes(pool));
+}
