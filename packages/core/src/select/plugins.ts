@@ -11,14 +11,14 @@ import { valueAt } from './json-changes';
 import type { ProjectGraph } from './project-graph';
 
 /** What the workspace's own Nx plugins are made of. */
-export interface PluginSources {
+interface PluginSources {
   /** Their modules, and all that those import. */
   readonly files: ReadonlySet<string>;
   /** Globs of the data that they name, which they may read. */
   readonly data: readonly string[];
 }
 
-export async function pluginSources(snapshot: Snapshot, workspace: Workspace): Promise<PluginSources> {
+async function pluginSources(snapshot: Snapshot, workspace: Workspace): Promise<PluginSources> {
   const entries = (workspace.plugins ?? []).flatMap((plugin) => {
     const path = aliasOf(plugin.specifier, snapshot) ?? plugin.path;
     if (path === undefined) return [];
@@ -40,6 +40,12 @@ function aliasOf(specifier: string, snapshot: Snapshot): string | undefined {
     ? valueAt(snapshot, tsconfig, ['compilerOptions', 'paths'])?.[specifier]
     : undefined;
   return Array.isArray(targets) ? posix.normalize(String(targets[0])) : undefined;
+}
+
+/** The files that the plugins of the workspace run, and globs of those that they read. */
+export async function pluginFiles(snapshot: Snapshot, workspace: Workspace): Promise<string[]> {
+  const { files, data } = await pluginSources(snapshot, workspace);
+  return [...files, ...data];
 }
 
 function dataNamedBy({ words }: Script): string[] {

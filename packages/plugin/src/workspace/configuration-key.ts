@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BUILD_DIGEST } from '@nx-impact/core/model/build-digest';
 import type { Snapshot } from '@nx-impact/core/model/snapshot';
+import { matcher } from '@nx-impact/core/select/globs';
 import { digestOfLockfilesAbove } from '@nx-impact/core/packages/lockfiles/above';
 
 const MANIFESTS = [
@@ -41,17 +42,19 @@ export function configurationKey({ root, files }: Snapshot): string {
 
 /** What only some workspaces derive targets from: the code of local plugins, and the names of atomized tests. */
 export interface FurtherInputs {
+  /** Files and folders, and globs that start with a double star. */
   readonly pluginPaths: readonly string[];
   readonly atomized: boolean;
 }
 
 export function furtherKey({ files }: Snapshot, { pluginPaths, atomized }: FurtherInputs): string {
   if (!atomized && pluginPaths.length === 0) return '';
+  const isPluginData = matcher(pluginPaths.filter((path) => path.startsWith('**/')));
   const lines: string[] = [];
   for (const [path, { blob }] of files) {
-    const inPlugin = pluginPaths.some(
-      (start) => path.startsWith(start) && /^($|[./])/.test(path.slice(start.length)),
-    );
+    const inPlugin =
+      isPluginData(path) ||
+      pluginPaths.some((start) => path.startsWith(start) && /^($|[./])/.test(path.slice(start.length)));
     if (inPlugin) lines.push(`${path} ${blob}`);
     else if (atomized && TEST_FILE.test(path)) lines.push(path);
   }

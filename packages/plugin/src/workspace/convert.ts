@@ -10,10 +10,11 @@ import type { Project, Target, Workspace } from '@nx-impact/core/model/workspace
 import { SELECTION_INPUT } from '../wiring';
 import { workspaceInputs, type NamedInputs } from './inputs';
 import { readOptions } from './options';
+import { withTaskDependencies } from './tasks';
 
 /** Nx's project graph as plain data. Throws a `UserError` if the plugin's options are invalid. */
 export function toWorkspace(graph: ProjectGraph, nxJson: NxJsonConfiguration, root: string): Workspace {
-  return {
+  const workspace: Workspace = {
     root,
     defaultBase: nxJson.defaultBase ?? nxJson.affected?.defaultBase ?? 'main',
     options: readOptions(nxJson),
@@ -23,6 +24,11 @@ export function toWorkspace(graph: ProjectGraph, nxJson: NxJsonConfiguration, ro
       .map((name) => toProject(name, graph, nxJson.namedInputs ?? {})),
     editedSinceComputed: [],
   };
+  const configurationOf = (name: string): ProjectConfiguration => ({
+    ...withoutSelectionInput(graph.nodes[name]?.data ?? { root: '.' }),
+    name,
+  });
+  return withTaskDependencies(workspace, graph, nxJson, configurationOf);
 }
 
 function toProject(name: string, graph: ProjectGraph, namedInputs: NamedInputs): Project {

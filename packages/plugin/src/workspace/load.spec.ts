@@ -61,7 +61,7 @@ describe('a workspace with a local plugin', () => {
       {
         root: 'libs/math',
         targets: {
-          test: { options: { command: 'jest' }, workspaceInputs: ['ci.env'] },
+          test: { options: { command: 'jest' }, workspaceInputs: ['!x', 'ci.env'] },
           'test-ci': { nonAtomizedTarget: 'test' },
           'test-ci--add.spec.js': { nonAtomizedTarget: 'test' },
         },

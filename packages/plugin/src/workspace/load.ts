@@ -1,6 +1,7 @@
 import { documentCache } from '@nx-impact/core/cache/documents';
 import type { Snapshot } from '@nx-impact/core/model/snapshot';
 import type { Workspace } from '@nx-impact/core/model/workspace';
+import { pluginFiles } from '@nx-impact/core/select/plugins';
 import { askNx } from './ask-nx';
 import { configurationKey, furtherKey, type FurtherInputs } from './configuration-key';
 
@@ -30,7 +31,8 @@ export async function loadWorkspace(workingTree: Snapshot): Promise<Workspace> {
 
   const { observeDisturbance } = await import('@nx-impact/core/cache/disturbance');
   const { answer, disturbance } = await observeDisturbance(workingTree, () => askNx(root));
-  const { workspace, pluginPaths } = answer;
+  const { workspace } = answer;
+  const pluginPaths = [...answer.pluginPaths, ...(await pluginFiles(workingTree, workspace))];
   if (disturbance.touchesAnything()) return { ...workspace, root };
 
   const atomized = workspace.projects.some(({ targets }) =>

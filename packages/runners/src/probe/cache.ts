@@ -4,6 +4,7 @@ import { resolve } from 'node:path';
 import { documentCache } from '@nx-impact/core/cache/documents';
 import { BUILD_DIGEST } from '@nx-impact/core/model/build-digest';
 import type { Snapshot } from '@nx-impact/core/model/snapshot';
+import { digestOfLockfilesAbove } from '@nx-impact/core/packages/lockfiles/above';
 import { lockReaders } from '@nx-impact/core/packages/lockfiles/registry';
 import type { FileIndex } from './match';
 import type { ProbeAnswer, ProbeRequest } from './protocol';
@@ -92,6 +93,7 @@ function openEntries(runner: string, head: Snapshot) {
     process.platform,
     process.versions.node,
     ...Array.from(lockReaders.keys(), (file) => head.files.get(file)?.blob),
+    digestOfLockfilesAbove(head.root),
   ]);
   const entries = cache.read(key) ?? [];
   return { entries, store: (next: Entry[]) => cache.write(key, next) };
