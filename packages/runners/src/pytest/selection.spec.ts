@@ -403,6 +403,10 @@ describe('witnesses', () => {
     files: tests(maybe, 'def test_it():\n    import shop.tax\n'),
     change,
   });
+  check('or with a patch, which imports its target', ['a'], {
+    files: tests('def test_it(mocker):\n    mocker.patch("shop.tax.unused", create=True)\n', sure),
+    change,
+  });
   check('a module that may skip itself is not sure', ['b'], {
     files: tests(`import pytest\npytest.skip(allow_module_level=True)\n${sure}`, sure),
     change,

@@ -7,6 +7,7 @@ import { type Code, emptyCode, scan, withoutRepeats } from './code';
 import { dottedName } from './dotted-name';
 import { fixtureParameters } from './fixture-parameters';
 import { isLiteral, misindentedLine, onlyHoldsNames } from './inert';
+import { sureImportsOfTest } from './test-imports';
 
 /** A function, a method, a class without its methods, or a variable. Namesakes in one file are one unit. */
 export interface Unit extends Code {
@@ -34,7 +35,7 @@ export interface Behaviour {
   readonly load: Code & { readonly fingerprint: string };
   /** The imports that no condition, function or `try` surrounds. */
   readonly sureImports: readonly PythonImport[];
-  /** The imports that the file's plain test functions start with. */
+  /** The imports that the file's test functions are sure to get to. */
   readonly testImports: readonly PythonImport[];
   /** The names in the blocks that an import does not run, such as a main guard. */
   readonly dormantNames: readonly string[];
@@ -171,21 +172,8 @@ export function behaviourOf(root: Syntax): Behaviour | Unparsed {
     tokens: digest([fingerprintOf([root]), encoding]),
     load: { ...withoutRepeats(load), fingerprint: digest([...steps, encoding]) },
     sureImports: root.named.filter(isImport).flatMap(importsOf),
-    testImports: root.named.flatMap(leadingImportsOfTest),
+    testImports: root.named.flatMap(sureImportsOfTest),
     dormantNames: [...new Set(dormant.names)],
     units: [...units.values()].map(withoutRepeats),
   };
-}
-
-/** A decorator may skip a test, and so may any statement before an import. */
-function leadingImportsOfTest(node: Syntax): PythonImport[] {
-  if (node.type !== 'function_definition' || !node.get('name')?.text.startsWith('test')) return [];
-  const statements = node.get('body')?.named ?? [];
-  const end = statements.findIndex(
-    (statement) => !isImport(statement) && statement.named[0]?.type !== 'string',
-  );
-  return statements
-    .slice(0, end < 0 ? undefined : end)
-    .filter(isImport)
-    .flatMap(importsOf);
 }
