@@ -152,6 +152,13 @@ test('SARIF is valid, whatever the names', async () => {
   });
 });
 
+test("past GitHub's limit, the last annotation of a level counts the rest", async () => {
+  const errorsOf = async (count: number) =>
+    (await render('github', reviewOf('add', count))).match(/^::error .*/gm);
+  expect(await errorsOf(10)).toEqual(Array(10).fill(expect.stringContaining('file=')));
+  expect((await errorsOf(25))?.slice(9)).toEqual([expect.stringContaining('16 more errors')]);
+});
+
 test('code hosts get paths from the root of the repository', async () => {
   expect((await render('github', reviewOf('a,b'))).split('\n')[0]).toBe(
     '::error file=web/a%2Cb.ts,line=3,title=nx-impact deep-import::a,b bypasses the entry points of math.%0Aa,b.ts:3 imports a,b',

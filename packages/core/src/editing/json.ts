@@ -1,4 +1,11 @@
-import { findNodeAtLocation, getNodeValue, parseTree, type Node, type ParseError } from 'jsonc-parser';
+import {
+  findNodeAtLocation,
+  getNodeValue,
+  parseTree,
+  stripComments,
+  type Node,
+  type ParseError,
+} from 'jsonc-parser';
 import { appendItem, removeItem, type List, type Span } from './list';
 
 // jsonc-parser's own `modify` lays out the neighbouring lines anew, which a later removal cannot undo.
@@ -33,9 +40,15 @@ export function removeValue(text: string, path: JsonPath): string {
   return item?.parent ? removeItem(text, listOf(item.parent), spanOf(item)) : text;
 }
 
-/** Removes the containers on a path that hold nothing, innermost first. */
+export function holdsComment(text: string, path: JsonPath): boolean {
+  const node = nodeAt(text, path);
+  const source = node ? text.slice(node.offset, node.offset + node.length) : '';
+  return stripComments(source, ' ') !== source;
+}
+
+/** Removes the containers on a path that hold nothing, not even a comment, innermost first. */
 export function removeEmpty(text: string, path: JsonPath): string {
-  const isEmpty = path.length > 0 && nodeAt(text, path)?.children?.length === 0;
+  const isEmpty = path.length > 0 && nodeAt(text, path)?.children?.length === 0 && !holdsComment(text, path);
   return isEmpty ? removeEmpty(removeValue(text, path), path.slice(0, -1)) : text;
 }
 

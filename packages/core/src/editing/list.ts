@@ -46,6 +46,14 @@ export function appendItem(text: string, list: List, item: string): string {
 
 /** Takes out an item with one comma, and its line if nothing else is on it. Comments stay. */
 export function removeItem(text: string, list: List, item: Span): string {
+  // This is how `prependItem` fills an empty list, whose own spacing or comments then follow the item.
+  const padding = text[list.start] === '{' ? ' ' : '';
+  const filling = { start: list.start + 1, end: item.end + padding.length };
+  const isFilling =
+    text.slice(filling.start, filling.end) === padding + text.slice(item.start, item.end) + padding;
+  if (list.items.length === 1 && isFilling && commaAfter(text, item) === undefined)
+    return splice(text, filling, '');
+
   const previous = list.items.findLast(({ end }) => end <= item.start);
   const ownComma = commaAfter(text, item);
   const rest = ownComma === undefined ? text : splice(text, { start: ownComma, end: ownComma + 1 }, '');

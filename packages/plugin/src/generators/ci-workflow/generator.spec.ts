@@ -1,5 +1,8 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { createTree } from '@nx/devkit/testing';
 import { parse } from 'yaml';
+import { projectRoot } from '@nx-impact/testing/repository';
 import ciWorkflow from './generator';
 
 const PATH = '.github/workflows/nx-impact.yml';
@@ -21,14 +24,52 @@ test("the workflow uses the workspace's branch, package manager, Node version an
   const { on, jobs } = parse(tree.read(PATH, 'utf8')!);
   expect(on.push.branches).toEqual(['trunk']);
   expect(jobs.affected.steps.slice(0, 4)).toEqual([
-    { uses: 'actions/checkout@v4', with: { 'fetch-depth': 0 } },
-    { uses: 'actions/setup-node@v4', with: { 'node-version-file': '.nvmrc' } },
-    { uses: 'pnpm/action-setup@v4' },
+    { uses: 'actions/checkout@v7', with: { 'fetch-depth': 0 } },
+    { uses: 'pnpm/action-setup@v6' },
+    { uses: 'actions/setup-node@v7', with: { 'node-version-file': '.nvmrc', cache: 'pnpm' } },
     { run: 'pnpm install --frozen-lockfile' },
   ]);
   expect(jobs.affected.steps).toContainEqual(
     expect.objectContaining({ run: 'pnpm exec nx-impact run --target unit-test test:lib' }),
   );
+});
+
+function defaultWorkflow() {
+  const tree = treeWith({});
+  ciWorkflow(tree, {});
+  return parse(tree.read(PATH, 'utf8') ?? '');
+}
+
+test('with no earlier pass every test runs, and otherwise the selected ones', () => {
+  const steps: { id?: string; uses?: string; if?: string; run?: string }[] =
+    defaultWorkflow().jobs.affected.steps;
+  const shas = steps.find(({ uses }) => uses?.startsWith('nrwl/nx-set-shas'));
+  const condition = (command: string) => steps.find(({ run }) => run === command)?.if;
+  expect(condition('npx nx run-many --targets test')).toContain(
+    `steps.${shas?.id}.outputs.noPreviousBuild == 'true'`,
+  );
+  expect(condition('npx nx-impact run --target test')).toContain(
+    `steps.${shas?.id}.outputs.noPreviousBuild != 'true'`,
+  );
+});
+
+test('it serves a merge queue, has time limits, and uploads the shadow report from its hidden folder', () => {
+  const { on, jobs } = defaultWorkflow();
+  expect(on).toHaveProperty('merge_group');
+  expect([jobs.affected['timeout-minutes'], jobs.nightly['timeout-minutes']]).toEqual([60, 180]);
+  expect(jobs.nightly.steps.at(-1)).toMatchObject({
+    if: '${{ !cancelled() }}',
+    with: { path: '.nx/impact/shadow.json', 'include-hidden-files': true },
+  });
+});
+
+test('each schema has the text for --help', () => {
+  const read = (path: string) => JSON.parse(readFileSync(join(projectRoot, path), 'utf8'));
+  const entries = Object.values<{ schema: string }>({
+    ...read('generators.json').generators,
+    ...read('executors.json').executors,
+  });
+  for (const { schema } of entries) expect({ schema, ...read(schema) }).toHaveProperty('description');
 });
 
 test('it can be generated twice, but an edited workflow is never overwritten', () => {
@@ -43,3 +84,13 @@ test('it can be generated twice, but an edited workflow is never overwritten', (
 test.each(['${{ github.token }}', 'a; b', '--all'])('the target %s is refused', (target) =>
   expect(() => ciWorkflow(treeWith({}), { targets: [target] })).toThrow('Cannot write'),
 );
+
+test("the manual's recipes upload SARIF after findings, and give GitLab a report of the target branch", () => {
+  const manual = readFileSync(join(projectRoot, 'docs/ci.md'), 'utf8');
+  const [scanning, gitlab] = Array.from(manual.matchAll(/```yaml\n([^]*?)```/g), ([, text = '']) =>
+    parse(text),
+  );
+  expect(scanning.permissions['security-events']).toBe('write');
+  expect(scanning.steps.at(-1).if).toContain('!cancelled()');
+  expect(gitlab.everything.artifacts.reports).toEqual(gitlab.affected.artifacts.reports);
+});

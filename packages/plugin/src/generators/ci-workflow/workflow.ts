@@ -21,6 +21,7 @@ on:
   push:
     branches: ['${branch}']
   pull_request:
+  merge_group:
   schedule:
     - cron: '17 3 * * *'
 
@@ -35,6 +36,7 @@ jobs:
   affected:
     if: github.event_name != 'schedule'
     runs-on: ubuntu-latest
+    timeout-minutes: 60
     permissions:
       actions: read
       contents: read
@@ -42,15 +44,24 @@ jobs:
     steps:
 ${setUp(settings)}
       # A selection is only as good as its base, so this finds the last commit that passed.
-      - uses: nrwl/nx-set-shas@v4
+      - uses: nrwl/nx-set-shas@v5
+        id: shas
         with:
           main-branch-name: '${branch}'
+          # In a queue that rebases, the previous commit is part of the same pull request, and was never tested.
+          use-previous-merge-group-commit: false
       - name: Gate and review
         id: review
         run: ${exec} nx-impact review --target ${targets} --format github --write "markdown=$RUNNER_TEMP/review.md"
       - name: Affected tests
-        if: \${{ !cancelled() && steps.review.outcome != 'skipped' }}
+        if: \${{ !cancelled() && steps.review.outcome != 'skipped' && steps.shas.outputs.noPreviousBuild != 'true' }}
         run: ${exec} nx-impact run --target ${targets}
+      # With no earlier pass, the base is only the previous commit, and a test may have failed there already.
+      - name: Every test
+        if: \${{ !cancelled() && steps.shas.outputs.noPreviousBuild == 'true' }}
+        env:
+          NX_IMPACT: 'off'
+        run: ${exec} nx run-many --targets ${targets}
       - name: Summary
         if: \${{ !cancelled() }}
         run: |
@@ -77,46 +88,64 @@ ${setUp(settings)}
   nightly:
     if: github.event_name == 'schedule'
     runs-on: ubuntu-latest
+    timeout-minutes: 180
     steps:
 ${setUp(settings)}
       - name: Every test, checked against the selection for the last day
         env:
           NX_IMPACT: shadow
         run: |
+          rm -f .nx/impact/shadow.json
           NX_BASE=$(git rev-list -1 --first-parent --before='1 day ago' HEAD)
           export NX_BASE="\${NX_BASE:-HEAD}"
           ${exec} nx run-many --targets ${targets} --skip-nx-cache
+      - name: Shadow report
+        if: \${{ !cancelled() }}
+        uses: actions/upload-artifact@v7
+        with:
+          name: nx-impact-shadow
+          path: .nx/impact/shadow.json
+          include-hidden-files: true
 `;
 }
 
 function setUp(settings: WorkflowSettings): string {
-  const { nodeVersionFile } = settings;
-  return `- uses: actions/checkout@v4
+  return `- uses: actions/checkout@v7
   with:
     fetch-depth: 0
-- uses: actions/setup-node@v4
-  with:
-    ${nodeVersionFile ? `node-version-file: ${nodeVersionFile}` : 'node-version: 22'}
 ${install(settings)}
-- uses: actions/cache@v4
+- uses: actions/cache@v6
   with:
     path: .nx/impact
     key: nx-impact-\${{ runner.os }}-\${{ github.sha }}
     restore-keys: nx-impact-\${{ runner.os }}-`.replace(/^/gm, ' '.repeat(6));
 }
 
-function install({ packageManager, pinsPackageManager }: WorkflowSettings): string {
+/** Node's action asks the package manager where its cache is, so the package manager has to be there first. */
+function install({ packageManager, pinsPackageManager, nodeVersionFile }: WorkflowSettings): string {
+  const node = `- uses: actions/setup-node@v7
+  with:
+    ${nodeVersionFile ? `node-version-file: ${nodeVersionFile}` : 'node-version: 22'}`;
+  const nodeWithCache = `${node}\n    cache: ${packageManager}`;
   switch (packageManager) {
     case 'npm':
-      return '- run: npm ci';
+      return `${nodeWithCache}\n- run: npm ci`;
     case 'pnpm': {
       const version = pinsPackageManager ? '' : '\n  with:\n    version: 10';
-      return `- uses: pnpm/action-setup@v4${version}\n- run: pnpm install --frozen-lockfile`;
+      return `- uses: pnpm/action-setup@v6${version}\n${nodeWithCache}\n- run: pnpm install --frozen-lockfile`;
     }
     case 'yarn':
       // Yarn 1 needs this flag, and later versions accept it for `--immutable`.
-      return '- run: corepack enable\n- run: yarn install --frozen-lockfile';
+      return `- run: corepack enable\n${nodeWithCache}\n- run: yarn install --frozen-lockfile`;
     case 'bun':
-      return '- uses: oven-sh/setup-bun@v2\n- run: bun install --frozen-lockfile';
+      // Node's action does not know Bun's cache.
+      return `${node}
+- uses: oven-sh/setup-bun@v2
+- uses: actions/cache@v6
+  with:
+    path: ~/.bun/install/cache
+    key: bun-\${{ runner.os }}-\${{ hashFiles('bun.lock', 'bun.lockb') }}
+    restore-keys: bun-\${{ runner.os }}-
+- run: bun install --frozen-lockfile`;
   }
 }
