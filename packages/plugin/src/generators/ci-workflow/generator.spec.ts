@@ -94,3 +94,12 @@ test("the manual's recipes upload SARIF after findings, and give GitLab a report
   expect(scanning.steps.at(-1).if).toContain('!cancelled()');
   expect(gitlab.everything.artifacts.reports).toEqual(gitlab.affected.artifacts.reports);
 });
+
+test('the package declares all that the built generator requires', () => {
+  const read = (path: string) => readFileSync(join(projectRoot, path), 'utf8');
+  const required = read('dist/ci-workflow-generator.js').match(/(?<=require\(")(?!node:)[^"]+/g) ?? [];
+  expect(required).toContain('@nx/devkit');
+  expect(Object.keys(JSON.parse(read('package.json')).dependencies)).toEqual(
+    expect.arrayContaining(required),
+  );
+});
