@@ -86,6 +86,12 @@ test('each target is active, or says what keeps it from being narrowed', () => {
   expect(status).toBe(1);
 });
 
+test('what a config threw goes to standard error alone', () => {
+  const { stdout, stderr } = cli(['doctor', '--target', 'test']);
+  expect(stderr).toMatch(/The config of broken:test threw: .*missing\.js/);
+  expect(stdout).not.toContain('missing.js');
+});
+
 test('a target that can never be narrowed does not fail the check', () => {
   const { status, stdout } = cli(['doctor', '--target', 'unit,e2e'], { NX_IMPACT: 'off' });
   expect(stdout).toContain('1 of 2 test targets narrowed, 0 to fix.');

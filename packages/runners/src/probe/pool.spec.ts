@@ -1,5 +1,8 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { createRepository } from '@nx-impact/testing/repository';
 import { describeTargets, reasonOf, suiteOf } from '@nx-impact/testing/test-targets';
+import { configErrors } from './config-errors';
 
 const projects = (command: string, names: string[]) =>
   Object.fromEntries(names.map((name) => [name, { test: command }]));
@@ -19,7 +22,8 @@ test('a config that throws or exits runs whole, and one that prints or meddles h
     'd/off.js': '',
   });
   const targets = await describeTargets(root, projects('jest', ['a', 'b', 'c', 'd']));
-  expect(reasonOf(targets['a:test'])).toMatch(/^Its config does not load \(no licence key\)/);
+  expect(reasonOf(targets['a:test'])).toMatch(/^Its config does not load: /);
+  expect(configErrors()).toEqual([{ project: 'a', target: 'test', text: 'no licence key' }]);
   expect(targets['a:test']).toMatchObject({
     configFiles: expect.arrayContaining(['a/jest.config.js', 'a/broken.js']),
   });
@@ -53,4 +57,15 @@ test.each([
       expect.arrayContaining(['preset.mjs', 'name.mjs', 'name.txt']),
     );
   }
+});
+
+test('what a config throws is neither in its description nor in the cache', async () => {
+  const { root } = createRepository({
+    'a/jest.config.js': `require('child_process').execSync('false --token ' + 'hunter' + 2);`,
+  });
+  const targets = await describeTargets(root, projects('jest', ['a']));
+  const folder = join(root, '.nx/impact/jest');
+  const stored = readdirSync(folder).map((file) => readFileSync(join(folder, file), 'utf8'));
+  expect(JSON.stringify(targets)).toContain('does not load');
+  expect([JSON.stringify(targets), ...stored].join()).not.toContain('hunter2');
 });

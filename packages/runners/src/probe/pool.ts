@@ -4,6 +4,7 @@ import { resolve } from 'node:path';
 import { Child } from '@nx-impact/core/child/child';
 import { bundlePath } from '@nx-impact/core/model/installation';
 import { anchorPreloads } from './anchor-preloads';
+import { withoutErrorText } from './config-errors';
 import {
   NO_READS,
   type Outcome,
@@ -55,7 +56,7 @@ export async function probeAll(
         if (kind === 'timeout') timeouts++;
         // What an earlier config left behind may be the cause, so this one gets a process of its own.
         const doubtful = tainted || kind === 'failed' || kind === 'killed';
-        if (fresh || !doubtful) answers[at] = answer;
+        if (fresh || !doubtful) answers[at] = withoutErrorText(request, answer);
         if (doubtful || kind === 'timeout') stop();
       }
       answers[at] ??= failure(

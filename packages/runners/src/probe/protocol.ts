@@ -80,7 +80,12 @@ export interface Reads {
  */
 export type Outcome =
   | { readonly kind: 'settings'; readonly settings: RunnerSettings }
-  | { readonly kind: 'unsupported' | 'inherent' | 'failed' | 'killed' | 'timeout'; readonly reason: string };
+  | {
+      readonly kind: 'unsupported' | 'inherent' | 'failed' | 'killed' | 'timeout';
+      readonly reason: string;
+      /** What the config threw. It may hold a secret, so it is taken out before the answer is stored or used. */
+      readonly errorText?: string;
+    };
 
 export interface ProbeAnswer {
   readonly outcome: Outcome;

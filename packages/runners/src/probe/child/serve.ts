@@ -64,10 +64,10 @@ async function outcomeOf(ask: Ask, request: ProbeRequest): Promise<Outcome> {
       .split(/\n\s+at |\nRequire stack:/)[0]!
       .replace(/\s+/g, ' ')
       .replaceAll(root, '.');
-    const cause = summary.trim().slice(0, MAX_MESSAGE_LENGTH);
     return {
       kind: 'failed',
-      reason: `Its config does not load (${cause}): run the target, and fix what it reports.`,
+      reason: 'Its config does not load: fix the error that the target or "nx-impact doctor" prints.',
+      errorText: summary.trim().slice(0, MAX_MESSAGE_LENGTH),
     };
   }
 }
