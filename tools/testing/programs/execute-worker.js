@@ -1,35 +1,11 @@
 // A worker, because `vm` offers ES modules only under a flag, and a program may leave a promise rejected.
-const { createContext, Script, SourceTextModule } = require('node:vm');
+const { createContext, SourceTextModule } = require('node:vm');
 const { parentPort } = require('node:worker_threads');
-const { transformSync } = require('@swc/core');
+const { compiledLoader } = require('./compiled-loader');
 
 const fileOf = (specifier) => specifier.replace(/^\.\/(.*)/, '$1.js');
-const compiled = new Map();
 
-function compile(source) {
-  if (!compiled.has(source)) {
-    const options = { swcrc: false, jsc: { target: 'es2022' }, module: { type: 'commonjs' } };
-    const { code } = transformSync(source, options);
-    compiled.set(source, new Script(`(function (module, exports, require) {${code}\n})`));
-  }
-  return compiled.get(source);
-}
-
-/** As Jest loads modules by default. */
-function compiledLoader(files, context) {
-  const modules = new Map();
-  return function load(specifier) {
-    const file = fileOf(specifier);
-    if (!modules.has(file)) {
-      const module = { exports: {} };
-      modules.set(file, module);
-      compile(files[file]).runInContext(context).call(module.exports, module, module.exports, load);
-    }
-    return modules.get(file).exports;
-  };
-}
-
-function nativeLoader(files, context) {
+function nativeLoader({ files }, context) {
   const modules = new Map();
   let linking = Promise.resolve();
   const moduleOf = (specifier) => {
@@ -48,10 +24,10 @@ function nativeLoader(files, context) {
   return load;
 }
 
-async function execute({ files, native }, testFile) {
+async function execute(program, testFile) {
   let body;
   const context = createContext({ test: (run) => (body = run) });
-  await (native ? nativeLoader : compiledLoader)(files, context)(testFile);
+  await (program.native ? nativeLoader : compiledLoader)(program, context)(testFile);
   await new Promise(setImmediate);
   return String(await body());
 }

@@ -5,12 +5,19 @@ import type { Context } from './shape';
 import { effects, stateShapes } from './state-shapes';
 import { valueShapes } from './value-shapes';
 
+export type Runner = 'jest' | 'vitest';
+
+/** What each test of a program observed, or undefined if it threw. */
+export type Results = (string | undefined)[];
+
 export interface Program {
   readonly files: Record<string, string>;
   /** Each calls `test` once, with a function that returns what it observed. */
   readonly tests: string[];
   /** Whether it runs as native ES modules, or compiled to CommonJS. */
   readonly native: boolean;
+  /** Whose mocks it uses, if it has any. */
+  readonly runner?: Runner;
   /** How many edits there are. */
   readonly sites: number;
 }

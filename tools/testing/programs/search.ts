@@ -3,11 +3,11 @@ import type { TestTarget } from '@nx-impact/core/model/test-target';
 import { selectTests } from '@nx-impact/core/select/select';
 import { changesBetween } from '@nx-impact/core/snapshot/compare';
 import { objectId } from '@nx-impact/core/snapshot/entries';
-import { scratchFolder } from '../repository';
+import { createRepository } from '../repository';
 import { JEST_LIKE } from '../selection';
 import { sketchProject, sketchWorkspace } from '../sketch';
 import { execute } from './execute';
-import { generateProgram, type Program } from './generate';
+import type { Program, Results } from './generate';
 
 export interface Miss {
   readonly before: Program;
@@ -15,24 +15,45 @@ export interface Miss {
   readonly test: string;
 }
 
-const root = scratchFolder();
+const { root } = createRepository({}, { borrowModules: false });
 const project = { ...sketchProject('all'), root: '.' };
 const workspace = sketchWorkspace(root, [project]);
 
-/** Tries each edit of a seed's program, and its undoing. Counts pairs of an edit and a test that ran before it. */
-export async function searchProgram(seed: number) {
+export type Generator = (seed: number, edit?: number) => Program;
+export type Executor = (programs: readonly Program[]) => Promise<Results[]> | Results[];
+
+export async function executeEach(programs: readonly Program[]): Promise<Results[]> {
+  const results = [];
+  for (const program of programs) results.push(await execute(program));
+  return results;
+}
+
+/**
+ * Tries each edit of a seed's program, or each `stride`th, and its undoing. Counts pairs of an edit and a test that
+ * ran before it.
+ */
+export async function searchProgram(
+  seed: number,
+  generate: Generator,
+  executeAll: Executor = executeEach,
+  stride = 1,
+) {
   const found = { misses: [] as Miss[], affected: 0, unaffected: 0, skipped: 0 };
-  const original = generateProgram(seed);
-  const originalResults = await execute(original);
-  for (let edit = 0; edit < original.sites; edit++) {
-    const edited = generateProgram(seed, edit);
-    const editedResults = await execute(edited);
-    // An edit that no test observes cannot be missed, so a few of those are enough to measure what is skipped.
-    if (edit % 4 > 0 && originalResults.every((result, index) => result === editedResults[index])) continue;
+  const original = generate(seed);
+  const sites = Array.from({ length: original.sites }, (_, site) => site);
+  const edits = sites.filter((site) => (site + seed) % stride === 0).map((site) => generate(seed, site));
+  const [originalResults, ...allResults] = await executeAll([original, ...edits]);
+  for (const [edit, edited] of edits.entries()) {
+    const editedResults = allResults[edit];
     for (const [before, after, results] of [
       [original, edited, originalResults],
       [edited, original, editedResults],
     ] as const) {
+      const isObserved = results.some(
+        (result, index) => result !== undefined && originalResults[index] !== editedResults[index],
+      );
+      // An edit that no test observes cannot be missed, so a few of those are enough to measure what is skipped.
+      if (!isObserved && (edit % 4 > 0 || before !== original)) continue;
       const selected = await selectBetween(before, after);
       before.tests.forEach((test, index) => {
         if (results[index] === undefined) return;
@@ -47,9 +68,17 @@ export async function searchProgram(seed: number) {
   return found;
 }
 
+/** Witnesses are left out, since one that happens to observe the edit would hide a miss. */
 export async function selectBetween(before: Program, after: Program) {
   const [base, head] = [snapshotOf(before, 'base'), snapshotOf(after, undefined)];
-  const modules = { ...JEST_LIKE, nativeModules: after.native, keepsUnusedImports: after.native };
+  const isVitest = after.runner === 'vitest';
+  const modules = {
+    ...JEST_LIKE,
+    resolution: { ...JEST_LIKE.resolution, importsAreRequires: !isVitest },
+    decoratorMetadata: !isVitest,
+    nativeModules: after.native,
+    keepsUnusedImports: after.native,
+  };
   const suite = {
     tests: after.tests,
     cwd: '.',
@@ -70,7 +99,7 @@ export async function selectBetween(before: Program, after: Program) {
   };
   const comparison = { base, head, changes: changesBetween(base, head) };
   const { tests } = await selectTests({ comparison, workspace, targets: [target] });
-  return new Set(tests.map(({ file }) => file));
+  return new Set(tests.filter(({ reason }) => reason.kind !== 'witness').map(({ file }) => file));
 }
 
 /** In memory, because thousands of git repositories would take minutes. */
@@ -91,8 +120,10 @@ function snapshotOf({ files }: Program, commit: string | undefined): Snapshot {
 export function describeMiss({ before, after, test }: Miss): string {
   const loaded = new Set([test]);
   for (const file of loaded) {
-    for (const [name] of (before.files[file] + after.files[file]).matchAll(/(?<=['/])(m|barrel)\d+(?=')/g))
-      loaded.add(`${name}.js`);
+    for (const [name] of (before.files[file] + after.files[file]).matchAll(/(?<=['/])[a-z]+\d+(?=')/g)) {
+      const paths = [`${name}.js`, `${name}.ts`, `__mocks__/${name}.ts`];
+      for (const path of paths) if (path in before.files) loaded.add(path);
+    }
   }
   const listings = [...loaded].map((file) => {
     const [old, now] = [before.files[file].split('\n'), after.files[file].split('\n')];

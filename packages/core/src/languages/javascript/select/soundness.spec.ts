@@ -1,26 +1,64 @@
-// Set SEEDS to a range such as 100-2000 for a longer search.
+// For a longer search, set SEEDS to a range such as 100-600, and REAL_SEEDS to one for the real Jest and Vitest.
 import { generateProgram } from '@nx-impact/testing/programs/generate';
+import { executeReally } from '@nx-impact/testing/programs/real-runners';
 import { describeMiss, searchProgram } from '@nx-impact/testing/programs/search';
+import { generateWiring } from '@nx-impact/testing/programs/wiring';
 
-const [first, last] = (process.env.SEEDS ?? '1-8').split('-').map(Number);
+const DAY = 86_400_000;
+const GENERATORS = [
+  ['in code', generateProgram],
+  ['in imports, exports and what is read at load', generateWiring],
+] as const;
 
-test('every test whose result an edit changes is selected, and most others are not', async () => {
+function seedsIn(range: string): number[] {
+  const [first, last = first] = range.split('-').map(Number);
+  if (!Number.isInteger(first) || !(last >= first))
+    throw new Error(`${range} is not a range such as 100-600.`);
+  return Array.from({ length: last - first + 1 }, (_, index) => first + index);
+}
+
+async function expectNoMiss(seeds: number[], search: (seed: number) => ReturnType<typeof searchProgram>) {
   const total = { affected: 0, unaffected: 0, skipped: 0 };
   const misses: string[] = [];
-  for (let seed = first; seed <= last; seed++) {
-    const found = await searchProgram(seed);
-    misses.push(...found.misses.map((miss) => `Seed ${seed}: ${describeMiss(miss)}`));
+  for (const seed of seeds) {
+    const found = await search(seed);
+    // One miss tells as much as all those of its program.
+    misses.push(...found.misses.slice(0, 1).map((miss) => `Seed ${seed}: ${describeMiss(miss)}`));
     for (const key of ['affected', 'unaffected', 'skipped'] as const) total[key] += found[key];
   }
   expect(misses).toEqual([]);
   // Neither programs that observe nothing nor a selector that skips nothing would prove anything.
-  expect(total.affected).toBeGreaterThan(last - first);
+  expect(total.affected).toBeGreaterThanOrEqual(seeds.length);
   expect(total.skipped).toBeGreaterThan(total.unaffected / 3);
-}, 3_600_000);
+}
 
-test('a seed gives the same program, and an edit changes one of its files', () => {
-  const { files } = generateProgram(1);
-  expect(generateProgram(1).files).toEqual(files);
-  const edited = generateProgram(1, 0).files;
-  expect(Object.keys(files).filter((file) => files[file] !== edited[file])).toHaveLength(1);
-});
+test.each(GENERATORS)(
+  'every test whose result an edit %s changes is selected, and most others are not',
+  (_, generate) => expectNoMiss(seedsIn(process.env.SEEDS ?? '1-6'), (seed) => searchProgram(seed, generate)),
+  DAY,
+);
+
+test(
+  'the same holds when the real Jest and Vitest run the tests',
+  () => {
+    const { REAL_SEEDS } = process.env;
+    // By default, a few edits of one program for each runner.
+    const firstOf = (runner: string) =>
+      seedsIn('1-20').filter((seed) => generateWiring(seed).runner === runner)[0];
+    const seeds = REAL_SEEDS ? seedsIn(REAL_SEEDS) : ['jest', 'vitest'].map(firstOf);
+    return expectNoMiss(seeds, (seed) =>
+      searchProgram(seed, generateWiring, executeReally, REAL_SEEDS ? 1 : 6),
+    );
+  },
+  DAY,
+);
+
+test.each(GENERATORS)(
+  'a seed gives the same program, and an edit %s changes one of its files',
+  (_, generate) => {
+    const { files } = generate(1);
+    expect(generate(1).files).toEqual(files);
+    const edited = generate(1, 0).files;
+    expect(Object.keys(files).filter((file) => files[file] !== edited[file])).toHaveLength(1);
+  },
+);
