@@ -116,7 +116,8 @@ function effectCounter(file: File): (offset: number) => number {
 /** TypeScript drops an import unless one of its names is used as a value. */
 function markLoadedImports(file: File, units: readonly Unit[]): void {
   const mark = (name: string | number, loads: 'always' | 'if-metadata'): void => {
-    const to = typeof name === 'string' ? file.imports.get(name)?.to : undefined;
+    const imported = typeof name === 'string' ? file.imports.get(name) : undefined;
+    const to = imported?.form === 'type' ? undefined : imported?.to;
     const request = typeof to === 'number' ? file.requests[to] : undefined;
     if (request?.loads === 'if-kept' || request?.loads === 'if-metadata') request.loads = loads;
   };

@@ -37,6 +37,18 @@ describe('the form and the route of a name', () => {
     }));
 });
 
+test('a default export that reads too early in a cycle selects the tests that enter it there', () =>
+  check({
+    files: {
+      'a.ts': `import './b';\nexport const a = {};`,
+      'b.ts': `import { a } from './a';\nexport const b = () => a;`,
+      'a.spec.ts': `import './a';`,
+      'b.spec.ts': `import './b';`,
+    },
+    change: { 'b.ts': ['export', 'export default a;\nexport'] },
+    selects: ['a'],
+  }));
+
 describe('under a mock', () => {
   const mock = `jest.mock('./config', () => ({ limit: 2 }));`;
   const files = {

@@ -3,6 +3,7 @@ import { describeLoad } from './describe-load';
 import { isEffect } from './evaluation';
 import { Graph } from './graph';
 import { describe } from './describe';
+import type { Mocking } from './mocks';
 import { earlyReads, type MockableRead, mockableReads } from './risky-reads';
 import { isTextual, loadsEagerly, type View } from './view';
 
@@ -15,13 +16,9 @@ interface Import {
   readonly line: number;
 }
 
-export interface Reading {
+export interface Reading extends Mocking {
   /** Whether the imports that a compiler may drop are dropped. */
   readonly elides: boolean;
-  /** The modules that are not loaded, because a mock stands for them. */
-  readonly replaced: ReadonlySet<string>;
-  /** The modules that may lack a name, or give something else for it. */
-  readonly mocked: ReadonlySet<string>;
 }
 
 export interface Trace {
@@ -192,10 +189,11 @@ export class LoadOrder {
       const other = resolution.kind === 'file' ? program.module(resolution.path) : undefined;
       return facts.requests[request]!.style === 'require' || other?.facts.commonJs === true;
     };
-    const required = facts.imports.filter(([, { to }]) => copies(to as number));
+    const required = facts.imports.filter(([, { to, form }]) => form === 'copy' || copies(to as number));
     const reads = facts.units.flatMap(({ loading }) => loading?.reads ?? []);
     for (const target of [
       ...reads,
+      ...facts.exports.map(([, target]) => target).filter(({ form }) => form === 'copy'),
       ...required.map(([to]) => ({ to })),
       ...facts.stars.map((to) => ({ to })),
     ]) {

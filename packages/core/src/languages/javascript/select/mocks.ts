@@ -2,16 +2,27 @@ import { moduleName } from '../exports/route';
 import { type Graph, type Vertex, walkBack } from './graph';
 import { meaningOf, type View } from './view';
 
-const NONE: ReadonlySet<string> = new Set();
+/** The mocks of one test. */
+export interface Mocking {
+  /** The modules that may lack a name, or give something else for it. */
+  readonly mocked: ReadonlySet<string>;
+  /** Those of them that are not loaded, because a factory stands for them. */
+  readonly replaced: ReadonlySet<string>;
+}
 
-/** Which modules each test may replace: in its own file, in a setup file, or in any helper that it loads. */
+export const NO_MOCKS: Mocking = { mocked: new Set(), replaced: new Set() };
+
+/** Which modules each test may mock: in its own file, in a setup file, or in any helper that it loads. */
 export class Mocks {
-  /** The modules that any test of the graph may replace. */
+  /** The modules that any test of the graph may mock. */
   readonly all = new Set<string>();
   private readonly mockers = new Map<Vertex, string[]>();
-  private byTest: Map<Vertex, Set<string>> | undefined;
+  private byTest: Map<Vertex, Mocking> | undefined;
 
-  constructor(view: View, graph: Graph) {
+  constructor(
+    private readonly view: View,
+    graph: Graph,
+  ) {
     for (const vertex of graph.vertices) {
       const mocked = vertex.subject.kind === 'load' ? mockedIn(view, vertex.subject.file) : [];
       if (mocked.length > 0) this.mockers.set(vertex, mocked);
@@ -20,20 +31,39 @@ export class Mocks {
   }
 
   of(test: Vertex): ReadonlySet<string> {
-    this.byTest ??= this.spread();
-    return this.byTest.get(test) ?? NONE;
+    return this.mockingOf(test).mocked;
   }
 
-  private spread(): Map<Vertex, Set<string>> {
-    const byTest = new Map<Vertex, Set<string>>();
-    for (const [mocker, mocked] of this.mockers) {
-      for (const vertex of walkBack([mocker], () => true).keys()) {
-        if (vertex.subject.kind === 'test')
-          byTest.set(vertex, new Set([...(byTest.get(vertex) ?? []), ...mocked]));
-      }
+  /** The mocks of each test that leads to a vertex, without repeats. */
+  around(vertex: Vertex): Mocking[] {
+    if (this.all.size === 0) return [NO_MOCKS];
+    const mockings = testsOf(vertex).map((test) => this.mockingOf(test));
+    const keyOf = ({ mocked, replaced }: Mocking): string => JSON.stringify([[...mocked], [...replaced]]);
+    return [...new Map(mockings.map((mocking) => [keyOf(mocking), mocking])).values()];
+  }
+
+  private mockingOf(test: Vertex): Mocking {
+    this.byTest ??= this.spread();
+    return this.byTest.get(test) ?? NO_MOCKS;
+  }
+
+  private spread(): Map<Vertex, Mocking> {
+    const mockersOf = new Map<Vertex, Vertex[]>();
+    for (const mocker of this.mockers.keys()) {
+      for (const test of testsOf(mocker)) mockersOf.set(test, [...(mockersOf.get(test) ?? []), mocker]);
+    }
+    const byTest = new Map<Vertex, Mocking>();
+    for (const [test, mockers] of mockersOf) {
+      const mocked = new Set(mockers.flatMap((mocker) => this.mockers.get(mocker) ?? []));
+      const files = mockers.map(({ subject }) => subject.file);
+      byTest.set(test, { mocked, replaced: replacedBy(this.view, files) });
     }
     return byTest;
   }
+}
+
+function testsOf(vertex: Vertex): Vertex[] {
+  return [...walkBack([vertex], () => true).keys()].filter(({ subject }) => subject.kind === 'test');
 }
 
 function mockedIn(view: View, file: string): string[] {

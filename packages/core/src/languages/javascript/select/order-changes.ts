@@ -1,13 +1,10 @@
 import type { Cause } from './explain';
 import { type Graph, type Vertex, walkBack } from './graph';
-import { LoadOrder, type Reading, type Trace } from './load-order';
-import { type Mocks, replacedBy } from './mocks';
+import { LoadOrder, type Trace } from './load-order';
+import { type Mocking, type Mocks, NO_MOCKS } from './mocks';
 import type { Route } from './search';
 import type { View } from './view';
 
-const NONE: ReadonlySet<string> = new Set();
-
-type Mocking = Omit<Reading, 'elides'>;
 /** The vertices that lead to some files, each with its first edge on the way. */
 type Leads = ReturnType<typeof walkBack>;
 
@@ -23,7 +20,7 @@ export class OrderChanges {
 
   constructor(
     private readonly baseView: View,
-    private readonly headView: View,
+    headView: View,
     graph: Graph,
     private readonly mocks: Mocks,
     mayDiffer: (file: string) => boolean,
@@ -43,11 +40,13 @@ export class OrderChanges {
   /** The cause, if the roots that a vertex loads have other effects than before. */
   check(vertex: Vertex, roots: readonly string[]): { cause: Cause; route: Route } | undefined {
     if (!this.suspects.has(vertex) && !this.mockSuspects.has(vertex)) return undefined;
-    // Any test may be the one that loads a module on demand.
-    const mocked = vertex.subject.kind === 'test' ? this.mocks.of(vertex) : this.mocks.all;
-    const isSensitive = this.mockSuspects.has(vertex) && [...mocked].some((each) => this.sensitive.has(each));
-    if (!isSensitive && !this.suspects.has(vertex)) return undefined;
-    const difference = this.differenceUnder(roots, mocked);
+    const isSensitive = ({ mocked }: Mocking): boolean =>
+      [...mocked].some((each) => this.sensitive.has(each));
+    // A module that is loaded on demand is tried under the mocks of each test that may load it.
+    const mockings = this.mocks
+      .around(vertex)
+      .filter((each) => this.suspects.has(vertex) || isSensitive(each));
+    const difference = this.differenceUnder(roots, mockings.flatMap(possibilities));
     if (!difference) return undefined;
     const leads = this.suspects.has(vertex) ? this.suspects : this.mockSuspects;
     const route = [];
@@ -64,14 +63,14 @@ export class OrderChanges {
   newlyLoadedBy(file: string): string[] {
     const existed = this.baseView.files.snapshot.files.has(file);
     if (!existed || this.base.importedFiles(file) === this.head.importedFiles(file)) return [];
-    const gained = this.traces([file], { replaced: NONE, mocked: NONE }).flatMap(([before, after]) =>
+    const gained = this.traces([file], NO_MOCKS).flatMap(([before, after]) =>
       [...after.loaded].filter((each) => !before.loaded.has(each)),
     );
     return [...new Set(gained)];
   }
 
   private isAltered(file: string): boolean {
-    return this.traces([file], { replaced: NONE, mocked: NONE }).some(
+    return this.traces([file], NO_MOCKS).some(
       ([before, after]) =>
         before.cyclic ||
         after.cyclic ||
@@ -84,7 +83,7 @@ export class OrderChanges {
   private noteSensitive(file: string): boolean {
     const { all } = this.mocks;
     if (all.size === 0) return false;
-    const traces = this.traces([file], { replaced: NONE, mocked: all });
+    const traces = this.traces([file], { ...NO_MOCKS, mocked: all });
     const isRiskier = traces.some(([before, after]) => newRisk(before, after));
     if (!isRiskier && this.base.importedFiles(file) === this.head.importedFiles(file)) return false;
     // An import that goes round a mocked module loads what the mock kept out.
@@ -94,13 +93,9 @@ export class OrderChanges {
     return sensitive.length > 0;
   }
 
-  /** A mock may or may not load the real module, so this tries none, all, and those that are sure not to. */
-  private differenceUnder(roots: readonly string[], mocked: ReadonlySet<string>): string | undefined {
-    const surelyReplaced = replacedBy(this.headView, roots);
-    const isMixed = surelyReplaced.size > 0 && surelyReplaced.size < mocked.size;
-    const choices = [NONE, ...(mocked.size > 0 ? [mocked] : []), ...(isMixed ? [surelyReplaced] : [])];
-    for (const replaced of choices) {
-      const traces = this.traces(roots, { replaced, mocked });
+  private differenceUnder(roots: readonly string[], mockings: readonly Mocking[]): string | undefined {
+    for (const mocking of mockings) {
+      const traces = this.traces(roots, mocking);
       const difference = traces.map(([before, after]) => differenceOf(before, after)).find(Boolean);
       if (difference) return difference;
     }
@@ -113,6 +108,18 @@ export class OrderChanges {
       this.head.trace(roots, { elides, ...mocking }),
     ]);
   }
+}
+
+/** Up to this many mocks are tried in every combination. */
+const MAX_COMBINED = 2;
+
+/** A mock may or may not load the real module. This tries none, all, and those that are sure not to. */
+function possibilities({ mocked, replaced }: Mocking): Mocking[] {
+  if (mocked.size === 0) return [NO_MOCKS];
+  const singles = mocked.size <= MAX_COMBINED ? [...mocked].map((module) => [module]) : [];
+  const choices = [[], [...mocked], [...replaced], ...singles];
+  const distinct = new Map(choices.map((modules) => [modules.sort().join('\0'), modules]));
+  return [...distinct.values()].map((modules) => ({ mocked, replaced: new Set(modules) }));
 }
 
 function differenceOf(before: Trace, after: Trace): string | undefined {
