@@ -1,4 +1,6 @@
+import { EventEmitter } from 'node:events';
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { createRepository, scratchFolder, type Files } from '@nx-impact/testing/repository';
 import { describeTargets, narrowable, suiteOf } from '@nx-impact/testing/test-targets';
@@ -75,6 +77,51 @@ test('only a variable that the config read dates the answer, and its value is no
   const folder = join(root, '.nx/impact/jest');
   for (const file of readdirSync(folder))
     expect(readFileSync(join(folder, file), 'utf8')).not.toContain('hunter2');
+});
+
+test('a variable that a library reads for the config dates the answer, also if it finds it in a list', async () => {
+  const { write, tests } = setUp(`require('settings').glob`);
+  write({
+    'a/node_modules/settings/index.js': `
+      const listed = Object.keys(process.env).some((name) => name.startsWith('LISTED_'));
+      exports.glob = listed ? '*o*.js' : (process.env.NAMED ?? 'one.js');`,
+  });
+  expect(await tests()).toEqual(['a/one.js']);
+  process.env.NAMED = 'two.js';
+  expect(await tests()).toEqual(['a/two.js']);
+  process.env.LISTED_FLAG = 'on';
+  expect(await tests()).toEqual(expect.arrayContaining(['a/one.js', 'a/two.js']));
+});
+
+test('a config that starts a process is asked every time', async () => {
+  const { write, tests } = setUp(`require('child_process').execFileSync('cat', ['dist/glob'])`, {
+    'a/dist/glob': 'one.js',
+  });
+  expect(await tests()).toEqual(['a/one.js']);
+  write({ 'a/dist/glob': 'two.js' });
+  expect(await tests()).toEqual(['a/two.js']);
+});
+
+test('a config that opens a connection is doubted', async () => {
+  const server = createServer((socket) => socket.end()).listen(0, '127.0.0.1');
+  await EventEmitter.once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  const { root } = setUp(`(require('net').connect(${port}, '127.0.0.1').on('error', () => {}), 'one.js')`);
+  const targets = await describeTargets(root, { a: { test: 'jest' } }).finally(() => server.close());
+  expect(suiteOf(targets['a:test']).doubt).toBe('its config opens a connection');
+});
+
+test("a new project that the config's glob finds dates the answer", async () => {
+  const { root, write } = createRepository({
+    'a/jest.config.js': `module.exports = { projects: ['<rootDir>/parts/*'] };`,
+    'a/parts/one/jest.config.js': 'module.exports = {};',
+    'a/parts/two/jest.config.js': 'module.exports = {};',
+  });
+  const suites = async () =>
+    narrowable((await describeTargets(root, { a: { test: 'jest' } }))['a:test']).suites;
+  expect(await suites()).toHaveLength(2);
+  write({ 'a/parts/new/jest.config.js': 'module.exports = {};' });
+  expect(await suites()).toHaveLength(3);
 });
 
 test('a task is held to the variables that its config read, whatever the config and Nx then set', async () => {

@@ -7,7 +7,8 @@ import type { Snapshot } from '@nx-impact/core/model/snapshot';
 import { digestOfLockfilesAbove } from '@nx-impact/core/packages/lockfiles/above';
 import { lockReaders } from '@nx-impact/core/packages/lockfiles/registry';
 import type { FileIndex } from './match';
-import type { ProbeAnswer, ProbeRequest } from './protocol';
+import { isPassing } from './passing-variables';
+import { ANY_VARIABLE, type ProbeAnswer, type ProbeRequest } from './protocol';
 import { envFilesOf, taskEnv } from './task-env';
 
 interface Entry {
@@ -65,6 +66,8 @@ export async function cachedAnswers(
   const added = missing.flatMap((at, position): Entry[] => {
     const request = requests[at]!;
     const answer = (answers[at] = probed[position]!);
+    // No file shows whether a process or a server would give the same answer again.
+    if (answer.contact) return [];
     // Of the many files that could apply and do not exist, only those that the config looked for are checked on disk.
     const untracked = inputsOf(answer).filter(
       (file) =>
@@ -113,7 +116,9 @@ function stamper(head: Snapshot, index: FileIndex) {
     const { listedFolders, variables } = answer.reads;
     const own = variables.filter((name) => !AMBIENT_VARIABLES.includes(name));
     const env = own.length > 0 ? taskEnv(request, head.root) : {};
+    const listed = own.includes(ANY_VARIABLE) ? Object.keys(env).filter((name) => !isPassing(name)) : [];
     return digest([
+      ...listed.sort(),
       ...inputsOf(answer).map((file) => head.files.get(file)?.blob),
       ...untracked.map(contentOf),
       ...listedFolders.map(namesIn),

@@ -144,7 +144,8 @@ test('a config that imports package.json depends on it', () => {
 test("the plugin in the root's config does not wire projects that have their own", () =>
   expect(narrowable(targets['multi:test']).missingWiring).toContain('each of its projects'));
 
-test('one thread is still isolated', () => expect(targets['single:test'].kind).toBe('narrowable'));
+test('files on one thread share their globals', () =>
+  expect(suiteOf(targets['single:test']).sharesGlobals).toBe('singleThread'));
 
 test.each([
   ['shared:test', 'not isolated'],

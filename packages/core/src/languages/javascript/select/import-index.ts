@@ -4,6 +4,7 @@ import { isStored } from '../../../facts/load';
 import type { Snapshot } from '../../../model/snapshot';
 import { parserVersion } from '../../parser-version';
 import { isSource } from '../extensions';
+import { isBundlerConfig } from '../resolve/bundler-entries';
 import type { Disk, Journal } from '../resolve/disk';
 import type { Closure, Neighbours } from './closure';
 
@@ -40,7 +41,9 @@ export class ImportIndex {
     this.paths = [...snapshot.files.keys()];
     let listing = JSON.stringify([parserVersion(), settings]);
     snapshot.files.forEach(({ blob, mode }, path) => {
-      listing += mode === 'file' && isSource(path) ? `\0${path}` : `\0${path}\0\0${mode}${blob}`;
+      // A bundler's config decides which sources its output stands for.
+      const isPlainSource = mode === 'file' && isSource(path) && !isBundlerConfig(path);
+      listing += isPlainSource ? `\0${path}` : `\0${path}\0\0${mode}${blob}`;
     });
     this.key = createHash('sha1').update(listing).digest('hex');
     this.cache = documentCache<Stored>(snapshot.root, 'imports', DOCUMENTS);
