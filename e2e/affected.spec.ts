@@ -72,6 +72,65 @@ describe.each(setups)('$title', ({ files, daemon }) => {
     });
   });
 
+  describe('a file outside all projects, which one test of each runner reads', () => {
+    const DIVIDE = ['jest/divide', 'vitest/divide'];
+    let wired: string;
+    let line: string;
+    beforeAll(() => {
+      workspace.git('checkout', '.');
+      wired = workspace.git('rev-parse', 'HEAD');
+      const reading: [string, string] = [
+        'toBe(2)',
+        `toBe(Number(readFileSync(__dirname + '/../../data/half.txt')))`,
+      ];
+      const importing: [string, string] = ['{ appendFileSync }', '{ appendFileSync, readFileSync }'];
+      for (const edit of [importing, reading])
+        workspace.write({ 'libs/jest/divide.spec.js': edit, 'libs/vitest/divide.spec.js': edit });
+      workspace.commit({ 'data/half.txt': '2' });
+    });
+    afterAll(() => void workspace.git('reset', '--hard', wired));
+
+    test('is in the hash by its content, also when nothing is skipped', () => {
+      editAdd('a + b + 0');
+      workspace.write({ 'data/half.txt': '2.0' });
+      expect(nx('affected', ...TEST).ran).toEqual(EVERY_FILE);
+      expect(nx('affected', ...TEST).ran).toEqual([]);
+      workspace.write({ 'data/half.txt': '3' });
+      expect(workspace.run('nx', 'affected', ...TEST)).toMatchObject({ exitCode: 1, ran: EVERY_FILE });
+    });
+
+    test('fails the command when Nx starts no task for it', () => {
+      workspace.git('checkout', 'libs');
+      const { exitCode, ran, output } = workspace.run('nx', 'affected', ...TEST);
+      expect({ exitCode, ran }).toEqual({ exitCode: 1, ran: [] });
+      expect(output).toMatch(/libs\/jest\/divide.spec.js \(.*:test\) depends on data\/half.txt/);
+      [, line = ''] = /"dependencies" of nx-impact in nx.json: (.*})/.exec(output) ?? [];
+    });
+
+    test('starts just those tests once the line of that failure is added', () => {
+      const entry = `{ "plugin": "nx-impact", "options": { "dependencies": [${line}] } }`;
+      workspace.commit({ 'data/half.txt': '2', 'nx.json': ['"nx-impact"', entry] });
+      workspace.write({ 'data/half.txt': '3' });
+      expect(workspace.run('nx', 'affected', ...TEST)).toMatchObject({ exitCode: 1, ran: DIVIDE });
+    });
+  });
+
+  // On Nx 22, `init` has copied the inputs that the Jest plugin infers, among them the preset.
+  if (files['jest.preset.js'])
+    test('a copy of inferred inputs that goes stale is reported, and init renews it', () => {
+      workspace.git('checkout', '.');
+      workspace.write({
+        'other.preset.js': `module.exports = require('./jest.preset.js');\n`,
+        'libs/jest/jest.config.js': ['jest.preset.js', 'other.preset.js'],
+      });
+      const stale = expect.stringMatching(/copied for .* lack .*other\.preset\.js/);
+      expect(workspace.run('nx-impact', 'doctor')).toMatchObject({ exitCode: 1, output: stale });
+      expect(nx('affected', ...TEST).output).toEqual(stale);
+      nx('generate', 'nx-impact:init');
+      expect(workspace.run('nx-impact', 'doctor')).toMatchObject({ exitCode: 0 });
+      workspace.write({ 'other.preset.js': null });
+    });
+
   test('remove restores every file that init edited', () => {
     workspace.git('checkout', '.');
     nx('generate', 'nx-impact:remove');

@@ -5,6 +5,8 @@ import type { Jobs } from './ask-child';
 const jobs: Jobs = {
   plan: async (request) => (await import('./tasks/make-plan')).makePlan(request),
   dependencies: async (request) => (await import('./dependencies/missing')).missingDependencies(request),
+  inferredInputs: async (request) => (await import('./copied-inputs/inferred')).inferredInputs(request),
+  overlooked: async (request) => (await import('./doctor/overlooked')).adviceOnOverlooked(request),
 };
 
 serve<{ job: keyof Jobs; request: never }, unknown>(({ job, request }) => jobs[job](request));

@@ -17,7 +17,12 @@ export async function doctor({ target, json }: DoctorFlags): Promise<void> {
   const ofTargets = await diagnose(process.cwd(), target);
   const diagnosis = { ...ofTargets, notes: [...ofTargets.notes, ...(await hookNotes(process.cwd()))] };
   console.log(json ? inertJson({ schemaVersion: 1, ...diagnosis }) : reportOf(diagnosis));
-  if (diagnosis.targets.some(({ status }) => status === 'off')) process.exitCode = FAILED_CHECK;
+  if (diagnosis.targets.some(needsFixing)) process.exitCode = FAILED_CHECK;
+}
+
+/** The problem of a target that always runs whole is only the reason for that. */
+function needsFixing({ status, problems }: TargetHealth): boolean {
+  return status !== 'whole' && problems.length > 0;
 }
 
 function reportOf({ targets, notes, costs }: Diagnosis): string {
@@ -34,7 +39,7 @@ function reportOf({ targets, notes, costs }: Diagnosis): string {
     targets.filter((target) => target.status === status).length;
   const summary = [
     ...notes,
-    `${count('active')} of ${counted(targets.length, 'test target')} narrowed, ${count('off')} to fix.`,
+    `${count('active')} of ${counted(targets.length, 'test target')} narrowed, ${targets.filter(needsFixing).length} to fix.`,
   ];
   return [...sections, summary.join('\n')].join('\n\n');
 }

@@ -4,11 +4,16 @@ import { openSnapshot } from '@nx-impact/core/snapshot/open';
 import { MODE_VARIABLE } from '@nx-impact/runners/narrowing/plan';
 import { runners } from '@nx-impact/runners/registry';
 import { loadTestTargets } from '@nx-impact/runners/targets';
+import { findStaleCopies } from '../copied-inputs/find';
 import { isOwnEntry } from '../generators/plugin-entry';
+import { mendingLines } from '../tasks/advice';
 import { consumerFinder, scheduleOf } from '../tasks/consumers';
+import { viewOf } from '../tasks/nx-view';
 import { askNx } from '../workspace/ask-nx';
 import { findWorkspaceRoot } from '../workspace/root';
 import { refuseUnknownTargets } from '../workspace/target-names';
+import { overlookedAdvice } from './overlooked';
+import { runManyNotes } from './run-many';
 import { healthOf, lacksWiring, type TargetHealth } from './targets';
 
 export interface Diagnosis {
@@ -38,6 +43,12 @@ export async function diagnose(cwd: string, names?: readonly string[]): Promise<
     nxJson,
     registered,
     consumersOf: consumerFinder(schedule, graph, targets),
+    staleCopies: await findStaleCopies(targets, { graph, nxJson }, root),
+    overlooked: await overlookedAdvice(targets, {
+      workspace,
+      workingTree,
+      view: viewOf(graph, nxJson, workspace),
+    }),
   };
 
   const mode = process.env[MODE_VARIABLE];
@@ -46,6 +57,13 @@ export async function diagnose(cwd: string, names?: readonly string[]): Promise<
   if (mode === 'shadow' || workspace.options.shadow) notes.push('Shadow mode is on, so nothing is skipped.');
   if (targets.some((target) => lacksWiring(target, setting)))
     notes.push('"nx g nx-impact:init" adds the plugin, the inputs and the lines in runner configs.');
+  if (setting.overlooked.size > 0)
+    notes.push(
+      '"nx affected" fails when it leaves out a test that depends on the change.',
+      ...mendingLines([...setting.overlooked.values()]),
+    );
+  const narrowable = targets.filter(({ kind }) => kind === 'narrowable');
+  notes.push(...runManyNotes(workingTree, new Set(narrowable.map(({ target }) => target))));
   const costs = await precisionCosts(workingTree, workspace, targets);
   return { targets: targets.map((target) => healthOf(target, setting)), notes, costs };
 }

@@ -1,8 +1,11 @@
 import type { NxJsonConfiguration, ProjectGraph } from '@nx/devkit';
 import type { NarrowableTarget, TargetId, TestTarget } from '@nx-impact/core/model/test-target';
 import type { Workspace } from '@nx-impact/core/model/workspace';
+import type { Advice } from '@nx-impact/runners/narrowing/plan';
 import { runners } from '@nx-impact/runners/registry';
+import { describeStale, type StaleCopy } from '../copied-inputs/stale';
 import { planTasks } from '../tasks/plan-tasks';
+import { taskName } from '../tasks/task-id';
 import { hasSelectionInput } from '../wiring';
 
 export interface TargetHealth extends TargetId {
@@ -11,7 +14,7 @@ export interface TargetHealth extends TargetId {
   readonly runner?: string;
   readonly testFiles?: number;
   readonly problems: readonly string[];
-  /** The circumstances in which an active target runs whole all the same. */
+  /** The circumstances in which an active target runs whole all the same, or is overlooked by Nx. */
   readonly notes: readonly string[];
 }
 
@@ -22,9 +25,26 @@ export interface Setting {
   readonly registered: boolean;
   /** The tasks that could read a test's outputs, in whichever command. */
   readonly consumersOf: (test: TargetId) => readonly TargetId[];
+  readonly staleCopies: readonly StaleCopy[];
+  /** By the name of a task, what its tests depend on that Nx does not know. */
+  readonly overlooked: ReadonlyMap<string, Advice>;
 }
 
 export function healthOf(target: TestTarget, setting: Setting): TargetHealth {
+  const health = narrowingOf(target, setting);
+  const advice = setting.overlooked.get(taskName(target));
+  const stale = setting.staleCopies.filter((copy) => taskName(copy) === taskName(target));
+  return {
+    ...health,
+    problems: [
+      ...health.problems,
+      ...stale.map((copy) => `The inputs that init copied for it ${describeStale(copy)}`),
+    ],
+    notes: [...health.notes, ...(advice ? [`Nx overlooks that ${advice.finding}`] : [])],
+  };
+}
+
+function narrowingOf(target: TestTarget, setting: Setting): TargetHealth {
   const id = { project: target.project, target: target.target };
   if (target.kind === 'opaque') {
     return { ...id, status: target.fixable ? 'off' : 'whole', problems: [target.reason], notes: [] };

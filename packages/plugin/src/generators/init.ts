@@ -2,6 +2,10 @@ import type { NxJsonConfiguration, Tree } from '@nx/devkit';
 // Unlike @nx/devkit, which re-exports it, this is in every workspace, in the right version.
 import { createProjectGraphAsync, readNxJson } from 'nx/src/devkit-exports';
 import { addElement, addProperty } from '@nx-impact/core/editing/json';
+import { messageOf } from '@nx-impact/core/model/error';
+import { askChild } from '../ask-child';
+import { findStaleCopies } from '../copied-inputs/find';
+import { findingsOf, mendingLines } from '../tasks/advice';
 import { possibleConsumers } from '../tasks/consumers';
 import { SELECTION_INPUT, SHARED_SELECTION_INPUT } from '../wiring';
 import { toWorkspace } from '../workspace/convert';
@@ -11,10 +15,10 @@ import { keepFormatting } from './keep-formatting';
 import { isOwnEntry } from './plugin-entry';
 import { reportManualSteps } from './report';
 import { editRunnerConfigs } from './runner-configs';
-import { addTaskInputs } from './task-inputs';
+import { addTaskInputs, renewCopies } from './task-inputs';
 
 /** Wires the plugin into `nx.json`, the test targets and their runners. A second run adds only what is new. */
-export default async function init(tree: Tree): Promise<() => void> {
+export default async function init(tree: Tree): Promise<() => Promise<void>> {
   const graph = await createProjectGraphAsync();
   const nxJson = readNxJson(tree) ?? {};
   const { projects, options } = toWorkspace(graph, nxJson, tree.root);
@@ -29,11 +33,14 @@ export default async function init(tree: Tree): Promise<() => void> {
   };
   // What a task makes of partial coverage must not be replayed for full coverage.
   const consumers = options.allowPartialCoverage ? possibleConsumers(graph, targets, tree.root) : [];
-  const steps = [...manual, ...addTaskInputs(context, [...targets, ...consumers])];
+  const wired = [...targets, ...consumers];
+  const stale = await findStaleCopies(wired, { graph, nxJson }, tree.root);
+  const steps = [...manual, ...renewCopies(context, stale), ...addTaskInputs(context, wired)];
   await keepFormatting(tree);
 
-  return () => {
+  return async () => {
     reportManualSteps(steps, 'Add this by hand:');
+    await reportOverlooked(tree.root);
     const names = [...new Set(targets.map(({ target }) => target))].sort().join(', ');
     console.log(
       targets.length === 0
@@ -43,6 +50,19 @@ export default async function init(tree: Tree): Promise<() => void> {
             'Then "nx-impact doctor" shows which targets are narrowed.',
     );
   };
+}
+
+/** Offers the lines that would otherwise first be named by a failing `nx affected`. The files are written by now. */
+async function reportOverlooked(root: string): Promise<void> {
+  try {
+    const advice = await askChild('overlooked', { root }, process.env);
+    const heading =
+      'Nx does not know what these tests depend on, so "nx affected" would fail after such a change:';
+    if (advice.length > 0)
+      console.warn(['', heading, '', ...findingsOf(advice), '', ...mendingLines(advice)].join('\n'));
+  } catch (error) {
+    console.warn(`nx-impact could not look for tests that Nx overlooks. ${messageOf(error)}`);
+  }
 }
 
 /** A key that `nx.json` inherits through `extends` is replaced, not merged, so it is restated. */

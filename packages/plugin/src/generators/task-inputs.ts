@@ -1,12 +1,13 @@
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { NxJsonConfiguration, ProjectConfiguration, Tree } from '@nx/devkit';
-import picomatch from 'picomatch';
 import { addElement, addProperty } from '@nx-impact/core/editing/json';
 import type { TargetId } from '@nx-impact/core/model/test-target';
 import { isNamedLikeTests } from '@nx-impact/runners/other-tests';
 import type { ManualStep } from '@nx-impact/runners/wiring/edit-configs';
-import { hasSelectionInput, SELECTION_INPUT, type Inputs } from '../wiring';
+import { defaultsKey } from '../copied-inputs/defaults-key';
+import type { StaleCopy } from '../copied-inputs/stale';
+import { hasSelectionInput, IMPLIED_INPUTS, SELECTION_INPUT, type Inputs } from '../wiring';
 import { editAt, inside, readAt, type Place } from './json-file';
 
 export interface InputContext {
@@ -17,8 +18,6 @@ export interface InputContext {
   /** Whether Nx reads `...` as the inputs that a list would otherwise replace. */
   readonly hasSpread: boolean;
 }
-
-const IMPLIED_INPUTS: Inputs = ['default', '^default'];
 
 /** Puts the selection among the effective inputs of each target, in as few places as is safe. */
 export function addTaskInputs(context: InputContext, targets: readonly TargetId[]): ManualStep[] {
@@ -42,24 +41,60 @@ export function addTaskInputs(context: InputContext, targets: readonly TargetId[
       SELECTION_INPUT,
       ...(current && context.hasSpread ? ['...'] : (current ?? IMPLIED_INPUTS)),
     ];
-    const place = ownPlaces(project, target).find(({ file }) => tree.exists(file));
-    if (place) return (create(tree, place, inputs), []);
-    const reason = `it has no project.json to hold the inputs of "${target}"`;
-    return [{ path: project.root, reason, lines: [JSON.stringify({ targets: { [target]: { inputs } } })] }];
+    return createOwn(tree, project, target, inputs);
   });
+}
+
+/** Brings the lists that an earlier run copied up to date. Entries are only added, since the user may have added some too. */
+export function renewCopies(context: InputContext, stale: readonly StaleCopy[]): ManualStep[] {
+  const { tree, nxJson, projects } = context;
+  const missingOf = (project: string, target: string) =>
+    stale.find((copy) => copy.project === project && copy.target === target)?.missing;
+
+  return stale.flatMap(({ project: name, target, original, missing }) => {
+    const project = projects[name];
+    if (!project) return [];
+    const key = defaultsKey(nxJson, project, target);
+    const shared: Place = { file: 'nx.json', path: ['targetDefaults', key, 'inputs'] };
+    const isCommon =
+      missing.length > 0 &&
+      readAt(tree, shared) !== undefined &&
+      governedBy(context, key).every((other) =>
+        isDeepStrictEqual(missingOf(other.project, other.target), missing),
+      );
+    const list = ownInputs(tree, project, target) ?? (isCommon ? shared : undefined);
+    if (!list) return createOwn(tree, project, target, [SELECTION_INPUT, ...original]);
+    for (const input of missing) append(tree, list, input);
+    return [];
+  });
+}
+
+function createOwn(tree: Tree, project: ProjectConfiguration, target: string, inputs: Inputs): ManualStep[] {
+  const place = ownPlaces(project, target).find(({ file }) => tree.exists(file));
+  if (place) return (create(tree, place, inputs), []);
+  const reason = `it has no project.json to hold the inputs of "${target}"`;
+  return [{ path: project.root, reason, lines: [JSON.stringify({ targets: { [target]: { inputs } } })] }];
+}
+
+/** The targets that take their inputs from a key of `targetDefaults`. */
+function governedBy(
+  { tree, nxJson, projects }: InputContext,
+  key: string,
+): (TargetId & { inputs?: Inputs | undefined })[] {
+  return Object.entries(projects).flatMap(([name, project]) =>
+    Object.entries(project.targets ?? {})
+      .filter(([target]) => defaultsKey(nxJson, project, target) === key && !ownInputs(tree, project, target))
+      .map(([target, { inputs }]) => ({ project: name, target, inputs })),
+  );
 }
 
 /** Returns whether one entry of `targetDefaults` could serve all the targets that it governs. */
 function addToDefaults(context: InputContext, key: string, testTargets: readonly TargetId[]): boolean {
-  const { tree, nxJson, projects, hasSpread } = context;
-  const governed = Object.values(projects).flatMap((project) =>
-    Object.entries(project.targets ?? {}).filter(
-      ([name]) => defaultsKey(nxJson, project, name) === key && !ownInputs(tree, project, name),
-    ),
-  );
+  const { tree, nxJson, hasSpread } = context;
+  const governed = governedBy(context, key);
   // A key such as `nx:run-commands` governs builds too, which would then miss the cache.
   const testNames = new Set(testTargets.map(({ target }) => target));
-  if (governed.some(([name]) => !testNames.has(name) && !isNamedLikeTests(name))) return false;
+  if (governed.some(({ target }) => !testNames.has(target) && !isNamedLikeTests(target))) return false;
 
   const place: Place = { file: 'nx.json', path: ['targetDefaults', key] };
   // Nx 23 allows a list of entries, with filters. Defaults may also be inherited through `extends`.
@@ -71,7 +106,7 @@ function addToDefaults(context: InputContext, key: string, testTargets: readonly
 
   const lists = entries.map((entry) => inside(entry, 'inputs')).filter((list) => readAt(tree, list));
   if (!readAt(tree, inside(general, 'inputs'))) {
-    const [first, ...others] = governed.map(([, { inputs }]) => restated(inputs, hasSpread));
+    const [first, ...others] = governed.map(({ inputs }) => restated(inputs, hasSpread));
     if (!first || others.some((other) => !isDeepStrictEqual(other, first))) return false;
     create(tree, inside(general, 'inputs'), [SELECTION_INPUT, ...first]);
   }
@@ -90,14 +125,6 @@ function restated(inputs: Inputs = IMPLIED_INPUTS, hasSpread: boolean): Inputs {
   return hasSpread && sources.length > 0 ? ['...', ...sources] : inputs;
 }
 
-/** The one key of `targetDefaults` that Nx applies to a target, or the key to create. */
-function defaultsKey(nxJson: NxJsonConfiguration, project: ProjectConfiguration, target: string): string {
-  const keys = Object.keys(nxJson.targetDefaults ?? {});
-  const { executor } = project.targets![target]!;
-  const globs = keys.filter((key) => picomatch.isMatch(target, key)).sort((a, b) => b.length - a.length);
-  return [executor, target].find((key) => key !== undefined && keys.includes(key)) ?? globs[0] ?? target;
-}
-
 /** Where a project can set a target's inputs, with the place that wins first. */
 function ownPlaces({ root }: ProjectConfiguration, target: string): Place[] {
   return [
@@ -110,9 +137,9 @@ function ownInputs(tree: Tree, project: ProjectConfiguration, target: string): P
   return ownPlaces(project, target).find((place) => readAt(tree, place));
 }
 
-function append(tree: Tree, list: Place): void {
-  if (!readAt<Inputs>(tree, list)!.includes(SELECTION_INPUT))
-    editAt(tree, list, (text, path) => addElement(text, path, SELECTION_INPUT));
+function append(tree: Tree, list: Place, input: Inputs[number] = SELECTION_INPUT): void {
+  const isListed = readAt<Inputs>(tree, list)?.some((listed) => isDeepStrictEqual(listed, input));
+  if (!isListed) editAt(tree, list, (text, path) => addElement(text, path, input));
 }
 
 /** The selection stands first in a list that `init` creates, which tells `remove` to take out all of it. */

@@ -9,6 +9,7 @@ import { withStartedWitnesses } from '../tasks/reselect';
 import { analyseForRun, selectionForRun, unwiredWarnings, type RunSelection } from '../tasks/select-for-run';
 import { excludedProjects } from '../tasks/started';
 import { includes } from '../tasks/task-id';
+import { askNx } from '../workspace/ask-nx';
 import { loadWorkspace } from '../workspace/load';
 import { findWorkspaceRoot } from '../workspace/root';
 import { affectedTargets, withNewImports } from './affected';
@@ -24,7 +25,10 @@ export async function run(cwd: string, range: ChangeRange, options: RunOptions):
   const args = parseNxArguments(['run-many', ...(options.nxArgs ?? [])]);
   if (args.targets.length > 0 || Object.values(args.range).some(Boolean))
     throw new UserError('The targets and the range decide the selection: give them before the "--".');
-  const workspace = await loadWorkspace(await openSnapshot(findWorkspaceRoot(cwd)));
+  const cached = await loadWorkspace(await openSnapshot(findWorkspaceRoot(cwd)));
+  // Shards must agree on what is affected, and each may have cached Nx's graph at another commit.
+  const mayDisagree = options.shard !== undefined && cached.editedSinceComputed.length > 0;
+  const workspace = mayDisagree ? (await askNx(cached.root)).workspace : cached;
   const { root } = workspace;
   const excluded = excludedProjects(args.exclude, graphOf(workspace.projects).nodes, root);
   const isWanted = ({ project }: TargetId) => !excluded.has(project);

@@ -37,15 +37,17 @@ test('a cached target that cannot hash a cause does without the cache', () => {
   expect(impact('run')).toMatchObject({ status: 1, output: expect.stringContaining('cache is not used') });
 });
 
-test('a test that Nx leaves out fails the command, until the line that it names is added', () => {
+test('a test that Nx leaves out fails the command, until the line that doctor offers is added', () => {
+  const offer = JSON.parse(impact('doctor --json').output).notes.at(-1);
   write({ 'data/rows.txt': 'bad' });
   const { status, ran, output } = nx(AFFECTED);
   expect([status, ran]).toEqual([1, []]);
   expect(output).toContain('app/rows.test.js (app:test) depends on data/rows.txt');
+  expect(output).toContain(offer);
   expect(nx(`${AFFECTED} --exclude=ap*`).status).toBe(0);
   expect(nx(AFFECTED, { NX_IMPACT: 'shadow' }).status).toBe(0);
 
-  const [, line = ''] = /"dependencies" of nx-impact in nx\.json: (.*)/.exec(output) ?? [];
+  const [, line = ''] = /"dependencies" of nx-impact in nx\.json: (.*)/.exec(offer) ?? [];
   commit({
     'data/rows.txt': 'good',
     'nx.json': wiredNxJson({ dependencies: [JSON.parse(line)] }),

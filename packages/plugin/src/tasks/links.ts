@@ -14,7 +14,9 @@ export interface Link {
 }
 
 /** Nx knows what these do to a task better than a comparison of their keys does. */
-const DEFINITION = /^(nx|project|package)\.json$/;
+export function isDefinition(path: string): boolean {
+  return /^(nx|project|package)\.json$/.test(posix.basename(path));
+}
 
 /** Finds the links of a task. A test that is linked to several files in the code has only one of them here. */
 export function linkFinder({
@@ -45,7 +47,7 @@ export function linkFinder({
     const files = [
       ...globals,
       ...covering.flatMap((entry) => entry.files),
-      ...configFiles.filter((file) => changed.has(file) && !DEFINITION.test(posix.basename(file))),
+      ...configFiles.filter((file) => changed.has(file) && !isDefinition(file)),
     ];
     return Array.from(new Set(files), (file) => ({ file, tests: [] }));
   }
@@ -87,7 +89,7 @@ function isConcrete({ file: test, reason }: SelectedTest, origin: string, target
     case 'package':
       return true;
     case 'runner-config':
-      return !DEFINITION.test(posix.basename(origin));
+      return !isDefinition(origin);
     // Any other test was chosen only so that some test compiles the file.
     case 'types':
       return (

@@ -82,7 +82,7 @@ export async function makePlan({ id, root, nxJson, args: line, onDaemon }: PlanR
     warnings: uncached ? [...warnings, uncached] : warnings,
     tasks,
     required,
-    advice: mayBeStale ? [STALE_VARIABLES] : [],
+    remarks: mayBeStale ? [STALE_VARIABLES] : [],
     inputs: { ...planned.variables, ...(uncached && { NX_SKIP_NX_CACHE: 'true' }) },
     // They extend the shell's values, which the daemon may not hold.
     variables: onDaemon ? {} : planVariables(targets, process.env, workspace),

@@ -1,8 +1,10 @@
+import type { SelectedTest } from '@nx-impact/core/model/selection';
 import type { TargetId } from '@nx-impact/core/model/test-target';
 import type { RequiredTask } from '@nx-impact/runners/narrowing/plan';
 import type { Analysis } from '../analysis/analyse';
-import { linkFinder } from './links';
-import { describeLinks, mendingLine, someOf } from './mend';
+import { someOf } from './advice';
+import { linkFinder, type Link } from './links';
+import { adviceOn } from './mend';
 import type { NxView } from './nx-view';
 import { reselect } from './reselect';
 import { includes, taskName } from './task-id';
@@ -17,28 +19,43 @@ export interface Scope {
 /** The tasks that have a concrete link to the change, without which the command must not pass. */
 export async function requiredTasks(analysis: Analysis, scope: Scope, view: NxView): Promise<RequiredTask[]> {
   const { changed, isExcluded, isAffected } = scope;
-  const { selection, targets, workspace } = analysis;
-  const wanted = targets.filter((target) => !isExcluded(target));
+  const wanted = analysis.targets.filter((target) => !isExcluded(target));
   const firstLinksOf = linkFinder(analysis);
 
-  // A test has one reason. An implicit dependency, or a file that Nx does not count, may hide a link behind it.
-  const isHiding = selection.tests.filter(
-    ({ reason, ...task }) =>
-      !isAffected(task) && (reason.kind === 'declared' || !changed.has(reason.chain[0]?.file ?? '')),
-  );
-  const again = wanted.filter((target) => includes(isHiding, target));
-  const projects = workspace.projects.map((project) => ({ ...project, implicitDependencies: [] }));
-  const plain = { ...analysis, workspace: { ...workspace, projects } };
-  const hiddenLinksOf =
-    again.length > 0 ? linkFinder(await reselect(plain, again, (path) => changed.has(path))) : () => [];
-
+  const hiddenLinksOf = await hiddenLinkFinder(analysis, scope);
   return wanted.flatMap(({ project, target }) => {
     const task = { project, target };
     const links = [...firstLinksOf(task), ...hiddenLinksOf(task)].filter(({ file }) => changed.has(file));
     if (links.length === 0) return [];
-    const lines = [`${describeLinks(task, links)}.`, mendingLine(task, links, view)];
-    return { ...task, isOverlooked: !isAffected(task), lines };
+    return { ...task, ...adviceOn(task, links, view), isOverlooked: !isAffected(task) };
   });
+}
+
+/**
+ * A test has one reason, and behind one that makes no link there may be another that does. So the tasks that Nx leaves
+ * out are selected for again without implicit dependencies, the files that Nx does not count, and those in doubt.
+ */
+async function hiddenLinkFinder(
+  analysis: Analysis,
+  { changed, isAffected }: Scope,
+): Promise<(task: TargetId) => Link[]> {
+  const { selection, targets, workspace } = analysis;
+  const originOf = ({ reason }: SelectedTest) => reason.chain[0]?.file ?? '';
+  const leftOut = selection.tests.filter((test) => !isAffected(test));
+  const doubted = new Set(leftOut.filter(({ reason }) => reason.kind === 'widened').map(originOf));
+  const counts = (path: string) => changed.has(path) && !doubted.has(path);
+  const hiding = leftOut.filter((test) => test.reason.kind === 'declared' || !counts(originOf(test)));
+  if (hiding.length === 0 || !selection.changedFiles.some(counts)) return () => [];
+
+  const projects = workspace.projects.map((project) => ({ ...project, implicitDependencies: [] }));
+  const plain = { ...analysis, workspace: { ...workspace, projects } };
+  return linkFinder(
+    await reselect(
+      plain,
+      targets.filter((target) => includes(hiding, target)),
+      counts,
+    ),
+  );
 }
 
 /** Names the selected tests that Nx will not start, other than those for which the command fails. */

@@ -1,12 +1,13 @@
 import type { PostTasksExecutionContext } from '@nx/devkit';
 import type { Plan } from '@nx-impact/runners/narrowing/plan';
+import { findingsOf, mendingLines } from './advice';
 import { includes } from './task-id';
 
 const PASSED = /^success$|cache/;
 
 /** Why the command must fail, if Nx has left out a task that has a concrete link to the change. */
 export function overlookedFailure(
-  { required = [], advice = [] }: Plan,
+  { required = [], remarks = [] }: Plan,
   results: PostTasksExecutionContext['taskResults'],
 ): string | undefined {
   const finished = Object.values(results);
@@ -17,9 +18,12 @@ export function overlookedFailure(
   if (missing.length === 0) return undefined;
   return [
     'nx-impact: Nx left out tests that depend on the change.',
-    ...missing.flatMap(({ lines }) => ['', ...lines]),
+    '',
+    ...findingsOf(missing),
+    '',
+    ...mendingLines(missing),
     '',
     'Until then, "nx-impact run" runs them.',
-    ...advice,
+    ...remarks,
   ].join('\n');
 }

@@ -20,18 +20,24 @@ export interface Plan {
   /** The command fails if Nx does not start one of these. */
   readonly required?: readonly RequiredTask[];
   /** What to add to the message of that failure. */
-  readonly advice?: readonly string[];
+  readonly remarks?: readonly string[];
   /** The variables that Nx hashes, for the hook to set when the mode is `narrow`. */
   readonly inputs?: Readonly<Record<string, string>>;
   /** For the hook to set, so that runners which no config wires find this plan. */
   readonly variables?: Readonly<Record<string, string>>;
 }
 
-export interface RequiredTask extends TargetId {
+/** How a task depends on files that Nx does not connect with it. */
+export interface Advice {
+  /** A sentence that names the tests and the files. */
+  readonly finding: string;
+  /** An entry for the option `dependencies`, or where that cannot help, a sentence with the line to add. */
+  readonly mend: { readonly tests: readonly string[]; readonly paths: readonly string[] } | string;
+}
+
+export interface RequiredTask extends TargetId, Advice {
   /** Whether Nx has said that it does not find the task affected. */
   readonly isOverlooked: boolean;
-  /** The tests that depend on the change, and how to tell Nx so. */
-  readonly lines: readonly string[];
 }
 
 interface Variable {
