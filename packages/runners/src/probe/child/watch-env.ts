@@ -74,7 +74,9 @@ export function useEnv(env: NodeJS.ProcessEnv): void {
 
 /** The config or its runner may set a variable, so the task may see it as it was given or as it is now. */
 export function assumedVariables(): AssumedVariables {
-  const names = [...recording.variables].filter(
+  // A preset may read a variable on the config's behalf.
+  const ofLibraries = [...seenByLibraries.keys()].filter((name) => name !== ANY_VARIABLE);
+  const names = [...recording.variables, ...ofLibraries].filter(
     (name) => !SET_ON_THE_WAY.test(name) && !(listed && INCIDENTAL.test(name)),
   );
   const now = process.env === watched ? real : process.env;
