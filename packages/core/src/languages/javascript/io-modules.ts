@@ -13,6 +13,14 @@ export function ioOf(specifier: string): 'reads' | 'spawns' | undefined {
   return READERS.has(name) ? 'reads' : SPAWNERS.has(name) ? 'spawns' : undefined;
 }
 
+const LOCAL_ADDRESS =
+  /localhost|\b127(\.\d+){3}|\b0\.0\.0\.0|::1\b|\.sock$|^(http|ws|tcp|grpc)s?:\/\/[^./]+(\/|$)/;
+
+/** Whether a text may say where a server on this machine listens. A host without a dot may be a container's. */
+export function holdsLocalAddress(text: string): boolean {
+  return LOCAL_ADDRESS.test(text);
+}
+
 /** Whether an export of those modules can observe the workspace's files. */
 export function observesFiles(name: string | undefined): boolean {
   return !/^(write|append|mk|rm|unlink|remove|output|ensure|empty|close|createWrite|constants|threadId|isMainThread|parentPort|workerData)/.test(

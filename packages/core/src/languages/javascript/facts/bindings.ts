@@ -6,6 +6,9 @@ import type { Local, Scope } from './scope';
 import { type FunctionNode, isFunction, returnedBy, takenNames, unwrap } from './syntax';
 import { namesOf, type TypePlace } from './type-references';
 
+/** The platform calls these on the object that a stream is made from, however that got there. */
+const STREAM_METHODS = ['start', 'pull', 'cancel', 'write', 'close', 'abort', 'transform', 'flush', 'type'];
+
 /** Turns the names in a unit's code into references, and follows the local variables that hold a module. */
 export class Bindings {
   private readonly holders = new Set<Local>();
@@ -31,6 +34,8 @@ export class Bindings {
     } else if (name === 'Proxy') {
       // A handler's methods have the names of `Reflect`'s.
       for (const trap of Object.getOwnPropertyNames(Reflect)) found.names.add(trap);
+    } else if (/^(Readable|Writable|Transform)Stream$/.test(name)) {
+      for (const method of STREAM_METHODS) found.names.add(method);
     } else if (name === 'Reflect' && path[0] === 'get') {
       if (!file.knownKeys.has(node)) found.names.add(ANY);
     } else if (name === 'eval') {

@@ -1,6 +1,6 @@
 import type { Node } from 'oxc-parser';
 import { type File, type Mutable, target } from './file';
-import type { Handover, MethodCall, PathMention, Reference, Target, Unit, Use } from './model';
+import type { Handover, MethodCall, PathMention, Reference, Sign, Target, Unit, Use } from './model';
 
 type Gathered = Pick<
   Unit,
@@ -10,6 +10,8 @@ type Gathered = Pick<
   | 'indexed'
   | 'handovers'
   | 'paths'
+  | 'signs'
+  | 'stringified'
   | 'runsUnknownCode'
   | 'loadsUnknownFile'
 >;
@@ -18,11 +20,15 @@ type Gathered = Pick<
 export class Findings {
   readonly names = new Set<string>();
   readonly indexed = new Set<string>();
+  readonly signs = new Set<Sign>();
+  /** The expressions whose value is only compared or overwritten, and goes no further. */
+  readonly onlyTested = new Set<Node>();
   runsUnknownCode = false;
   loadsUnknownFile = false;
   private readonly references = new Map<string, Mutable<Reference> & { at: number[] }>();
   private readonly methodCalls = new Map<string, MethodCall & { at: number[] }>();
   private readonly handovers = new Map<string, Handover>();
+  private readonly stringified = new Map<string, Target>();
   private readonly paths = new Map<string, PathMention>();
 
   constructor(private readonly file: File) {}
@@ -46,6 +52,10 @@ export class Findings {
     this.handovers.set(JSON.stringify([value, callee]), { value, callee });
   }
 
+  turnIntoText(value: Target): void {
+    this.stringified.set(JSON.stringify(value), value);
+  }
+
   mentionPath(glob: string, kind: PathMention['kind'], node: Node): void {
     const key = `${kind} ${glob}`;
     if (!this.paths.has(key))
@@ -60,6 +70,8 @@ export class Findings {
       ...(this.indexed.size > 0 && { indexed: [...this.indexed] }),
       ...(this.handovers.size > 0 && { handovers: [...this.handovers.values()] }),
       ...(this.paths.size > 0 && { paths: [...this.paths.values()] }),
+      ...(this.signs.size > 0 && { signs: [...this.signs] }),
+      ...(this.stringified.size > 0 && { stringified: [...this.stringified.values()] }),
       ...(this.loadsUnknownFile && { loadsUnknownFile: true }),
       ...(this.runsUnknownCode && { runsUnknownCode: true }),
     };

@@ -1,6 +1,7 @@
 import type { CallExpression, NewExpression, Node } from 'oxc-parser';
 import { isSource } from '../extensions';
 import { ioOf, observesFiles } from '../io-modules';
+import type { File } from './file';
 import type { Place } from './findings';
 import { recordGlob } from './globs';
 import { ALIASED, ANY, FOLDER, isFilePath, looksLikePath, OWN_FILE, textOf } from './paths';
@@ -101,7 +102,7 @@ export function recordIo(place: Place, node: CallExpression | NewExpression, sco
   const { root, path } = chainOf(node.callee);
   if (path.at(-1) === 'toMatchFileSnapshot' && node.arguments[0]) {
     const text = textOf(node.arguments[0], scope, file);
-    if (text !== ANY && !text.startsWith(FOLDER)) found.mentionPath(`${FOLDER}/${text}`, 'text', node);
+    if (!text.startsWith(FOLDER)) found.mentionPath(text, 'snapshot', node);
   }
   if (root.type !== 'Identifier' || scope.find(root.name)) return false;
   const io = ioOf(file.specifierOf(root.name) ?? '');
@@ -114,8 +115,10 @@ export function recordIo(place: Place, node: CallExpression | NewExpression, sco
     const words = texts.flatMap((text) => text.split(/[\s"']+/));
     const scripts = words.filter((word) => word.startsWith(FOLDER) || looksLikePath(word));
     for (const script of scripts) found.mentionPath(script, 'reads', node);
-    found.runsUnknownCode ||= LAUNCHER.test(words[0]!);
-    return false;
+    if (LAUNCHER.test(words[0] ?? '')) found.signs.add('climbs');
+    const isFollowed = startsKnownScript(node, texts, file);
+    if (isFollowed) found.signs.add('starts');
+    return isFollowed;
   }
   const [text = ANY] = texts;
   if (text.startsWith(ANY) || /^\.\/\*+$/.test(text) || text.startsWith('/')) return false;
@@ -124,6 +127,35 @@ export function recordIo(place: Place, node: CallExpression | NewExpression, sco
   if (text === `${FOLDER}/${ANY}`) return false;
   // An option such as `cwd` can move a relative path anywhere.
   return text.startsWith(FOLDER) || second === undefined || stringOf(second) !== undefined;
+}
+
+/** Whether a call only has Node run one module that it names, which is then followed as an import is. */
+function startsKnownScript(
+  node: CallExpression | NewExpression,
+  texts: readonly string[],
+  file: File,
+): boolean {
+  const [command] = node.arguments;
+  const callee = dottedName(node.callee);
+  const exported = file.imports.get(callee)?.path?.[0] ?? callee;
+  const isNode = texts[0] === 'node' || (command !== undefined && dottedName(command) === 'process.execPath');
+  const script = (/(^|\.)(fork|Worker)$/.test(exported) ? texts[0] : isNode ? texts[1] : undefined) ?? ANY;
+  // Options can preload other code.
+  const hasOptions = node.arguments
+    .slice(1)
+    .some((each) => each.type !== 'ArrayExpression' && !setsNoCode(each));
+  return script.startsWith(FOLDER) && !script.includes(ANY) && isSource(script) && !hasOptions;
+}
+
+function setsNoCode(options: Node): boolean {
+  return (
+    options.type === 'ObjectExpression' &&
+    options.properties.every(
+      (each) =>
+        each.type === 'Property' &&
+        /^(encoding|stdio|input|timeout|silent|workerData)$/.test(dottedName(each.key)),
+    )
+  );
 }
 
 /** Records an expression that builds or spells a path. */

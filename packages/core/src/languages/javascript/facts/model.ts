@@ -45,6 +45,10 @@ export interface ImportDetails {
 export const WHOLE_EXPORT = 'module.exports';
 /** The `to` of a target that is the module's own exports. */
 export const OWN_EXPORTS = -1;
+/** Among a unit's `names`: it reads a property by a key in a variable. */
+export const READS_BY_KEY = '[key]';
+/** Among a unit's `names`: it joins values that are not known, which may make a key. */
+export const JOINS_TEXT = '[joined]';
 /** How many of a function's arguments `keeps` speaks of. */
 export const TRACKED_ARGUMENTS = 4;
 /** The index of a call's input that is not an argument, but the expression that gives the function. */
@@ -123,10 +127,36 @@ export interface Handover {
 export interface PathMention {
   /** A glob. It starts with `<dir>` if it is relative to the file's folder. */
   readonly glob: string;
-  /** `imports`: a computed import. `reads`: it is read or spawned. `text`: a string that looks like a path. */
-  readonly kind: 'imports' | 'reads' | 'text';
+  /**
+   * `imports`: a computed import. `reads`: it is read or spawned. `text`: a string that looks like a path.
+   * `snapshot`: it is read from the folder of the test file that is running.
+   */
+  readonly kind: 'imports' | 'reads' | 'text' | 'snapshot';
   readonly line: number;
 }
+
+/** Something in the code that can carry a doubt further. */
+export type Sign =
+  /** A string goes up a folder, or a command runs the workspace's scripts. */
+  | 'climbs'
+  /** It takes a value from the command line, or from a variable that it names. */
+  | 'outside'
+  /** It may take the value of any variable. */
+  | 'environment'
+  /** It has Node run a module that it names, where no mock applies. */
+  | 'starts'
+  /** It makes a path from the current folder. */
+  | 'cwd'
+  /** It spells a path. */
+  | 'path'
+  /** It spells a port, or an address on this machine. */
+  | 'address'
+  /** It uses a global that opens a connection, such as `fetch`. */
+  | 'connects'
+  /** It reads a stack trace. */
+  | 'stack'
+  /** It turns what may be a function into a string. */
+  | 'source-text';
 
 export interface Unit {
   /** A top-level statement has no name, and gets `<0>`, `<1>` and so on. */
@@ -153,6 +183,9 @@ export interface Unit {
   readonly runsUnknownCode?: true;
   /** It imports a file by a path that it is given, which is like spawning it. */
   readonly loadsUnknownFile?: true;
+  readonly signs?: readonly Sign[];
+  /** The top-level names that it turns into strings. */
+  readonly stringified?: readonly Target[];
   /** The methods and accessors of a class, or the functions of an object literal. */
   readonly members?: readonly Unit[];
   /** For a member: it has a setter. */

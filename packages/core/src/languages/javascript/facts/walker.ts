@@ -8,6 +8,7 @@ import {
   mentionComputed,
   mentionKey,
   mentionProperty,
+  mentionPropertyPath,
   mentionSpied,
   mentionText,
 } from './mentions';
@@ -16,6 +17,7 @@ import type { Use } from './model';
 import { buildsText, FOLDER, pathFunction, textOf } from './paths';
 import { noteWrittenKey } from './reflection';
 import { Scope } from './scope';
+import { noteSigns, noteSignsInText, noteTaken } from './signs';
 import { asserted, dottedName, eachChild, isDecorated, isErased, isFunction } from './syntax';
 import { type FunctionNode, keyName, stringOf, takenNames, unwrap } from './syntax';
 import { type TypePlace, walkType, withTypeParameters } from './type-references';
@@ -76,6 +78,7 @@ export class Walker implements TypePlace {
     }
     if (!this.inText && buildsText(node, this.scope, this.file))
       return this.text(node, () => this.visit(node, use, path));
+    noteSigns(this, node, this.scope);
     switch (node.type) {
       case 'Identifier':
         return this.bindings.refer(node.name, path, use, node, this.scope);
@@ -160,6 +163,7 @@ export class Walker implements TypePlace {
   private text(node: Node, visitParts: () => void): void {
     const text = textOf(node, this.scope, this.file);
     recordPath(this, node, text);
+    noteSignsInText(this, node, text);
     if (node.type !== 'Literal') mentionBuiltText(this, text);
     this.asText(true, visitParts);
   }
@@ -206,6 +210,7 @@ export class Walker implements TypePlace {
     if (node.type === 'Property') {
       const name = keyName(node.key, node.computed);
       if (name === undefined) this.visit(node.key);
+      noteTaken(this, name);
       mentionProperty(this, name ?? textOf(node.key, this.scope, this.file));
       return this.pattern(node.value);
     }
@@ -273,6 +278,7 @@ export class Walker implements TypePlace {
       return this.asText(true, () => this.children(node));
     }
     noteWrittenKey(this.file, node);
+    mentionPropertyPath(this, node, scope);
     const callee = unwrap(node.callee);
     const method = callee.type === 'MemberExpression' ? keyName(callee.property, callee.computed) : undefined;
     const [first, second] = node.arguments;

@@ -12,6 +12,8 @@ export interface Disk {
   installed(folder: string, name: string): string | undefined;
   /** The real file that a specifier names from `folder`. */
   find(folder: string, specifier: string, conditions?: readonly string[]): string | undefined;
+  /** The same as `find`, but left out of the journal, for the many files inside installed packages. */
+  locate(folder: string, specifier: string, conditions: readonly string[]): string | undefined;
   text(path: string): string | undefined;
   /** All that has been asked so far, with a digest of the answers. */
   journal(): Journal;
@@ -61,6 +63,7 @@ export function openDisk(root: string): Disk {
   return {
     installed: (folder, name) => ask('installed', folder, name),
     find: (folder, specifier, conditions = []) => ask('find', folder, specifier, ...conditions),
+    locate: (folder, specifier, conditions) => look(['find', folder, specifier, ...conditions]),
     text: (path) => ask('text', path),
     journal: () => ({ questions: [...asked], digest: digestOf(asked) }),
     confirms: ({ questions, digest }) => digestOf(questions) === digest,

@@ -5,10 +5,14 @@ import type { Project } from '../../../model/workspace';
 import { lockReaders } from '../../../packages/lockfiles/registry';
 import { regenerating } from '../../../select/outputs';
 import type { ProjectGraph } from '../../../select/project-graph';
+import { memoise } from '../../memoise';
 import { isSnapshot, isSource, isSpec, isStylesheet } from '../extensions';
 import type { Cause } from './explain';
 import { isProse, isToolConfig, type Manifests } from './manifests';
 import type { Reach, Subject } from './subject';
+
+/** The reaches that also say which kinds of file count. */
+type Files = Extract<Reach, 'styles' | 'data' | 'unimported' | 'anything' | 'workspace'>;
 
 /** Judges the subjects that are not code: bytes, packages, generated files and the unknown. */
 export class Changes {
@@ -84,12 +88,64 @@ export class Changes {
 
   /** A change that code which names no file may observe, in a test of this project. */
   unknownCause(reach: Reach, project: Project): Cause | undefined {
-    const path =
-      this.finder(reach, (each) => this.isWithin(reach, each))(project) ??
-      (reach === 'styles' ? undefined : this.ownSnapshot(project)) ??
-      (reach === 'unimported' ? this.implicit(project) : undefined) ??
-      (reach === 'styles' ? this.sharedStylesheet() : undefined);
+    const path = this.observedBy(reach, project);
     return path ? { kind: 'widened', message: `may observe ${path}`, step: this.stepOf(path) } : undefined;
+  }
+
+  /** A change in one of the projects with these folders. */
+  causeIn(roots: readonly string[]): Cause | undefined {
+    const path = roots.length > 0 ? this.changeFromRoot(roots) : undefined;
+    return path ? { kind: 'widened', message: `may observe ${path}`, step: this.stepOf(path) } : undefined;
+  }
+
+  private changeFromRoot(roots: readonly string[]): string | undefined {
+    const projects = roots.flatMap((root) => this.projects.projectOf(posix.join(root, 'package.json')) ?? []);
+    return projects.map((project) => this.near('workspace', project)).find(Boolean);
+  }
+
+  private observedBy(reach: Reach, project: Project): string | undefined {
+    switch (reach) {
+      case 'styles':
+        return this.near(reach, project);
+      case 'data':
+      case 'anything':
+        return this.near(reach, project) ?? this.ownSnapshot(project);
+      case 'named':
+      case 'unimported':
+        return this.near('unimported', project) ?? this.ownSnapshot(project) ?? this.implicit(project);
+      case 'given':
+      case 'files':
+        return this.near('workspace', project) ?? this.anywhere('unimported');
+      case 'runs':
+        return this.observedBy('files', project) ?? this.changedLockfile();
+      case 'workspace':
+        return this.anywhere(reach);
+      case 'socket':
+        return this.anywhere('anything') ?? this.changedLockfile();
+    }
+  }
+
+  /** Nx has no edge to a file that is in no project, so such a file is near every test. */
+  private near(reach: Files, project: Project): string | undefined {
+    return this.finder(reach, (path) => this.isWithin(reach, path))(project) ?? this.atTopLevel(reach);
+  }
+
+  private readonly within = memoise((reach: Files) =>
+    [...this.byPath.keys()].filter((path) => this.isWithin(reach, path)),
+  );
+
+  private readonly atTopLevel = memoise((reach: Files) =>
+    this.within(reach).find((path) => (this.projects.projectOf(path)?.root ?? '.') === '.'),
+  );
+
+  private anywhere(reach: Files): string | undefined {
+    return this.within(reach)[0];
+  }
+
+  /** Code that is not named may be any package's. */
+  private changedLockfile(): string | undefined {
+    const { any, unreadable, explained } = this.packages;
+    return unreadable?.file ?? (any ? [...explained][0] : undefined);
   }
 
   /** A change in the project or in those that it depends on. */
@@ -104,9 +160,12 @@ export class Changes {
     return { file, note: kind === 'added' || kind === 'removed' ? kind : 'changed' };
   }
 
-  private isWithin(reach: Reach, path: string): boolean {
-    if (this.packages.explained.has(path) || isSnapshot(path)) return false;
+  private isWithin(reach: Files, path: string): boolean {
+    if (this.packages.explained.has(path)) return false;
+    if (isSnapshot(path)) return reach === 'workspace' && !path.endsWith('.snap');
     switch (reach) {
+      case 'workspace':
+        return true;
       case 'styles':
         return isStylesheet(path);
       case 'data':
@@ -122,11 +181,6 @@ export class Changes {
   private ownSnapshot({ name }: Project): string | undefined {
     this.snapshots ??= [...this.byPath.keys()].filter((path) => isSnapshot(path) && !path.endsWith('.snap'));
     return this.snapshots.find((path) => this.projects.projectOf(path)?.name === name);
-  }
-
-  /** Nx has no edge to a stylesheet that is in no project. */
-  private sharedStylesheet(): string | undefined {
-    return [...this.byPath.keys()].find((path) => isStylesheet(path) && !this.projects.projectOf(path));
   }
 
   /** An implicit dependency is how a workspace says that code runs or reads another project. */

@@ -5,6 +5,7 @@ import { isSource } from '../extensions';
 import type { ModuleFacts, Unit } from '../facts/model';
 import { addedLoadsOf } from './added-loads';
 import { isPassive } from './describe-load';
+import { reachesOut } from './link-library';
 import { meaningOf, type View } from './view';
 
 /** Past this depth, one round for all files costs less than a round for each level. */
@@ -85,16 +86,23 @@ function neighboursOf(view: View, file: string): Neighbours {
     found.named.push(...files.mocksOf(request, path, settings.mockRoots));
     found.openEnded ||= resolution.kind === 'generated' || resolution.kind === 'unresolved';
     found.openEnded ||= request.computed === true && resolution.kind !== 'package';
+    const isUsed = request.loads !== 'never' && request.loads !== 'if-kept';
+    if (
+      isUsed &&
+      resolution.kind !== 'file' &&
+      reachesOut(view, { file, specifier: request.specifier, resolution })
+    )
+      found.openEnded = true;
   });
   for (const { to } of addedLoadsOf(view, file)) {
     if (to.kind === 'file' && isSource(to.path)) found.imported.push(to.path);
     found.openEnded ||= to.kind === 'generated';
   }
-  const add = ({ paths = [], runsUnknownCode, members }: Unit): void => {
-    found.openEnded ||= runsUnknownCode === true;
+  const add = ({ paths = [], runsUnknownCode, loadsUnknownFile, signs, members }: Unit): void => {
+    found.openEnded ||= Boolean(runsUnknownCode ?? loadsUnknownFile ?? signs?.includes('connects'));
     for (const mention of paths) {
-      const { modules, readsCode, vast, built } = files.named(file, mention, program.resolver);
-      for (const module of modules) found.named.push(module);
+      const { modules, configs, readsCode, vast, built } = files.named(file, mention, program.resolver);
+      for (const module of [...modules, ...configs]) found.named.push(module);
       found.openEnded ||= vast || readsCode || built.length > 0;
     }
     members?.forEach(add);

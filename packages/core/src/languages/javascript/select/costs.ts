@@ -7,6 +7,14 @@ import { openGroups } from './groups';
 /** Bounds the walks, each of which is over the whole graph. */
 const MAX_CANDIDATES = 300;
 
+/** What the widest doubts make a test depend on. */
+const CONSEQUENCES: Readonly<Record<string, string>> = {
+  anything: 'any change nearby counts',
+  files: 'any change nearby counts',
+  runs: 'any change nearby or to a package counts',
+  workspace: 'any change in the workspace counts',
+};
+
 /** The places where the code makes tests depend on much that they may not use. */
 export async function costs(request: SelectRequest): Promise<PrecisionCost[]> {
   const { groups } = await openGroups(request, new ProjectGraph(request.workspace.projects));
@@ -33,6 +41,7 @@ export async function costs(request: SelectRequest): Promise<PrecisionCost[]> {
       found.set(key, { file, line, message, symbols, tests });
     }
   }
+  groups[0]?.head.libraries.save();
   return [...found.values()];
 }
 
@@ -40,13 +49,15 @@ function candidatesAt(vertex: Vertex, graph: Graph): { edge: Edge; message: stri
   const { kind, name, file } = vertex.subject;
   const each = (edges: readonly Edge[], symbols: number, message: (edge: Edge) => string) =>
     edges.map((edge) => ({ edge, symbols, message: message(edge) }));
-  if (kind === 'unknown' && name === 'anything') {
+  const consequence = kind === 'unknown' ? CONSEQUENCES[name ?? ''] : undefined;
+  if (consequence) {
     const symbols = graph.vertices.filter(({ subject }) => subject.kind === 'unit').length;
-    return each(
-      vertex.dependents,
-      symbols,
-      ({ link }) => `${link.note}, so any change nearby counts. Name the file.`,
-    );
+    return each(vertex.dependents, symbols, ({ link }) => {
+      const remedy = link.library
+        ? `Mock ${link.library.specifier} with a factory, or keep it out of shared code.`
+        : 'Name the file.';
+      return `${link.note}, so ${consequence}. ${remedy}`;
+    });
   }
   if (kind !== 'exports') return [];
   const escapes = vertex.dependents.filter(

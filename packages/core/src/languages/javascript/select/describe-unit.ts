@@ -31,7 +31,9 @@ export function describeCode(view: View, file: string, unit: Unit): Description 
   linkStandIns(view, description, file, unit);
   linkPaths(view, description, file, unit);
   if (description.usesLibrary && unit.paths?.some(({ kind }) => kind === 'reads')) {
-    description.links.push(unknown('unimported', 'may give a path to a library', unit.line));
+    description.links.push(
+      unknown('unimported', 'may give a path to a package that is not installed', unit.line),
+    );
   }
   return description;
 }

@@ -1,6 +1,7 @@
 import { isErasedRoute } from '../exports/route';
-import type { Check, Loading, Target, Unit } from '../facts/model';
+import type { Check, Loading, Target, Unit, Use } from '../facts/model';
 import { describeCode, linkMetadata, namesOf } from './describe-unit';
+import { readsKnownPaths } from './link-library';
 import { linkPaths, linkTarget } from './links';
 import type { Description } from './subject';
 import type { View } from './view';
@@ -57,7 +58,7 @@ export function linkEffect(view: View, from: Description, file: string, unit: Un
     return [];
   }
   from.print += ` ${name} ${loading.print}`;
-  linkEvaluation(view, from, file, loading, line);
+  linkEvaluation(view, from, file, unit, loading, line);
   for (const reference of view.settings.decoratorMetadata ? unit.references : []) {
     if (reference.use === 'metadata') linkMetadata(view, from, file, reference, 'value');
   }
@@ -77,7 +78,7 @@ export function describeCall(view: View, file: string, unit: Unit): Description 
     index % 2 === 0 && (value < result.line || (value === result.line && at[index + 1]! < result.column));
   const references = unit.references.filter(({ at }) => at.some(isEarlier));
   const description = describeCode(view, file, { ...unit, print: result.print, references });
-  linkEvaluation(view, description, file, result, result.line);
+  linkEvaluation(view, description, file, unit, result, result.line);
   return description;
 }
 
@@ -90,17 +91,26 @@ function mayRunClosures(view: View, file: string, { runs, calls = [] }: Loading)
   );
 }
 
-function linkEvaluation(view: View, from: Description, file: string, loading: Loading, line: number): void {
+function linkEvaluation(
+  view: View,
+  from: Description,
+  file: string,
+  unit: Unit,
+  loading: Loading,
+  line: number,
+): void {
   const { reads = [], checks = [], calls = [] } = loading;
+  const useOf = (target: Target): Use => (readsKnownPaths(unit, target) ? 'io' : 'call');
   for (const target of reads) linkTarget(view, from, file, target, 'value', line);
   for (const call of calls) {
     const { callee, form, decorator, inputs } = call;
     // What a decorator or an inner call returns is used at once.
     const depth = form === 'direct' && !decorator ? 'call' : 'unit';
-    if (callee && !buildsSchema(view, file, call)) linkTarget(view, from, file, callee, depth, line, 'call');
+    if (callee && !buildsSchema(view, file, call))
+      linkTarget(view, from, file, callee, depth, line, useOf(callee));
     for (const { targets } of inputs.filter(({ index }) => !defers(view, file, call, index))) {
       const exposure = isLibrary(view, file, callee) ? 'open' : 'unit';
-      for (const target of targets) linkTarget(view, from, file, target, exposure, line, 'call');
+      for (const target of targets) linkTarget(view, from, file, target, exposure, line, useOf(target));
     }
   }
   // Converting, iterating or reading deep into a value may call code that it only holds.

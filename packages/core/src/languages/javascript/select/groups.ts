@@ -2,6 +2,7 @@ import type { SelectRequest } from '../../../model/language';
 import type { Snapshot } from '../../../model/snapshot';
 import type { ProjectGraph } from '../../../select/project-graph';
 import { Program } from '../exports/program';
+import { Libraries } from '../libraries/libraries';
 import { createResolvers, diskOf } from '../resolve/resolver';
 import { type Closure, loadClosure, LoadedFacts } from './closure';
 import { ImportIndex } from './import-index';
@@ -30,6 +31,7 @@ export async function openGroups(
   const runnerPackages = new Set(
     suites.flatMap(({ suite }) => suite.packages).filter((name) => TEST_LIBRARY.test(name)),
   );
+  const libraries = new Libraries(comparison.head, diskOf(comparison.head));
   const open = async (snapshot: Snapshot) => {
     const resolvers = await createResolvers(snapshot, workspace, workingTree);
     const facts = new LoadedFacts(snapshot);
@@ -38,10 +40,11 @@ export async function openGroups(
       changed,
       (file) => projects.projectOf(file)?.root ?? '.',
       workingFolders,
+      workingTree,
     );
     const view = (settings: GraphSettings): View => {
       const program = new Program(facts.factsOf, resolvers(settings.resolution));
-      return { program, files, settings, options: workspace.options, runnerPackages };
+      return { program, files, libraries, settings, options: workspace.options, runnerPackages };
     };
     return { facts, view };
   };
@@ -72,6 +75,7 @@ export async function openGroups(
     groups.map(({ closure }) => closure),
     (file) => groups[0]!.head.program.module(file) !== undefined,
   );
+  libraries.save();
   return { groups, head: head.facts, base: base.facts };
 }
 

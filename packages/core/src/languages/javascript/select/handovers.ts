@@ -1,4 +1,5 @@
 import { type Handover, OWN_EXPORTS, type Unit } from '../facts/model';
+import { readsKnownPaths } from './link-library';
 import { linkTarget } from './links';
 import type { Description } from './subject';
 import { meaningOf, type View } from './view';
@@ -15,15 +16,11 @@ const CARRIERS: ReadonlyMap<string, readonly string[]> = new Map([
 ]);
 
 /** A library may call any method of what it is given. */
-export function linkHandovers(
-  view: View,
-  from: Description,
-  file: string,
-  { handovers = [], line }: Unit,
-): void {
+export function linkHandovers(view: View, from: Description, file: string, unit: Unit): void {
+  const { handovers = [], line } = unit;
   const nameOf = ({ callee }: Handover): string | undefined => callee && libraryExport(view, file, callee);
   for (const handover of handovers) {
-    if (!isLibrary(view, file, handover.callee)) continue;
+    if (!isLibrary(view, file, handover.callee) || readsKnownPaths(unit, handover.value)) continue;
     const name = nameOf(handover);
     const calls = CARRIERS.get(name ?? '');
     // `render(Component, props)` passes the properties to a library if the component is a library's.

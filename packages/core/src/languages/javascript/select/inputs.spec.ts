@@ -65,13 +65,13 @@ test.each([
   [`const load = createRequire(import.meta.url);\nuse((path) => load(path));`, 'one.ts'],
   ['use((name) => expect(1).toMatchFileSnapshot(`${name}.html`));', 'data/a.html'],
   [`import './missing';`, 'one.ts'],
+  [`fs.readFileSync(process.env.INPUT);`, 'one.ts'],
 ])('%s depends on %s', (source, changed) => check({ ...scenario(source, changed), selects: ['user'] }));
 
 test.each([
   [`fs.readFileSync(join(__dirname, 'data/a.txt'));`, 'README.md'],
   [`use(() => { const path = require('path'); path.join(__dirname, 'data', 'a.txt'); });`, 'README.md'],
   [`fs.writeFileSync(process.env.OUTPUT, '');`, 'README.md'],
-  [`fs.readFileSync(process.env.INPUT);`, 'one.ts'],
   [`import config from 'config';\nuse(config);`, 'README.md'],
   ['use((name) => import(`kit/locales/${name}`));', 'one.ts'],
 ])('%s does not depend on %s', (source, changed) => check({ ...scenario(source, changed), selects: [] }));
@@ -255,12 +255,12 @@ describe('a tsconfig that no tool looks for', () => {
     }));
 });
 
-test('a file snapshot may be read by a computed path only in its own project', () => {
+test('a file snapshot may be read by a computed path', () => {
   const reader = `import { readFileSync } from 'node:fs';\ntest('', (path) => readFileSync(path));`;
   return check({
     files: { 'lib/own/own.spec.ts': reader, 'app/user.spec.ts': reader, 'lib/__snapshots__/report.md': 'a' },
     projects: [{ root: 'lib' }, { root: 'app', dependencies: ['lib'] }],
     change: { 'lib/__snapshots__/report.md': 'b' },
-    selects: ['own'],
+    selects: ['own', 'user'],
   });
 });

@@ -1,8 +1,8 @@
 import type { Binding } from '../exports/program';
 import { printRoute } from '../exports/route';
 import type { PathMention, Target, Unit, Use } from '../facts/model';
-import { ioOf, observesFiles } from '../io-modules';
-import { type Description, type Link, unknown } from './subject';
+import { addSigns, linkLibraryUse, loadingDoubt } from './link-library';
+import { type Description, type Link, RUNS_FILES, unknown } from './subject';
 import { isTextual, meaningOf, type View } from './view';
 
 /** How much of a declaration counts: its value alone, what calling it runs, its code, or all its members too. */
@@ -63,15 +63,7 @@ function linkBinding(
     case 'external': {
       const { specifier, resolution, path } = binding;
       from.print += ` ${'name' in resolution ? specifier : resolution.kind}#${path[0]}`;
-      if (depth === 'value') return;
-      if (ioOf(specifier)) {
-        if (use !== 'io' && observesFiles(path.at(-1)))
-          from.links.push(unknown('unimported', `uses ${specifier} on a path that is not known`, line));
-      } else if (resolution.kind === 'package' && !view.runnerPackages.has(resolution.name)) {
-        from.usesLibrary = true;
-        from.links.push(unknown('data', `uses ${specifier}, which may read files`, line));
-      } else
-        from.usesLibrary ||= resolution.kind === 'builtin' && !/^(path|url|os|assert)/.test(resolution.name);
+      if (depth !== 'value') linkLibraryUse(view, from, binding, use === 'io', line);
     }
   }
 }
@@ -95,6 +87,10 @@ export function linkRequest(
   for (const mock of files.mocksOf(request, path, settings.mockRoots)) {
     if (mock !== file) linkRun(from, mock, line, `may get the mock ${mock}`);
   }
+  if (resolution.kind === 'package' && meaningOf(view, request) !== 'mock') {
+    const doubt = loadingDoubt(view, { file, specifier, resolution }, isForEffect(view, file, index));
+    if (doubt) add(doubt);
+  }
   if (resolution.kind === 'package') add({ to: { kind: 'package', file, name: resolution.name } });
   else if (resolution.kind === 'generated') add({ to: { kind: 'generated', file: resolution.path } });
   else if (resolution.kind === 'unresolved' || request.computed) {
@@ -109,6 +105,12 @@ export function linkRequest(
   }
 }
 
+/** Whether a file takes no name from a request, and so loads the module for what that does. */
+function isForEffect({ program }: View, file: string, request: number): boolean {
+  const { imports = [], exports = [], stars = [] } = program.module(file)?.facts ?? {};
+  return !stars.includes(request) && ![...imports, ...exports].some(([, { to }]) => to === request);
+}
+
 /** A module that is loaded, and any of whose exports may be used. */
 export function linkRun(from: Description, file: string, line?: number, note?: string): void {
   from.links.push({ to: { kind: 'entry', file }, line, note }, { to: { kind: 'exports', file }, line, note });
@@ -118,18 +120,52 @@ export function linkPaths(
   view: View,
   from: Description,
   file: string,
-  { paths = [], runsUnknownCode, loadsUnknownFile, line }: Unit,
+  { paths = [], runsUnknownCode, loadsUnknownFile, signs = [], stringified = [], line }: Unit,
 ): void {
-  if (runsUnknownCode) from.links.push(unknown('anything', 'runs code that it does not name', line));
-  if (loadsUnknownFile) from.links.push(unknown('unimported', 'imports a path that is not known', line));
+  if (runsUnknownCode) from.links.push(unknown('runs', 'runs code that it does not name', line));
+  if (loadsUnknownFile) from.links.push(unknown('runs', 'imports a path that is not known', line));
+  if (signs.includes('connects')) from.links.push(unknown('socket', 'opens a connection', line));
+  addSigns(from, paths.length > 0 ? [...signs, 'path'] : signs);
   for (const mention of paths) linkPath(view, from, file, mention);
+  for (const target of stringified) linkSourceText(view, from, file, target, line);
+}
+
+/** The text of a function or a class has its comments and its layout. */
+function linkSourceText(view: View, from: Description, file: string, target: Target, line: number): void {
+  for (const binding of view.program.bind(file, target)) {
+    if (binding.kind !== 'unit') continue;
+    const { kind, members = [], name } = binding.unit;
+    const last = binding.path.at(-1);
+    const isCode =
+      last === undefined
+        ? kind === 'function' || kind === 'class'
+        : members.some((member) => member.name === last);
+    if (isCode)
+      from.links.push({
+        to: { kind: 'content', file: binding.file },
+        line,
+        note: `reads the source text of ${name}`,
+      });
+  }
 }
 
 function linkPath(view: View, from: Description, file: string, mention: PathMention): void {
-  const { changed, modules, vast, built } = view.files.named(file, mention, view.program.resolver);
+  const { changed, modules, configs, vast, built, pointsAt } = view.files.named(
+    file,
+    mention,
+    view.program.resolver,
+  );
   const { line } = mention;
   for (const path of changed) from.links.push({ to: { kind: 'content', file: path }, line });
   for (const path of modules) linkRun(from, path, line, `may run ${path}`);
+  for (const path of configs) {
+    const rest = { line, needs: RUNS_FILES, note: `may run ${path}` };
+    from.links.push(
+      { to: { kind: 'entry', file: path }, ...rest },
+      { to: { kind: 'exports', file: path }, ...rest },
+    );
+  }
   for (const path of built) from.links.push({ to: { kind: 'generated', file: path }, line });
-  if (vast) from.links.push(unknown('anything', 'names a folder with many modules', line));
+  if (pointsAt.length > 0) from.pointsAt = [...(from.pointsAt ?? []), ...pointsAt];
+  if (vast) from.links.push(unknown('workspace', 'names a folder with many modules', line));
 }

@@ -1,8 +1,11 @@
 import { posix } from 'node:path';
 import type { Resolver } from '../../../model/resolution';
 import type { Snapshot } from '../../../model/snapshot';
+import { once } from '../../memoise';
 import { EXTENSIONS, isSource, isSpec } from '../extensions';
 import type { PathMention, Request } from '../facts/model';
+import { ignoreTest } from '../resolve/ignored';
+import { openTree } from '../resolve/tree';
 import { isToolConfig } from './manifests';
 import { PathIndex } from './path-index';
 import { SymbolicLinks } from './symbolic-links';
@@ -13,11 +16,15 @@ export interface Named {
   readonly changed: readonly string[];
   /** The modules that it may run. */
   readonly modules: readonly string[];
+  /** The configs that it names by a bare string, which run only if the test can run code that it does not import. */
+  readonly configs: readonly string[];
   /** It may read the bytes of source files besides those. */
   readonly readsCode: boolean;
   /** It covers too many modules to follow. */
   readonly vast: boolean;
-  /** It leads into build output. */
+  /** The projects whose code it may lead a reader to, though it names no module to follow. */
+  readonly pointsAt: readonly string[];
+  /** It leads into build output, or to other files that git ignores. */
   readonly built: readonly string[];
 }
 
@@ -35,6 +42,7 @@ export class NamedFiles {
   private readonly all: PathIndex;
   private readonly links: SymbolicLinks;
   private readonly known = new Map<string, Named>();
+  private readonly ignored = once(() => ignoreTest(openTree(this.snapshot, this.workingTree)));
   private mocks: Map<string, string[]> | undefined;
 
   constructor(
@@ -42,6 +50,7 @@ export class NamedFiles {
     private readonly changes: PathIndex,
     private readonly projectRootOf: (file: string) => string,
     private readonly workingFolders: readonly string[],
+    private readonly workingTree: Snapshot | undefined,
   ) {
     this.all = new PathIndex(() => snapshot.files.keys());
     this.links = new SymbolicLinks(snapshot, this.all);
@@ -52,7 +61,8 @@ export class NamedFiles {
   }
 
   /** `resolver` is that of the runner, for a glob that starts with an alias. */
-  named(file: string, mention: PathMention, resolver?: Resolver): Named {
+  named(file: string, written: PathMention, resolver?: Resolver): Named {
+    const mention = written.kind === 'snapshot' ? snapshotMention(file, written) : written;
     if (mention.glob.startsWith(ALIASED)) return this.throughAlias(file, mention, resolver);
     const key = `${posix.dirname(file)}\0${mention.kind}${mention.glob}`;
     if (!this.known.has(key)) this.known.set(key, this.find(file, mention));
@@ -70,6 +80,8 @@ export class NamedFiles {
       // A glob that matches no file of the workspace may be of installed or generated ones.
       vast: found.some(({ vast }) => vast) || (mention.kind === 'reads' && !isOurs),
       built: found.flatMap(({ built }) => built),
+      configs: [],
+      pointsAt: [],
     };
   }
 
@@ -82,7 +94,9 @@ export class NamedFiles {
       changed: [] as string[],
       modules: [] as string[],
       readsCode: false,
+      configs: [] as string[],
       vast: false,
+      pointsAt: [] as string[],
       built: [] as string[],
     };
     const relative = anchored ? `.${glob.slice(FOLDER.length)}` : glob;
@@ -98,6 +112,9 @@ export class NamedFiles {
         const sources = exact.filter((each) => isSource(each) && this.snapshot.files.has(each));
         const isConfig = /\.config(\.|$)|(^|\/)\.\w+rc/.test(glob);
         named.readsCode ||= isConfig && sources.length > 0;
+        const covered = this.all.covered(folder, rest).filter(isSource);
+        named.pointsAt.push(...new Set(covered.map(this.projectRootOf)));
+        if (isConfig) named.configs.push(...sources);
         if (isConfig) continue;
         named.modules.push(...sources);
         if (glob.includes('/')) this.followData(path, named);
@@ -114,11 +131,18 @@ export class NamedFiles {
       named.readsCode ||= kind === 'reads' && existing.some((each) => isSource(each) && isSpec(each));
       this.followData(path, named);
       const output = OUTPUT.test(path) || (anchored && /\.[cm]?js$/.test(path));
-      if (existing.length === 0 && output) named.built.push(path);
+      if ((existing.length === 0 && output) || this.isIgnored(path, existing)) named.built.push(path);
     }
     return named.modules.length > MAX_MODULES && kind !== 'imports'
       ? { ...named, modules: [], vast: true }
       : named;
+  }
+
+  /** Whether a path or a glob may stand for files that git ignores, which no revision shows. Packages have their lockfile. */
+  private isIgnored(path: string, existing: readonly string[]): boolean {
+    if (existing.includes(path) || /(^|\/)node_modules(\/|$)/.test(path)) return false;
+    const example = posix.join(path.replace(/\*+/g, 'x'), '.');
+    return example !== '.' && (this.ignored()(example) || this.ignored()(posix.join(example, 'x')));
   }
 
   /** A shell script, or a manifest such as `generators.json`, names further files, which whatever reads it may read or run. */
@@ -167,6 +191,12 @@ export class NamedFiles {
       roots.some((root) => root === '.' || path.startsWith(`${root}/`));
     return [...beside, ...byName.filter(rooted)];
   }
+}
+
+/** A runner finds a file snapshot from the test's folder, and a helper may serve a test in any folder. */
+function snapshotMention(file: string, { glob, line }: PathMention): PathMention {
+  const fromAnywhere = `./**/${glob.replace(/^(\.\.?\/)+/, '')}`;
+  return { glob: isSpec(file) ? `${FOLDER}/${glob}` : fromAnywhere, kind: 'reads', line };
 }
 
 /** The files that a path may mean to something that runs it. */

@@ -1,4 +1,6 @@
+import { JOINS_TEXT, READS_BY_KEY } from '../facts/model';
 import { type Edge, type Graph, type Vertex, walkBack } from './graph';
+import { RUNS_FILES } from './subject';
 
 /** The edges from a root to a seed. */
 export type Route = readonly Edge[];
@@ -20,7 +22,23 @@ const PROTOCOL = [
   ...['handleEvent', 'inspect', 'error', 'complete', 'unsubscribe', 'length', 'size', 'name', 'message'],
   ...['asymmetricMatch', 'toAsymmetricMatcher', 'equals'],
 ];
-/** Mentioned by whatever uses a library. */
+/** Code that mentions one of these may have a key that is written nowhere. */
+const MAKES_KEYS = new Set([
+  ...[
+    'toLowerCase',
+    'toUpperCase',
+    'toLocaleLowerCase',
+    'toLocaleUpperCase',
+    'replace',
+    'replaceAll',
+    'slice',
+  ],
+  ...['substring', 'substr', 'split', 'join', 'concat', 'trim', 'trimStart', 'trimEnd', 'normalize', 'match'],
+  ...['matchAll', 'exec', 'fromCharCode', 'fromCodePoint', 'toString', 'decode', 'parse', 'json', 'text'],
+  ...['env', 'argv', 'searchParams', 'readFile', 'readFileSync', 'readdir', 'readdirSync', JOINS_TEXT],
+]);
+const RUNNING_REACHES = ['files', 'runs', 'given', 'workspace'];
+/** Mentioned by whatever uses a package that is not installed. */
 const LIBRARY = '';
 
 /** Whether any code that a test reaches, under any runner config, mentions a name. */
@@ -59,14 +77,29 @@ function refine(
   const patterns: string[] = [];
   const listable: string[] = [];
   let listing = false;
+  let makesKeys = false;
   const waiting = new Map<string, Edge[]>();
+  /** The library that was the first to mention a name. */
+  const callers = new Map<string, string>();
+  const credited = (edge: Edge): Edge => {
+    const { needs, note } = edge.link;
+    const caller = needs && !note ? callers.get(mentioned.has(needs) ? needs : '*') : undefined;
+    return caller
+      ? { ...edge, link: { ...edge.link, note: `has the member ${needs}, which ${caller} may call by name` } }
+      : edge;
+  };
   const follow = (edge: Edge): void => void (reached.has(edge.to) || reached.set(edge.to, edge));
   const release = (name: string): void => {
     waiting.get(name)?.forEach(follow);
     waiting.delete(name);
   };
   const mention = (name: string): void => {
+    if (!makesKeys && MAKES_KEYS.has(name)) {
+      makesKeys = true;
+      if (mentioned.has(READS_BY_KEY)) mention('*');
+    }
     if (mentioned.has(name)) return;
+    if (name === READS_BY_KEY && makesKeys) mention('*');
     mentioned.add(name);
     if (lists(name)) listing = true;
     if (listing) listable.splice(0).forEach(mention);
@@ -79,9 +112,9 @@ function refine(
     if (goals.has(from)) {
       const route: Edge[] = [];
       for (let edge = reached.get(from); edge; edge = reached.get(edge.from)) route.push(edge);
-      return route.reverse();
+      return route.reverse().map(credited);
     }
-    const { links, names, usesLibrary } = from.description;
+    const { links, names, libraries = [], usesLibrary } = from.description;
     // A private name means nothing outside the file that declares it.
     const scoped = (name: string): string => (name.startsWith('#') ? `${name} ${from.subject.file}` : name);
     for (const name of names ?? []) mention(scoped(name));
@@ -89,7 +122,15 @@ function refine(
       if (listing) mention(name);
       else listable.push(name);
     }
+    for (const library of libraries) {
+      for (const name of library.names.filter((each) => !mentioned.has(each))) {
+        callers.set(name, library.specifier);
+        mention(name);
+      }
+    }
     if (usesLibrary) mention(LIBRARY);
+    const { kind, name: reach = '' } = from.subject;
+    if (usesLibrary || (kind === 'unknown' && RUNNING_REACHES.includes(reach))) mention(RUNS_FILES);
     links.forEach((link, index) => {
       const to = from.targets[index]!;
       if (reached.has(to)) return;
@@ -112,7 +153,7 @@ function lists(name: string): boolean {
 }
 
 function fits(pattern: string, name: string): boolean {
-  if (name.startsWith('#')) return false;
+  if (name.startsWith('#') || name === RUNS_FILES) return false;
   return (
     name.startsWith(pattern.slice(0, pattern.indexOf('*'))) &&
     name.endsWith(pattern.slice(pattern.lastIndexOf('*') + 1))

@@ -5,12 +5,13 @@ import type { Changes } from './changes';
 import { codeCause } from './code-changes';
 import { enumCause } from './const-enums';
 import { describe } from './describe';
+import { Doubts } from './doubts';
 import { type Cause, explain } from './explain';
 import { Graph, type Vertex, walkBack } from './graph';
 import { Mocks } from './mocks';
 import { OrderChanges } from './order-changes';
 import { searchFor, writtenIn } from './search';
-import { type Reach, symbolOf } from './subject';
+import { symbolOf } from './subject';
 import { coverChecks } from './type-checks';
 import type { View } from './view';
 import { wantedLoads } from './wanted-loads';
@@ -36,11 +37,10 @@ export interface Evidence {
   readonly enumMembers: ReadonlyMap<string, Cause>;
 }
 
-const REACHES: readonly Reach[] = ['anything', 'unimported', 'data', 'styles'];
-
 /** Selects for each group of suites that share a graph. Gives the symbols that changed. */
 export function selectGroups(groups: readonly Group[], evidence: Evidence): string[] {
   const explored = groups.map((group) => explore(group, evidence));
+  groups[0]?.head.libraries.save();
   const isWritten = writtenIn(explored.map(({ graph }) => graph));
   const symbols = explored.flatMap((each) => selectGroup(each, evidence, isWritten));
   // Witnesses come last, since a test that any group selects anyway serves as one.
@@ -112,7 +112,7 @@ function asWitnessGroup(
 }
 
 function selectGroup(
-  { suites, base, selected, graph, mocks, order, roots, checks }: Explored,
+  { suites, base, head, selected, graph, mocks, order, roots, checks }: Explored,
   { changes, mayDiffer, globalTypes, enumMembers }: Evidence,
   isWritten: (name: string) => boolean,
 ): string[] {
@@ -132,13 +132,7 @@ function selectGroup(
     const route = search(root);
     return route && explain(route, causes.get(route.at(-1)?.to ?? root)!);
   };
-  const unknowns = REACHES.flatMap((reach) => {
-    const vertex = graph.find({ kind: 'unknown', file: '', name: reach });
-    let search: ReturnType<typeof searchFor> | undefined;
-    return vertex
-      ? [{ reach, routeFrom: (root: Vertex) => (search ??= searchFor([vertex], isWritten))(root) }]
-      : [];
-  });
+  const doubts = new Doubts(graph, { base, head }, changes, isWritten);
   const dirty = new Map(
     checks.flatMap((check) =>
       [reasonOf(check)].flatMap((reason) => (reason ? [[check.subject.file, reason] as const] : [])),
@@ -146,16 +140,11 @@ function selectGroup(
   );
 
   suites.forEach(({ project, suite }, index) => {
-    const doubts = unknowns.map((each) => ({ ...each, cause: changes.unknownCause(each.reach, project) }));
     const judge = (root: Vertex): Reason | undefined => {
       const reason = reasonOf(root);
       const reordered = reason ? undefined : order.check(root, [...suite.setupFiles, root.subject.file]);
       if (reason || reordered) return reason ?? explain(reordered!.route, reordered!.cause);
-      for (const { cause, routeFrom } of doubts) {
-        const route = cause && routeFrom(root);
-        if (route) return explain(route, cause);
-      }
-      return undefined;
+      return doubts.reasonFor(root, project, suite);
     };
     for (const root of roots[index]!) {
       const reason = selected[index]!.get(root.subject.file) ?? judge(root);

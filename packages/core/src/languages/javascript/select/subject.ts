@@ -1,3 +1,5 @@
+import type { Sign } from '../facts/model';
+
 /** Something that a test can depend on. */
 export interface Subject {
   readonly kind:
@@ -36,8 +38,28 @@ export interface Subject {
   readonly member?: string;
 }
 
-/** How far the unknown goes: to stylesheets, to data, to any file that nothing imports, or to any file at all. */
-export type Reach = 'styles' | 'data' | 'unimported' | 'anything';
+/** How far the unknown goes. A file is near a test if it is in its project, in one that this depends on, or in none. */
+export type Reach =
+  /** The stylesheets that are near. */
+  | 'styles'
+  /** The data that is near. */
+  | 'data'
+  /** The files that are near, and that no test imports. */
+  | 'unimported'
+  /** Any file that is near, but for tests. */
+  | 'anything'
+  /** Any file that is near, and elsewhere all but the code that tests load, which takes a sign. */
+  | 'files'
+  /** The same, and any package. */
+  | 'runs'
+  /** As far as `files`, once the code has a path to give. */
+  | 'given'
+  /** As far as `unimported`, once the code has a path to give. */
+  | 'named'
+  /** Any file of the workspace. */
+  | 'workspace'
+  /** All that a server may be made of. */
+  | 'socket';
 
 export interface Link {
   readonly to: Subject;
@@ -47,6 +69,8 @@ export interface Link {
   readonly needs?: string;
   /** Adding or removing the link is not by itself a change. */
   readonly loose?: true;
+  /** For a doubt: the import that raises it, which a mock may replace. */
+  readonly library?: { readonly importer: string; readonly specifier: string };
   /** Why, where the kind of `to` does not say. */
   readonly note?: string;
 }
@@ -59,9 +83,17 @@ export interface Description {
   names?: readonly string[] | undefined;
   /** Names that count as mentioned once reachable code lists the properties of an object. */
   listable?: readonly string[] | undefined;
-  /** It uses a library, which may call methods by names that the workspace never mentions. */
+  signs?: readonly Sign[];
+  /** The folders of the other projects whose code its paths may lead to. */
+  pointsAt?: readonly string[];
+  /** The libraries that it uses, with the names by which their code may call the workspace's objects. */
+  libraries?: readonly { readonly specifier: string; readonly names: readonly string[] }[];
+  /** It uses a package that is not installed, which may call methods that the workspace never mentions. */
   usesLibrary?: boolean;
 }
+
+/** What a link `needs` where it holds only for a test that can run a file which it does not import. */
+export const RUNS_FILES = '[runs files]';
 
 export function keyOf({ kind, file, name = '', member = '' }: Subject): string {
   return `${kind}\0${name}\0${member}\0${file}`;

@@ -2,6 +2,7 @@ import type { Options } from '../../../model/options';
 import type { ModuleCallMeaning, ModuleSettings } from '../../../model/test-target';
 import type { Program } from '../exports/program';
 import type { Request } from '../facts/model';
+import type { Libraries } from '../libraries/libraries';
 import type { NamedFiles } from './named-files';
 
 /** What decides the graph of a suite. Suites that agree on it share one. */
@@ -11,6 +12,7 @@ export type GraphSettings = Omit<ModuleSettings, 'typeTests' | 'typeChecks' | 't
 export interface View {
   readonly program: Program;
   readonly files: NamedFiles;
+  readonly libraries: Libraries;
   readonly settings: GraphSettings;
   readonly options: Options;
   /** The packages that the runners load themselves. */
