@@ -16,7 +16,10 @@ const loaders: Record<string, [code: string, loads: boolean]> = {
   aliased: [`const get = createRequire(import.meta.url);\nget('acme-plugin-a');`, true],
   bundled: [`var a = __require("acme-plugin-a");`, true],
   prefixed: ['require(`acme-plugin-${name}`)', true],
-  computed: ['module.exports = (name) => require(name);', true],
+  computed: ['module.exports = (name) => require(name);', false],
+  tabled: [`const drivers = { a: 'acme-plugin-a' };\nrequire(drivers[key]);`, true],
+  joined: [`const name = 'acme-' + kind;\nrequire(name);`, true],
+  listing: [`Object.keys(read('package.json').dependencies).map((name) => require(name));`, true],
   indirect: [`require('required')`, true],
   sideways: [`require('./bin/run')`, true],
   plain: [`require('node:fs'); require('./own'); require('steady');`, false],
@@ -26,7 +29,7 @@ const loaders: Record<string, [code: string, loads: boolean]> = {
     false,
   ],
   method: ['const loader = { require(name) { return this.import(name); } };', false],
-  runner: ['require(name)', false],
+  runner: [`require(name || 'acme-plugin-a')`, false],
 };
 
 const lock = (version: string) => {
@@ -75,3 +78,19 @@ test("a package's code is read once for each version", async () => {
   write(installed('steady', `require('acme-plugin-a')`, { version: '1.0.1' }));
   expect(await changeOf('steady')).toBeDefined();
 });
+
+test.each([
+  ['src/setup.ts', `load('acme-plugin-a');`, true],
+  ['.acmerc', 'plugins: [acme-plugin-a]', true],
+  ['package.json', '{ "acme": { "plugins": ["acme-plugin-a"] } }', true],
+  ['package.json', '{ "dependencies": { "acme-plugin-a": "1" } }', false],
+  ['src/other.ts', `import a from 'acme-plugin-a';`, false],
+])(
+  'whether %s with %s can give the name to a package that loads by name is %s',
+  async (file, text, expected) => {
+    write({ [file]: text });
+    const change = await changeOf('computed');
+    write({ [file]: null });
+    expect(change !== undefined).toBe(expected);
+  },
+);

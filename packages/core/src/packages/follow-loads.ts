@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join, posix, relative, sep } from 'node:path';
-import { memoise } from '../languages/memoise';
+import { memoise, once } from '../languages/memoise';
 import type { Difference, PackageChanges } from '../model/packages';
 import type { Snapshot } from '../model/snapshot';
 import { type InstalledPackage, packageFinder } from './installed';
 import { LoadedNamesCache } from './loaded-names-cache';
 import type { LockedChanges } from './locked';
+import { namesInWorkspace, spelledBy } from './mentioned-names';
 
 export interface LoadSources {
   readonly head: Snapshot;
@@ -41,6 +42,16 @@ export function followLoads({
     existsSync(join(head.root, folder, '.pnp.cjs')),
   );
 
+  const changeWithPrefix = memoise((prefix: string) =>
+    locked.changeOfAnyName((name) => name.startsWith(prefix)),
+  );
+  const changeNamedByWorkspace = once(() =>
+    locked.any ? locked.changeOfAnyName(spelledBy(namesInWorkspace(head))) : undefined,
+  );
+  // A name that a package is given is written in its own code, or in the workspace's.
+  const changeByGivenName = (strings: readonly string[]): Difference | undefined =>
+    locked.changeOfAnyName(spelledBy(strings)) ?? changeNamedByWorkspace();
+
   const visit = memoise((installed: InstalledPackage): Visit => {
     const { name, folder, manifest } = installed;
     const path = pathOf(installed);
@@ -68,7 +79,8 @@ export function followLoads({
       // A lockfile lists the dependencies of a linked package as a project's, and not under the package.
       firstOf(isLinked ? declared : [], asLocked) ??
       firstOf([...undeclared, ...hoistedPeers], asHoisted) ??
-      firstOf(prefixes, locked.changeOfAnyName);
+      firstOf(prefixes, changeWithPrefix) ??
+      (loaded.strings && !isTool(name) ? changeByGivenName(loaded.strings) : undefined);
     const difference =
       rewriteOf(name, path) ??
       (indirect && { ...indirect, note: `${indirect.note}, which ${name} may load` });
@@ -94,7 +106,7 @@ export function followLoads({
     const installed = find(join(head.root, posix.dirname(importer)), name);
     const rewrite = rewriteOf(name, installed && pathOf(installed));
     if (rewrite || installed) return rewrite ?? (installed && changeBelow(installed));
-    return isArchived && !isTool(name) && locked.has(name) ? locked.changeOfAnyName('') : undefined;
+    return isArchived && !isTool(name) && locked.has(name) ? changeWithPrefix('') : undefined;
   };
 }
 

@@ -6,7 +6,7 @@ import { type LoadedNames, scanLoadedNames } from './loaded-names';
 import { isPatch } from './patches';
 
 /** Raise it when the scan finds something else in the same code. */
-const SCAN_VERSION = 1;
+const SCAN_VERSION = 3;
 const DOCUMENTS = 4;
 const MAX_ENTRIES = 20_000;
 /** What cannot be read may load anything. */

@@ -2,12 +2,15 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { join } from 'node:path';
 import type { InstalledPackage } from './installed';
+import { quotedNames } from './mentioned-names';
 
 /** The packages that a package's code asks for, whatever its manifest declares. */
 export interface LoadedNames {
   readonly names: readonly string[];
   /** The fixed starts of names that it puts together, such as `eslint-plugin-`. An empty one fits every package. */
   readonly prefixes: readonly string[];
+  /** Set if it loads a name that it is given: the strings in its own code, which may be that name. */
+  readonly strings?: readonly string[];
 }
 
 interface Found {
@@ -15,6 +18,7 @@ interface Found {
   readonly prefixes: Set<string>;
   /** The folder names in its relative specifiers. */
   readonly folders: Set<string>;
+  takesNames: boolean;
 }
 
 const SCRIPT = /\.[cm]?js$/;
@@ -29,7 +33,7 @@ const ALIAS = /([\w$]+) ?= ?(?:require[;,\n]|(?:\(0, ?)?[\w$.]*createRequire\b|e
 const HANDED_OVER = /(?:\)|[lL]azy\w*)\(require\)/;
 const COMMENT_LINE = /^[ \t]*(?:\/\/|\* |\/\*\*?(?!.*\*\/)).*/gm;
 /** No argument, a bundle's own module number, a template that prints code, or a bundle's fallback for its fixed externals. */
-const NO_REQUEST = /^(?:\)|\d|\$\{|\w+\); ?throw new Error\("Cannot find module)/;
+const NO_REQUEST = /^(?:\)|\.\.\.\)|\d|\$\{|\w+\); ?throw new Error\("Cannot find module)/;
 /** An argument that makes a path, and so names a file and not a package. */
 const PATH_ARGUMENT =
   /^(?:__dirname|`\$\{__dirname|new URL|(?:\(0, ?)?(?:[\w$.]*path[\w$.]*\.)?(?:join|resolve)\)?\(__dirname)/i;
@@ -41,7 +45,13 @@ const PATH_ARGUMENT =
 export function scanLoadedNames({ folder, manifest }: InstalledPackage): LoadedNames {
   const entryPaths = JSON.stringify([manifest.main, manifest.exports]).match(/[^"]+(?=")/g) ?? [];
   const entryFolders = entryPaths.filter((path) => !path.includes('*')).flatMap((path) => path.split('/'));
-  const found: Found = { names: new Set(), prefixes: new Set(), folders: new Set(entryFolders) };
+  const found: Found = {
+    names: new Set(),
+    prefixes: new Set(),
+    folders: new Set(entryFolders),
+    takesNames: false,
+  };
+  const scripts: string[] = [];
   const setAside = new Map<string, string>();
 
   function scanFolder(path: string): void {
@@ -49,7 +59,10 @@ export function scanLoadedNames({ folder, manifest }: InstalledPackage): LoadedN
       const inner = join(path, entry.name);
       if (entry.isDirectory() && SIDE_FOLDER.test(entry.name)) setAside.set(inner, entry.name);
       else if (entry.isDirectory()) scanFolder(inner);
-      else if (entry.isFile() && SCRIPT.test(entry.name)) scanText(readFileSync(inner, 'latin1'), found);
+      else if (entry.isFile() && SCRIPT.test(entry.name)) {
+        scripts.push(inner);
+        scanText(codeOf(inner), found);
+      }
     }
   }
 
@@ -58,15 +71,31 @@ export function scanLoadedNames({ folder, manifest }: InstalledPackage): LoadedN
   setAside.delete(join(folder, 'node_modules'));
   for (;;) {
     const [needed] = [...setAside].find(([, name]) => found.folders.has(name)) ?? [];
-    if (needed === undefined) return { names: [...found.names], prefixes: [...found.prefixes] };
+    if (needed === undefined) break;
     setAside.delete(needed);
     scanFolder(needed);
   }
+  const loaded = { names: [...found.names], prefixes: [...found.prefixes] };
+  if (!found.takesNames) return loaded;
+  const texts = scripts.map(codeOf);
+  // One that lists what is installed needs nobody to give it a name.
+  if (texts.some(listsPackages)) return { ...loaded, prefixes: [''] };
+  return { ...loaded, strings: [...new Set(texts.flatMap(quotedNames))] };
 }
 
-function scanText(source: string, found: Found): void {
-  const text = source.replace(COMMENT_LINE, '');
-  if (HANDED_OVER.test(text)) found.prefixes.add('');
+function codeOf(file: string): string {
+  return readFileSync(file, 'latin1').replace(COMMENT_LINE, '');
+}
+
+/** It reads a manifest's dependencies, or lists a `node_modules` folder. */
+function listsPackages(code: string): boolean {
+  const readsManifest =
+    code.includes('package.json') && /\.(devD|d)ependencies\b|['"]devDependencies['"](?!:)/.test(code);
+  return readsManifest || /readdir.{0,200}node_modules|node_modules['"`/].{0,200}readdir/s.test(code);
+}
+
+function scanText(text: string, found: Found): void {
+  if (HANDED_OVER.test(text)) found.takesNames = true;
   for (const [, specifier = ''] of text.matchAll(/\b(?:from|import) ?['"]([^'"\n]+)['"]/g)) {
     addSpecifier(specifier, found);
   }
@@ -86,7 +115,7 @@ function callsIn(text: string): RegExp {
     'createRequire\\)?\\([^()]*\\)',
     ...Array.from(aliases, ([, alias = '']) => alias.replaceAll('$', '\\$')),
   ];
-  const notAMember = '(?<![\\w$]|[^.]\\.|function )';
+  const notAMember = '(?<![\\w$`]|[^.]\\.|function )';
   return new RegExp(`${notAMember}(?:${callees.join('|')})(?:\\.resolve)?\\(\\s*(?:/\\*.*?\\*/\\s*)*`, 'g');
 }
 
@@ -96,7 +125,8 @@ function addArgument(code: string, found: Found): void {
   const declaresMethod = /^[\w$, ]*\) ?\{/.test(code);
   if (NO_REQUEST.test(code) || declaresMethod || PATH_ARGUMENT.test(code)) return;
   const [, start = ''] = /^['"`]([^'"`$]*)/.exec(code) ?? [];
-  if (NAME_START.test(start)) found.prefixes.add(start);
+  if (start === '') found.takesNames = true;
+  else if (NAME_START.test(start)) found.prefixes.add(start);
   else addSpecifier(start, found);
 }
 

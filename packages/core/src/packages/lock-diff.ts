@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { memoise } from '../languages/memoise';
 import type { Difference } from '../model/packages';
 import { anyOf, type Lock, type Package } from './lock';
 
@@ -12,7 +13,7 @@ export interface LockDiff {
   /** For code that gets whichever copy was hoisted. */
   changeOfAnyCopy(name: string): Difference | undefined;
   /** For code that puts a name together. */
-  changeOfAnyName(prefix: string): Difference | undefined;
+  changeOfAnyName(accepts: (name: string) => boolean): Difference | undefined;
 }
 
 /** A difference, or else the peers that remain to be checked. */
@@ -37,11 +38,11 @@ export function diffLocks(
     return verdict;
   }
 
-  const changeOfAnyCopy = (name: string): Difference | undefined => {
+  const changeOfAnyCopy = memoise((name: string): Difference | undefined => {
     const verdict =
       touched.get(name) ?? compare(file, hoistedBefore.get(name), hoistedAfter.get(name), touched);
     return verdict instanceof Set ? undefined : verdict;
-  };
+  });
 
   return {
     has: (name) => hoistedAfter.has(name),
@@ -51,13 +52,13 @@ export function diffLocks(
       return touched.get(name) ?? (note ? { file, note } : undefined);
     },
     changeOfAnyCopy,
-    changeOfAnyName(prefix) {
+    changeOfAnyName(accepts) {
       for (const name of new Set([...hoistedAfter.keys(), ...hoistedBefore.keys(), ...touched.keys()])) {
         // Declarations hold no code to load, and the source of a workspace package is analysed instead.
         const isLinked = (hoistedAfter.get(name) ?? hoistedBefore.get(name))?.version.startsWith(
           'workspace:',
         );
-        if (!name.startsWith(prefix) || name.startsWith('@types/') || isLinked) continue;
+        if (!accepts(name) || name.startsWith('@types/') || isLinked) continue;
         const verdict = changeOfAnyCopy(name) ?? verdictOf('.', name);
         if (!(verdict instanceof Set)) return verdict;
       }

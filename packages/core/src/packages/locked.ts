@@ -15,7 +15,7 @@ export interface LockedChanges extends PackageChanges {
   /** A difference in the package itself that the workspace's root gets, whatever it depends on. */
   upgradeOf(name: string): Difference | undefined;
   changeOfAnyCopy(name: string): Difference | undefined;
-  changeOfAnyName(prefix: string): Difference | undefined;
+  changeOfAnyName(accepts: (name: string) => boolean): Difference | undefined;
 }
 
 /** A compared lockfile. Its paths are from the top of the comparison that it was found in. */
@@ -77,9 +77,8 @@ export async function diffLockfiles(
     changeOfAnyCopy: memoise((name: string) =>
       firstChange((install) => (isInstalled(install) ? install.diff.changeOfAnyCopy(name) : undefined)),
     ),
-    changeOfAnyName: memoise((prefix: string) =>
-      firstChange((install) => (isInstalled(install) ? install.diff.changeOfAnyName(prefix) : undefined)),
-    ),
+    changeOfAnyName: (accepts) =>
+      firstChange((install) => (isInstalled(install) ? install.diff.changeOfAnyName(accepts) : undefined)),
   };
 }
 
