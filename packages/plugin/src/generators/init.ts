@@ -10,6 +10,7 @@ import { possibleConsumers } from '../tasks/consumers';
 import { SELECTION_INPUT, SHARED_SELECTION_INPUT } from '../wiring';
 import { toWorkspace } from '../workspace/convert';
 import { PLUGIN_NAME } from '../workspace/options';
+import { noteFootprint } from './footprint';
 import { editAt, readAt } from './json-file';
 import { keepFormatting } from './keep-formatting';
 import { isOwnEntry } from './plugin-entry';
@@ -36,6 +37,7 @@ export default async function init(tree: Tree): Promise<() => Promise<void>> {
   const wired = [...targets, ...consumers];
   const stale = await findStaleCopies(wired, { graph, nxJson }, tree.root);
   const steps = [...manual, ...renewCopies(context, stale), ...addTaskInputs(context, wired)];
+  noteFootprint(tree);
   await keepFormatting(tree);
 
   return async () => {

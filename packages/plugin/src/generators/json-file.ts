@@ -23,3 +23,7 @@ export function editAt(
 export function inside({ file, path }: Place, ...keys: JsonPath): Place {
   return { file, path: [...path, ...keys] };
 }
+
+export function parentOf({ file, path }: Place): Place {
+  return { file, path: path.slice(0, -1) };
+}

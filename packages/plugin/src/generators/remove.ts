@@ -1,28 +1,43 @@
-import { posix } from 'node:path';
 import type { PluginConfiguration, Tree } from '@nx/devkit';
 import picomatch from 'picomatch';
-import { removeValue, type JsonPath } from '@nx-impact/core/editing/json';
+import { holdsComment, removeValue } from '@nx-impact/core/editing/json';
 import { openSnapshot } from '@nx-impact/core/snapshot/open';
-import { SELECTION_INPUT } from '../wiring';
-import { editAt, inside, readAt, type Place } from './json-file';
+import { SELECTION_INPUT, SHARED_SELECTION_INPUT, type Inputs } from '../wiring';
+import {
+  FOOTPRINT,
+  isEmpty,
+  isNxConfig,
+  mentionsIn,
+  readFootprint,
+  RESTATED,
+  type Footprint,
+} from './footprint';
+import { editAt, inside, parentOf, readAt, type Place } from './json-file';
 import { keepFormatting } from './keep-formatting';
 import { isOwnEntry } from './plugin-entry';
 import { reportManualSteps } from './report';
 import { editRunnerConfigs } from './runner-configs';
 
 const NX_JSON: Place = { file: 'nx.json', path: [] };
+const NAMED_INPUT = inside(NX_JSON, 'namedInputs', SELECTION_INPUT);
 
 /** Takes out all that `init` added. It needs no project graph, so it works in a broken workspace too. */
 export default async function remove(tree: Tree): Promise<() => void> {
   const { manual } = editRunnerConfigs(tree, { kind: 'unwire' });
-  const { files } = await openSnapshot(tree.root);
-  for (const file of files.keys()) {
-    const isConfig = /^(nx|project|package)\.json$/.test(posix.basename(file));
-    if (isConfig && tree.read(file)?.includes(SELECTION_INPUT)) removeInputs(tree, file);
-  }
+  const footprint = readFootprint(tree);
+  const copies = RESTATED.filter((place) => isUntouched(tree, place, footprint));
+  for (const place of [FOOTPRINT, ...copies]) takeOut(tree, place, footprint);
   const entry = readAt<PluginConfiguration[]>(tree, inside(NX_JSON, 'plugins'))?.findIndex(isOwnEntry) ?? -1;
-  if (entry >= 0) takeOut(tree, inside(NX_JSON, 'plugins', entry));
-  takeOut(tree, inside(NX_JSON, 'namedInputs', SELECTION_INPUT));
+  if (entry >= 0) takeOut(tree, inside(NX_JSON, 'plugins', entry), footprint);
+
+  if (removeNamedInput(tree, footprint)) {
+    const { files } = await openSnapshot(tree.root);
+    for (const file of [...files.keys()].filter(isNxConfig)) removeMentions(tree, file, footprint);
+  } else {
+    console.log(
+      `The named input "${SELECTION_INPUT}" stays, with its uses, because it holds entries of yours.`,
+    );
+  }
   await keepFormatting(tree);
 
   return () => {
@@ -34,30 +49,52 @@ export default async function remove(tree: Tree): Promise<() => void> {
   };
 }
 
-function removeInputs(tree: Tree, file: string): void {
+/** Returns false if the user has added inputs to it, which the targets that use it must go on hashing. */
+function removeNamedInput(tree: Tree, footprint: Footprint): boolean {
+  const own = SHARED_SELECTION_INPUT.map((input) => JSON.stringify(input));
+  const inputs = readAt<Inputs>(tree, NAMED_INPUT) ?? [];
+  const positions = [...inputs.keys()].filter((at) => own.includes(JSON.stringify(inputs[at])));
+  if (positions.length === inputs.length) {
+    takeOut(tree, NAMED_INPUT, footprint);
+    return true;
+  }
+  for (const at of positions.reverse()) editAt(tree, inside(NAMED_INPUT, at), removeValue);
+  return false;
+}
+
+function removeMentions(tree: Tree, file: string, footprint: Footprint): void {
   // Backwards, so that a removal leaves the positions of the remaining ones alone.
-  for (const path of mentionsIn(readAt(tree, { file, path: [] }), []).reverse()) {
-    const list = { file, path: path.slice(0, -1) };
-    const createdByInit = path.at(-2) === 'inputs' && path.at(-1) === 0;
-    if (createdByInit) console.log(`Removing from ${file} the inputs ${JSON.stringify(readAt(tree, list))}`);
-    takeOut(tree, createdByInit ? list : { file, path });
+  for (const mention of mentionsIn(tree, file).reverse()) {
+    const list = parentOf(mention);
+    if (isUntouched(tree, list, footprint)) {
+      takeOut(tree, list, footprint);
+      continue;
+    }
+    // The copied entries stay beside the user's, which alone would replace the inputs that the target needs.
+    editAt(tree, mention, removeValue);
+    if (mention.path.at(-1) === 0 && !isEmpty(readAt(tree, list)))
+      console.log(
+        `In ${file}, ${list.path.join('.')} stays, as it may hold something of yours. If not, delete it.`,
+      );
   }
 }
 
-function mentionsIn(value: unknown, path: JsonPath): JsonPath[] {
-  if (value === SELECTION_INPUT) return [path];
-  if (typeof value !== 'object' || value === null) return [];
-  const children = Array.isArray(value) ? [...value.entries()] : Object.entries(value);
-  return children.flatMap(([key, child]) => mentionsIn(child, [...path, key]));
-}
-
-/** Removes a value, and the containers that this leaves empty. */
-function takeOut(tree: Tree, place: Place): void {
+/** Removes a value, and the containers that `init` created for it. */
+function takeOut(tree: Tree, place: Place, footprint: Footprint): void {
   if (readAt(tree, place) === undefined) return;
   editAt(tree, place, removeValue);
-  const parent = { ...place, path: place.path.slice(0, -1) };
-  const isEmpty = parent.path.length > 0 && Object.keys(readAt<object>(tree, parent)!).length === 0;
-  if (isEmpty && !declaresSomething(tree, parent)) takeOut(tree, parent);
+  const parent = parentOf(place);
+  if (parent.path.length === 0 || !isEmpty(readAt(tree, parent))) return;
+  const isUsers = footprint.wasEmpty(parent) || hasComment(tree, parent) || declaresSomething(tree, parent);
+  if (!isUsers) takeOut(tree, parent, footprint);
+}
+
+function isUntouched(tree: Tree, place: Place, footprint: Footprint): boolean {
+  return footprint.created(readAt(tree, place)) && !hasComment(tree, place);
+}
+
+function hasComment(tree: Tree, { file, path }: Place): boolean {
+  return holdsComment(tree.read(file, 'utf8') ?? '', path);
 }
 
 /** `"nx": {}` makes the root a project, and `"test": {}` declares a target that `targetDefaults` fills in. */

@@ -1,6 +1,7 @@
 import type { ProjectConfiguration, TargetConfiguration } from '@nx/devkit';
 import { FsTree } from 'nx/src/generators/tree';
 import { createRepository } from '@nx-impact/testing/repository';
+import { noteFootprint } from './footprint';
 import remove from './remove';
 import { addTaskInputs } from './task-inputs';
 
@@ -41,6 +42,7 @@ async function check({ files, targets, hasSpread = false }: Case) {
     ids.filter(({ target }) => !['build', 'e2e'].includes(target)),
   );
   expect(read()).toEqual(after);
+  noteFootprint(tree);
   await remove(tree);
   expect(read()).toEqual(before);
   return manual;

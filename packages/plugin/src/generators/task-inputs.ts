@@ -142,7 +142,7 @@ function append(tree: Tree, list: Place, input: Inputs[number] = SELECTION_INPUT
   if (!isListed) editAt(tree, list, (text, path) => addElement(text, path, input));
 }
 
-/** The selection stands first in a list that `init` creates, which tells `remove` to take out all of it. */
+/** The selection stands first in a list that `init` creates, which marks the list as a copy that may go stale. */
 function create(tree: Tree, list: Place, inputs: Inputs): void {
   editAt(tree, list, (text, path) => addProperty(text, path, inputs));
 }
