@@ -1,10 +1,6 @@
 import type { Command } from 'commander';
+import type { DoctorFlags } from '../doctor/doctor';
 import { withExample, withTargets } from './flags';
-
-export interface DoctorFlags {
-  readonly target?: string[];
-  readonly json?: boolean;
-}
 
 export function registerDoctor(program: Command): void {
   withExample(withTargets(program.command('doctor')), 'doctor --target test')

@@ -1,10 +1,14 @@
 import colours from 'picocolors';
 import { diagnose, type Diagnosis } from '@nx-impact/plugin/doctor/diagnose';
 import type { TargetHealth } from '@nx-impact/plugin/doctor/targets';
-import type { DoctorFlags } from '../commands/doctor';
 import { hookNotes } from '../hook/health';
 import { counted } from '../reports/counted';
 import { inertJson, inertLine } from '../reports/inert';
+
+export interface DoctorFlags {
+  readonly target?: string[];
+  readonly json?: boolean;
+}
 
 const FAILED_CHECK = 1;
 const HEADINGS: Record<TargetHealth['status'], string> = {

@@ -1,6 +1,5 @@
 import { extname } from 'node:path';
 import { parserVersion } from '../languages/parser-version';
-import { languageOf, languages } from '../languages/registry';
 import { bundlePath } from '../model/installation';
 import type { FactsTable, Unparsed } from '../model/language';
 import type { Snapshot } from '../model/snapshot';
@@ -21,9 +20,9 @@ let pool: Pool | undefined;
 const workers = () => (pool ??= new Pool(bundlePath('facts-worker')));
 let previous: Promise<unknown> = Promise.resolve();
 
-/** Starts a worker and loads the first language's parser, to overlap with git. It never keeps a process alive. */
-export function warmUp(): void {
-  workers().warmUp(languages[0]?.extensions[0]);
+/** Starts a worker and loads the parser for an extension, to overlap with git. It never keeps a process alive. */
+export function warmUp(extension: string): void {
+  workers().warmUp(extension);
 }
 
 /**
@@ -66,12 +65,8 @@ async function loadEntries(snapshot: Snapshot, paths: readonly string[]) {
     const isLink = file.mode === 'symlink' || file.mode === 'submodule';
     const entry = isLink ? { line: refusal(key, `it is a ${file.mode}`) } : store.get(key);
     if (entry) entries.set(path, entry);
-    else if (!languageOf(path)) entries.set(path, { line: refusal(key, 'its language is not supported') });
-    else
-      missing
-        .set(key, missing.get(key) ?? [])
-        .get(key)!
-        .push(path);
+    else if (missing.has(key)) missing.get(key)?.push(path);
+    else missing.set(key, [path]);
   }
   if (missing.size === 0) return entries;
 

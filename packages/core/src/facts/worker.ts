@@ -1,4 +1,10 @@
 import { languageOf } from '../languages/registry';
+import type { Unparsed } from '../model/language';
 import { serveJobs } from './protocol';
 
-serveJobs((extension, text) => languageOf(`file${extension}`)!.extract(extension, text), process.argv[2]);
+const UNSUPPORTED: Unparsed = { unparsed: 'its language is not supported' };
+
+serveJobs(
+  async (extension, text) => languageOf(`file${extension}`)?.extract(extension, text) ?? UNSUPPORTED,
+  process.argv[2],
+);

@@ -37,7 +37,7 @@ export async function analyse({
 }: AnalysisRequest): Promise<Analysis> {
   const root = findWorkspaceRoot(cwd);
   // The worker takes longer to start than git does to answer.
-  warmUp();
+  warmUp('.ts');
   const opening = openSnapshot(root);
   const loading = known ?? opening.then(loadWorkspace);
   // With a base given, git can read it while the working tree is listed.

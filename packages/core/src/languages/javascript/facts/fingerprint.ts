@@ -1,5 +1,5 @@
 import type { Node } from 'oxc-parser';
-import { asserted, isDecorated, isErased, isFunction } from './syntax';
+import { asserted, type FunctionNode, isDecorated, isErased, isFunction } from './syntax';
 
 /**
  * - `runtime`: what is left when types are erased.
@@ -7,7 +7,7 @@ import { asserted, isDecorated, isErased, isFunction } from './syntax';
  * - `typed`: everything.
  * - `signature`: everything but the bodies that have a return type.
  */
-export type View = 'runtime' | 'loading' | 'typed' | 'signature';
+export type Aspect = 'runtime' | 'loading' | 'typed' | 'signature';
 
 const LAYOUT = new Set(['start', 'end', 'range', 'shorthand']);
 const TYPES = new Set([
@@ -15,9 +15,20 @@ const TYPES = new Set([
   ...['accessibility', 'readonly', 'override', 'definite', 'abstract', 'implements'],
 ]);
 
-/** A 64-bit hash of syntax that ignores comments and layout. Nodes in `omit` count only as being there. */
-export function fingerprint(parts: readonly (Node | string)[], view: View, omit?: ReadonlySet<Node>): string {
-  const erases = view === 'runtime' || view === 'loading';
+interface Omissions {
+  /** These nodes count only as being there. */
+  readonly omit?: ReadonlySet<Node> | undefined;
+  /** With this, each function counts without its body, and is handed over so that the caller can print that. */
+  readonly onFunction?: (node: FunctionNode) => void;
+}
+
+/** A 64-bit hash of syntax that ignores comments and layout. */
+export function fingerprint(
+  parts: readonly (Node | string)[],
+  aspect: Aspect,
+  { omit, onFunction }: Omissions = {},
+): string {
+  const erases = aspect === 'runtime' || aspect === 'loading';
   let low = 0x811c9dc5;
   let high = 0x9e3779b9;
 
@@ -63,13 +74,16 @@ export function fingerprint(parts: readonly (Node | string)[], view: View, omit?
       const inner = asserted(current);
       if (inner) return node(inner);
       if (isErased(current)) return;
-      if (view === 'loading' && isFunction(current)) return mix(-2);
-      if (view === 'loading' && runsLater(current)) return;
+      if (aspect === 'loading' && isFunction(current)) return mix(-2);
+      if (aspect === 'loading' && runsLater(current)) return;
       if (isDecorated(current)) metadata(constructorOf(current) ?? current);
     }
-    const skipsBody =
-      omit?.has(current) || (view === 'signature' && isFunction(current) && current.returnType);
-    if (omit?.has(current) && erases) return mix(-2);
+    if (omit?.has(current)) return mix(-2);
+    let skipsBody = false;
+    if (isFunction(current)) {
+      onFunction?.(current);
+      skipsBody = onFunction !== undefined || (aspect === 'signature' && Boolean(current.returnType));
+    }
     for (const key in current) {
       const value = (current as unknown as Record<string, unknown>)[key];
       if (value === null || value === false || value === undefined || LAYOUT.has(key)) continue;

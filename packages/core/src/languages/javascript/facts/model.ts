@@ -166,6 +166,10 @@ export interface Unit {
   readonly endLine: number;
   /** The fingerprint of what runs, without the bodies of `members`. */
   readonly print: string;
+  /** The same without any function's body. It is left out where there is none. */
+  readonly outside?: string;
+  /** The functions in it, at any depth. A function comes before those that are nested in its body. */
+  readonly bodies?: readonly Body[];
   /** The fingerprint of what decides its type, `members` included. */
   readonly signature: string;
   readonly references: readonly Reference[];
@@ -206,6 +210,21 @@ export interface Unit {
   readonly instanceOf?: Target;
   readonly parts?: readonly Part[];
 }
+
+/**
+ * Where one function's body lies, and two fingerprints. `head` covers what can be seen without a call: the function's
+ * kind, its own name and its parameters. `body` covers its statements, with only the heads of the functions in them.
+ * `parent` is the index of the body that it is written in, or -1. It is a tuple because a test file has hundreds.
+ */
+export type Body = readonly [
+  line: number,
+  column: number,
+  endLine: number,
+  endColumn: number,
+  head: string,
+  body: string,
+  parent: number,
+];
 
 /** A function that is a symbol of the graph and not a unit: a constructor, a decorated method, an arrow in a field. */
 export interface Part {

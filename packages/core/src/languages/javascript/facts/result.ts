@@ -29,7 +29,7 @@ export function describeResult(
 
   const isCall = unwrap(value).type === 'CallExpression' && loading.calls && returnedBy(node).length === 1;
   const [line, column] = file.source.locate(value.start);
-  const print = fingerprint([node], 'runtime', new Set([value])) + loading.print;
+  const print = fingerprint([node], 'runtime', { omit: new Set([value]) }) + loading.print;
   const holds = heldParameters(node, value);
   return { ...loading, print, line, column, ...(isCall && { isCall }), ...(holds.length > 0 && { holds }) };
 }

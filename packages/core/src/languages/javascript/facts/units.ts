@@ -1,4 +1,5 @@
 import type { Node } from 'oxc-parser';
+import { printCode } from './bodies';
 import type { Declaration, File } from './file';
 import { fingerprint } from './fingerprint';
 import { graphDetails } from './graph-details';
@@ -50,7 +51,7 @@ export function describeUnit(
     name,
     kind: form === 'statement' ? 'statement' : kindOf(value),
     ...span(form === 'statement' || code.length === 0 ? nodes : code.slice(0, 1)),
-    print: fingerprint([position, ...code], 'runtime', omit),
+    ...printCode(file, [position, ...code], omit),
     signature: fingerprint(nodes, 'signature'),
     ...gathered,
     ...(bound.size > 0 && { bound: [...bound.values()] }),
@@ -78,7 +79,7 @@ export function describeUnit(
           name: key,
           kind: 'method',
           ...span(parts.map((part) => part.member)),
-          print: fingerprint(functions, 'runtime'),
+          ...printCode(file, functions),
           signature: '',
           ...(parts.some(({ member }) => 'kind' in member && member.kind === 'set') && { sets: true }),
           ...new Walker(file, name, { omit: new Set(), fields, exported }).walk(functions).gathered(),
