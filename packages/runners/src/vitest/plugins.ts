@@ -5,7 +5,7 @@ import type { ViteConfig } from './api';
 /** Plugins whose output depends only on the code of the file that they compile, and on their settings. */
 const KNOWN_COMPILERS = [
   /^(vite:|vitest(:|$)|builtin:|alias$|commonjs$|nx-|vite-tsconfig-paths)/,
-  /^(vite-plugin-(svelte|externalize-deps|dts|svgr|pwa|checker)|unplugin-(dts|swc)|swc$|svg-loader$)/,
+  /^(vite-plugin-(svelte|externalize-deps|dts|svgr|pwa|checker)|unplugin-(dts|swc)|swc$|svg-loader$|preserve-directives$)/,
   /^(@?analogjs|solid$|@?preact|prefresh|@tailwindcss|react-router)/,
 ];
 /** Their names can look like those of Vite's own. */

@@ -7,6 +7,7 @@ import { viteConfigOf, type VitestNode } from './api';
 import { startVitest } from './start';
 import { loadPostcss } from './styles';
 import { toSuite } from './suite';
+import { recordContainerConfigs } from './vite';
 
 const PLUGIN_NAME = 'nx-impact';
 const WIRING = `Add nxImpact() from 'nx-impact/vitest' to the plugins of the Vitest config, and of each of its projects.`;
@@ -32,6 +33,7 @@ serveProbe(async (request) => {
     const isWired = (narrowsByProject ? vitest.projects : [vitest]).every((owner) =>
       viteConfigOf(owner).plugins.some(({ name }) => name === PLUGIN_NAME),
     );
+    await recordContainerConfigs(vitest, installation);
     for (const project of vitest.projects) await loadPostcss(viteConfigOf(project), installation);
     return {
       enforcesCoverage: hasCoverageThresholds && Boolean(coverage.enabled),

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { installed, type InstalledPackage } from '../probe/child/installed';
+import type { InstalledPackage } from '../probe/child/installed';
 import { stringsIn } from '../probe/child/known-settings';
 import { ownPath, root, slashed } from '../probe/child/paths';
 import { readJsonc } from '../probe/child/tsconfig';
 import type { ViteConfig } from './api';
+import { importVite } from './vite';
 
 const SCRIPTS = ['ts', 'mts', 'cts', 'js', 'mjs', 'cjs'];
 const POSTCSS_SCRIPTS = ['postcss.config', '.postcssrc'].flatMap((name) =>
@@ -50,10 +50,9 @@ function foldersUpFrom(folder: string): string[] {
 export async function loadPostcss(config: ViteConfig, vitest: InstalledPackage): Promise<void> {
   const { candidates, manifests } = postcssOf(config);
   if (manifests.length === 0 && !candidates.some((file) => existsSync(file))) return;
-  const entry = installed('vite', vitest).require.resolve('./dist/node/index.js');
-  const { preprocessCSS } = await import(pathToFileURL(entry).href);
+  const vite = await importVite(vitest);
   // A config that fails breaks only the tests that load a stylesheet. What it read up to then is recorded.
-  await preprocessCSS('', join(config.root, 'empty.css'), config).catch(() => undefined);
+  await vite.preprocessCSS('', join(config.root, 'empty.css'), config).catch(() => undefined);
 }
 
 /** The text that Sass, Less and Stylus put before each stylesheet. Of a function, its source shows the imports. */

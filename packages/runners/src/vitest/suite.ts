@@ -66,7 +66,6 @@ export function toSuite(
     ...testPatternsOf(config, filters),
     configFiles: ownPaths([
       ...[vite, viteConfigOf(vitest)].flatMap(filesOf),
-      ...(shared._containerConfigFiles ?? []),
       ...compiler.tsconfigs,
       ...tsconfigs,
       ...postcss.candidates,

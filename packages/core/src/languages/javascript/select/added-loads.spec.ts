@@ -132,3 +132,38 @@ test.each<[string, Files]>([
     ],
   ),
 );
+
+describe('a stub that only a library imports', () => {
+  const installed = (name: string, code: string, manifest = {}): Files => ({
+    [`node_modules/${name}/package.json`]: JSON.stringify({ name, version: '1.0.0', ...manifest }),
+    [`node_modules/${name}/index.js`]: code,
+  });
+  const mapping = (pattern: string): Alias[] => [
+    { pattern, flags: '', replacements: ['<root>/theme/stub.ts'], replaces: 'specifier' },
+  ];
+  const files = {
+    ...installed('camera', `module.exports = require('lens');`),
+    ...installed('lens', `require('./lens.css'); module.exports = require('native-lens');`),
+    ...installed('plugin', '', { peerDependencies: { '@ws/theme': '*' } }),
+    'tsconfig.base.json': '{ "compilerOptions": { "paths": { "@ws/theme": ["theme/stub.ts"] } } }',
+    'app/a.spec.ts': `import 'camera';`,
+    'app/b.spec.ts': `import 'plugin';`,
+    'theme/stub.ts': VALUE,
+  };
+  test.each([
+    ['^native-lens$', ['a']],
+    ['\\.css$', ['a']],
+    ['^@ws/theme$', ['b']],
+    ['^unused$', []],
+  ])('under the mapper %s', (pattern, selects) =>
+    checkApp(files, { 'theme/stub.ts': EDIT }, selects, mapping(pattern)),
+  );
+
+  test('as a manual mock', () =>
+    checkApp(
+      { ...files, '__mocks__/native-lens.ts': VALUE },
+      { '__mocks__/native-lens.ts': EDIT },
+      ['a'],
+      [],
+    ));
+});

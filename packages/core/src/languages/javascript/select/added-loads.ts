@@ -2,10 +2,11 @@ import { posix } from 'node:path';
 import type { Destination } from '../../../model/resolution';
 import { COMPONENT_EXTENSIONS, isSource, isStylesheet } from '../extensions';
 import type { ModuleFacts } from '../facts/model';
+import { stubsBehind } from './library-stubs';
 import { linkRun } from './links';
 import { styleInputsOf } from './stylesheets';
 import type { Description } from './subject';
-import { meaningOf, type View } from './view';
+import { loadsEagerly, meaningOf, type View } from './view';
 
 /** Something that loading a file may bring in, though none of the file's imports resolves to it. */
 export interface AddedLoad {
@@ -20,7 +21,7 @@ export function addedLoadsOf(view: View, file: string): AddedLoad[] {
   const facts = view.program.module(file)?.facts;
   const styles = stylesheetsOf(view, file, facts).flatMap((stylesheet) => styleInputsOf(view, stylesheet));
   return [
-    ...(facts ? [...alternativesOf(view, file, facts), ...injectedInto(view, file, facts)] : []),
+    ...(facts ? [...behindImports(view, file, facts), ...injectedInto(view, file, facts)] : []),
     ...styles.map((to) => ({ to, how: 'has styles that take in' })),
   ];
 }
@@ -36,14 +37,21 @@ export function linkAddedLoads(view: View, from: Description, file: string): voi
   }
 }
 
-function alternativesOf(view: View, file: string, { requests }: ModuleFacts): AddedLoad[] {
-  const added: AddedLoad[] = [];
-  requests.forEach((request, index) => {
-    if (request.loads === 'never' || !meaningOf(view, request)) return;
-    for (const to of view.program.resolve(file, index).alternatives ?? [])
-      added.push({ to, how: `imports ${request.specifier}, which may be`, line: request.line });
+/** Where else each import may lead, and the stubs that a library among them gets for its own imports. */
+function behindImports(view: View, file: string, { requests }: ModuleFacts): AddedLoad[] {
+  return requests.flatMap((request, index) => {
+    if (request.loads === 'never' || !meaningOf(view, request)) return [];
+    const { specifier, line } = request;
+    const resolution = view.program.resolve(file, index);
+    const { alternatives = [] } = resolution;
+    const mayLoad = request.loads === 'lazily' || loadsEagerly(view, request);
+    const stubs =
+      mayLoad && resolution.kind === 'package' ? stubsBehind(view, file, request, resolution.name) : [];
+    return [
+      ...alternatives.map((to) => ({ to, how: `imports ${specifier}, which may be`, line })),
+      ...stubs.map((to) => ({ to, how: `imports ${specifier}, which is given`, line })),
+    ];
   });
-  return added;
 }
 
 function injectedInto({ settings, program }: View, file: string, { jsx }: ModuleFacts): AddedLoad[] {
