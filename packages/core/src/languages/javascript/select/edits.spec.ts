@@ -95,6 +95,19 @@ describe('under a mock', () => {
       selects: ['helped', 'own'],
     }));
 
+  test('an edit in a cycle selects the tests whose mock copies a module of it', () =>
+    check({
+      files: {
+        'index.ts': `export * from './one';`,
+        'one.ts': `import './index';\nexport const one = () => 1;`,
+        'auto.spec.ts': calls('one', 'index', `jest.mock('./index');`),
+        'own.spec.ts': calls('one', 'index', `jest.mock('./index', () => ({}));`),
+        'plain.spec.ts': calls('one', 'index'),
+      },
+      change: { 'index.ts': ['*', '{ one }'] },
+      selects: ['auto'],
+    }));
+
   test('a mock in the root that applies unasked counts for every loader', () =>
     check({
       files: {

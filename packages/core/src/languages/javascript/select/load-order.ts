@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import type { Target } from '../facts/model';
 import { describeLoad } from './describe-load';
 import { isEffect } from './evaluation';
@@ -19,6 +20,8 @@ interface Import {
 export interface Reading extends Mocking {
   /** Whether the imports that a compiler may drop are dropped. */
   readonly elides: boolean;
+  /** The mocked modules whose mocks may be made from their real exports, by an automock or a spread. */
+  readonly copied?: ReadonlySet<string>;
 }
 
 export interface Trace {
@@ -28,6 +31,8 @@ export interface Trace {
   readonly observers: ReadonlyMap<string, number>;
   /** The reads that may throw under a mock or in a cycle, by their keys, each with a note. */
   readonly risks: ReadonlyMap<string, string>;
+  /** The cycles in which a mock may copy a module that has not finished loading, each with all that decides how. */
+  readonly tangles: readonly string[];
   /** Whether something that the roots load imports one of them back. */
   readonly cyclic: boolean;
 }
@@ -39,6 +44,7 @@ export class LoadOrder {
   private readonly copying = new Map<string, boolean>();
   private readonly needs = new Map<string, string[]>();
   private readonly mockable = new Map<string, MockableRead[]>();
+  private readonly shapes = new Map<string, string>();
   private readonly graph: Graph;
 
   constructor(private readonly view: View) {
@@ -55,6 +61,7 @@ export class LoadOrder {
       ]),
       facts?.units.flatMap(({ name, loading }) => (loading ? [name, loading.print, loading.reads] : [])),
       facts?.imports,
+      facts?.stars,
       facts?.exports.filter(([, { to, form }]) => form || to !== `${to}`),
       this.readsUnder(file, mocked).map(({ key }) => key),
     ]);
@@ -68,12 +75,13 @@ export class LoadOrder {
   }
 
   /** A depth-first walk that finds cycles as Tarjan's algorithm does, without recursion. */
-  trace(roots: readonly string[], { elides, replaced, mocked }: Reading): Trace {
+  trace(roots: readonly string[], { elides, replaced, mocked, copied }: Reading): Trace {
     const effects = new Set<string>();
     const numbers = new Map<string, number>();
     const loaded = new Set<string>();
     const observers = new Map<string, number>();
     const risks = new Map<string, string>();
+    const tangles: string[] = [];
     const unclosed: string[] = [];
     const stack: { file: string; next: number; low: number }[] = [];
     let cyclic = false;
@@ -109,11 +117,26 @@ export class LoadOrder {
               risks.set(key, `${file} ${note}`);
           }
           stack.at(-1)!.low = Math.min(stack.at(-1)!.low, low);
-        } else
-          for (const closed of unclosed.splice(unclosed.lastIndexOf(file))) numbers.set(closed, Infinity);
+        } else {
+          const cycle = unclosed.splice(unclosed.lastIndexOf(file));
+          for (const closed of cycle) numbers.set(closed, Infinity);
+          if (cycle.length > 1 && cycle.some((each) => copied?.has(each)))
+            tangles.push(cycle.map((each) => this.shapeOf(each)).join());
+        }
       }
     }
-    return { effects: [...effects], loaded, observers, risks, cyclic };
+    return { effects: [...effects], loaded, observers, risks, tangles, cyclic };
+  }
+
+  /** All that a file imports, exports and evaluates. */
+  private shapeOf(file: string): string {
+    const known = this.shapes.get(file);
+    if (known) return known;
+    const facts = this.view.program.module(file)?.facts;
+    const text = JSON.stringify([file, this.digest(file, new Set()), facts?.exports]);
+    const shape = createHash('sha1').update(text).digest('base64');
+    this.shapes.set(file, shape);
+    return shape;
   }
 
   private readsUnder(file: string, mocked: Reading['mocked']): MockableRead[] {

@@ -1,10 +1,11 @@
 import type { Cause } from './explain';
 import { type Graph, type Vertex, walkBack } from './graph';
-import { LoadOrder, type Trace } from './load-order';
+import { LoadOrder, type Reading, type Trace } from './load-order';
 import { type Mocking, type Mocks, NO_MOCKS } from './mocks';
 import type { Route } from './search';
 import type { View } from './view';
 
+type MockReading = Omit<Reading, 'elides'>;
 /** The vertices that lead to some files, each with its first edge on the way. */
 type Leads = ReturnType<typeof walkBack>;
 
@@ -83,8 +84,10 @@ export class OrderChanges {
   private noteSensitive(file: string): boolean {
     const { all } = this.mocks;
     if (all.size === 0) return false;
-    const traces = this.traces([file], { ...NO_MOCKS, mocked: all });
-    const isRiskier = traces.some(([before, after]) => newRisk(before, after));
+    const traces = this.traces([file], { ...NO_MOCKS, mocked: all, copied: all });
+    const isRiskier = traces.some(
+      ([before, after]) => newRisk(before, after) ?? tangleDifference(before, after),
+    );
     if (!isRiskier && this.base.importedFiles(file) === this.head.importedFiles(file)) return false;
     // An import that goes round a mocked module loads what the mock kept out.
     const loaded = new Set(traces.flat().flatMap((trace) => [...trace.loaded]));
@@ -93,7 +96,7 @@ export class OrderChanges {
     return sensitive.length > 0;
   }
 
-  private differenceUnder(roots: readonly string[], mockings: readonly Mocking[]): string | undefined {
+  private differenceUnder(roots: readonly string[], mockings: readonly MockReading[]): string | undefined {
     for (const mocking of mockings) {
       const traces = this.traces(roots, mocking);
       const difference = traces.map(([before, after]) => differenceOf(before, after)).find(Boolean);
@@ -102,7 +105,7 @@ export class OrderChanges {
     return undefined;
   }
 
-  private traces(roots: readonly string[], mocking: Mocking): [Trace, Trace][] {
+  private traces(roots: readonly string[], mocking: MockReading): [Trace, Trace][] {
     return [false, true].map((elides) => [
       this.base.trace(roots, { elides, ...mocking }),
       this.head.trace(roots, { elides, ...mocking }),
@@ -114,12 +117,13 @@ export class OrderChanges {
 const MAX_COMBINED = 2;
 
 /** A mock may or may not load the real module. This tries none, all, and those that are sure not to. */
-function possibilities({ mocked, replaced }: Mocking): Mocking[] {
+function possibilities({ mocked, replaced }: Mocking): MockReading[] {
   if (mocked.size === 0) return [NO_MOCKS];
   const singles = mocked.size <= MAX_COMBINED ? [...mocked].map((module) => [module]) : [];
   const choices = [[], [...mocked], [...replaced], ...singles];
   const distinct = new Map(choices.map((modules) => [modules.sort().join('\0'), modules]));
-  return [...distinct.values()].map((modules) => ({ mocked, replaced: new Set(modules) }));
+  const copied = new Set([...mocked].filter((module) => !replaced.has(module)));
+  return [...distinct.values()].map((modules) => ({ mocked, copied, replaced: new Set(modules) }));
 }
 
 function differenceOf(before: Trace, after: Trace): string | undefined {
@@ -127,8 +131,14 @@ function differenceOf(before: Trace, after: Trace): string | undefined {
   return (
     effectDifference(before, after) ??
     newRisk(before, after) ??
+    tangleDifference(before, after) ??
     (moved && `${moved[0]} reads shared state at another time`)
   );
+}
+
+function tangleDifference(before: Trace, after: Trace): string | undefined {
+  const isSame = before.tangles.join() === after.tangles.join();
+  return isSame ? undefined : 'a cycle through a mocked module changed';
 }
 
 function newRisk(before: Trace, after: Trace): string | undefined {

@@ -11,6 +11,7 @@ const GENERATORS = [
 ] as const;
 
 function seedsIn(range: string): number[] {
+  if (range.includes(',')) return range.split(',').flatMap(seedsIn);
   const [first, last = first] = range.split('-').map(Number);
   if (!Number.isInteger(first) || !(last >= first))
     throw new Error(`${range} is not a range such as 100-600.`);
