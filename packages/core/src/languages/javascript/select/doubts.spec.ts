@@ -101,6 +101,8 @@ test('a config that is named by a bare string counts with its imports, for a tes
   const naming = (name: string) => scenario(uses(name, `'lint.config.js'`), 'other/one.ts', config);
   expect(await selectsUser(naming('reader'))).toBe(true);
   expect(await selectsUser(naming('pad'))).toBe(false);
+  const reading = `${reads}test('', () => read('lint.config.js'));`;
+  expect(await selectsUser(scenario(reading, 'other/one.ts', config))).toBe(false);
 });
 
 test('an address may come from data', async () => {

@@ -3,7 +3,7 @@ import type { Sign, Target, Unit } from '../facts/model';
 import { ioOf, observesFiles } from '../io-modules';
 import type { Abilities } from '../libraries/abilities';
 import { abilitiesOfBuiltin } from '../libraries/builtins';
-import { type Description, type Link, type Reach, unknown } from './subject';
+import { type Description, type Link, type Reach, RUNS_FILES, unknown } from './subject';
 import type { View } from './view';
 
 type External = Extract<Binding, { kind: 'external' }>;
@@ -21,6 +21,11 @@ export function abilitiesOf(view: View, { file, specifier, resolution }: Importe
 
 export function addSigns(from: Description, signs: readonly Sign[]): void {
   if (signs.length > 0) from.signs = [...new Set([...(from.signs ?? []), ...signs])];
+}
+
+/** Notes that the code can run a file which it does not import. Merely reading one does not run it. */
+export function mayRunFiles(from: Description): void {
+  if (!from.names?.includes(RUNS_FILES)) from.names = [...(from.names ?? []), RUNS_FILES];
 }
 
 /** Whether a unit uses an import only to read or spawn paths that it spells out. */
@@ -42,6 +47,7 @@ export function linkLibraryUse(
     void from.links.push({ ...unknown(reach, note, line), library: { importer: file, specifier } });
   const io = ioOf(specifier);
   if (io) {
+    if (io === 'spawns' && observesFiles(path.at(-1))) mayRunFiles(from);
     if (!isFollowed && observesFiles(path.at(-1)))
       doubt(io === 'spawns' ? 'runs' : 'files', `uses ${specifier} on a path that is not known`);
     return;
@@ -50,6 +56,7 @@ export function linkLibraryUse(
   const abilities = abilitiesOf(view, binding);
   if (!abilities) {
     from.usesLibrary = true;
+    mayRunFiles(from);
     from.links.push(unknown('data', `uses ${specifier}, which is not installed and may read files`, line));
     return;
   }
@@ -64,6 +71,7 @@ export function linkLibraryUse(
   )
     addSigns(from, ['address']);
   if (files === 'none' || resolution.kind === 'builtin') return;
+  mayRunFiles(from);
   const note = `uses ${specifier}, which can reach files (${evidence})`;
   if (files === 'seeks') return doubt(climbs ? 'workspace' : 'files', note);
   doubt(files === 'given' ? 'given' : 'named', note);

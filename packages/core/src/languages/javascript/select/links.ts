@@ -1,7 +1,7 @@
 import type { Binding } from '../exports/program';
 import { printRoute } from '../exports/route';
 import type { PathMention, Target, Unit, Use } from '../facts/model';
-import { addSigns, linkLibraryUse, loadingDoubt } from './link-library';
+import { addSigns, linkLibraryUse, loadingDoubt, mayRunFiles } from './link-library';
 import { type Description, type Link, RUNS_FILES, unknown } from './subject';
 import { isTextual, meaningOf, type View } from './view';
 
@@ -122,6 +122,7 @@ export function linkPaths(
   file: string,
   { paths = [], runsUnknownCode, loadsUnknownFile, signs = [], stringified = [], line }: Unit,
 ): void {
+  if (runsUnknownCode ?? loadsUnknownFile) mayRunFiles(from);
   if (runsUnknownCode) from.links.push(unknown('runs', 'runs code that it does not name', line));
   if (loadsUnknownFile) from.links.push(unknown('runs', 'imports a path that is not known', line));
   if (signs.includes('connects')) from.links.push(unknown('socket', 'opens a connection', line));

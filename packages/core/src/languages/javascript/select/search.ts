@@ -37,7 +37,6 @@ const MAKES_KEYS = new Set([
   ...['matchAll', 'exec', 'fromCharCode', 'fromCodePoint', 'toString', 'decode', 'parse', 'json', 'text'],
   ...['env', 'argv', 'searchParams', 'readFile', 'readFileSync', 'readdir', 'readdirSync', JOINS_TEXT],
 ]);
-const RUNNING_REACHES = ['files', 'runs', 'given', 'workspace'];
 /** Mentioned by whatever uses a package that is not installed. */
 const LIBRARY = '';
 
@@ -129,8 +128,6 @@ function refine(
       }
     }
     if (usesLibrary) mention(LIBRARY);
-    const { kind, name: reach = '' } = from.subject;
-    if (usesLibrary || (kind === 'unknown' && RUNNING_REACHES.includes(reach))) mention(RUNS_FILES);
     links.forEach((link, index) => {
       const to = from.targets[index]!;
       if (reached.has(to)) return;
