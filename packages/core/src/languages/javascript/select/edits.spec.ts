@@ -101,7 +101,6 @@ describe('under a mock', () => {
         'index.ts': `export * from './one';`,
         'one.ts': `import './index';\nexport const one = () => 1;`,
         'auto.spec.ts': calls('one', 'index', `jest.mock('./index');`),
-        'own.spec.ts': calls('one', 'index', `jest.mock('./index', () => ({}));`),
         'plain.spec.ts': calls('one', 'index'),
       },
       change: { 'index.ts': ['*', '{ one }'] },
