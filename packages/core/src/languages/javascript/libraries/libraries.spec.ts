@@ -87,6 +87,19 @@ test('each entry is judged apart, under the runner’s conditions', async () => 
   expect(await abilitiesIn(root, 'kit/disk')).toMatchObject({ files: 'seeks' });
 });
 
+test('a library that seeks files connects only if some of its code does', async () => {
+  const { root } = createRepository(
+    {
+      ...installed('reader', `require('fs');`),
+      ...installed('client', `require('fs');\nrequire('transport');`),
+      ...installed('transport', `require('http');`),
+    },
+    { borrowModules: false },
+  );
+  expect(await abilitiesIn(root, 'reader')).toMatchObject({ files: 'seeks', connects: false });
+  expect(await abilitiesIn(root, 'client')).toMatchObject({ files: 'seeks', connects: true });
+});
+
 test('a package whose code cannot be found may do anything', async () => {
   const { root, write } = createRepository(manifest('kit'), { borrowModules: false });
   expect(await abilitiesIn(root, 'kit')).toMatchObject({ files: 'seeks' });

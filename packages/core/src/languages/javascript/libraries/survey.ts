@@ -55,8 +55,8 @@ export function surveyor(root: string, disk: Disk): (entry: string, conditions: 
     // The set grows as it is walked.
     const files = new Set([entry]);
     for (const file of files) {
-      // Once a library seeks files, all that is left to learn is whether its own code knows where to look.
-      const isSettled = abilities.files === 'seeks';
+      // Once a library seeks files and connects, all that is left to learn is whether its own code knows where to look.
+      const isSettled = abilities.files === 'seeks' && abilities.connects;
       if (isSettled && packageFolderOf(file) !== home) continue;
       packages.add(packageFolderOf(file));
       const { abilities: own, requests, folders } = scanFile(file);
@@ -75,8 +75,8 @@ export function surveyor(root: string, disk: Disk): (entry: string, conditions: 
         }
       }
     }
-    // The code that was left unread may do anything else, too.
-    if (abilities.files === 'seeks') abilities = { ...abilities, connects: true, names: ['*'] };
+    // The code that was left unread, and the files that it loads, may name any property.
+    if (abilities.files === 'seeks') abilities = { ...abilities, names: ['*'] };
     return { abilities, packages: [...packages] };
   };
 }
