@@ -83,3 +83,22 @@ test('when the test that compiles a file is in a task that is not started, one t
   const { selection } = await withStartedWitnesses(analysis, ({ project }) => project !== witness?.project);
   expect(selection.targets.map(({ selected }) => selected)).toEqual([['a/a.spec.ts'], ['b/b.spec.ts']]);
 });
+
+test.each([
+  [`readFileSync(join(__dirname, '../data/rows.csv'))`, true],
+  [`readFileSync(join(__dirname, '../data', process.env.NAME))`, true],
+  [`readFileSync('../data/rows.csv')`, true],
+  [`readFileSync(join(process.env.ROOT, 'data/rows.csv'))`, true],
+  [`expect(name).toBe('README.md')`, false],
+  [`loadTable('top.csv')`, true],
+  [`readFileSync(join(__dirname, '..', process.env.NAME))`, false],
+])('whether %s links a test to a changed file is %s', async (code, expected) => {
+  const spec = `import { readFileSync } from 'node:fs';\nimport { join } from 'node:path';\ntest('a', () => { ${code}; });`;
+  const analysis = await analyse({
+    files: { 'app/a.spec.ts': spec },
+    projects,
+    change: { 'data/rows.csv': '', 'top.csv': '', 'README.md': '' },
+  });
+  expect(analysis.selection.tests).toHaveLength(1);
+  expect(linkFinder(analysis)(APP).length > 0).toBe(expected);
+});

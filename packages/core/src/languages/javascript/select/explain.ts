@@ -16,7 +16,8 @@ export function explain(route: Route, cause: Cause): Reason {
   const atLoad =
     cause.kind === 'uses' && route.some(({ from }, index) => index > 1 && from.subject.kind === 'load');
   const message = atLoad ? `${cause.message}, as a module loads` : cause.message;
-  return { kind: atLoad ? 'loads' : cause.kind, message, chain: [cause.step, ...steps] };
+  const kind = route.some(({ link }) => link.isGuess) ? 'widened' : atLoad ? 'loads' : cause.kind;
+  return { kind, message, chain: [cause.step, ...steps] };
 }
 
 export function stepAt({ subject, description }: Vertex, note: string): Step {

@@ -2,6 +2,7 @@ import type { Binding } from '../exports/program';
 import { printRoute } from '../exports/route';
 import type { PathMention, Target, Unit, Use } from '../facts/model';
 import { addSigns, linkLibraryUse, loadingDoubt, mayRunFiles } from './link-library';
+import { isGuess } from './guesses';
 import { type Description, type Link, RUNS_FILES, unknown } from './subject';
 import { isTextual, meaningOf, type View } from './view';
 
@@ -127,7 +128,12 @@ export function linkPaths(
   if (loadsUnknownFile) from.links.push(unknown('runs', 'imports a path that is not known', line));
   if (signs.includes('connects')) from.links.push(unknown('socket', 'opens a connection', line));
   addSigns(from, paths.length > 0 ? [...signs, 'path'] : signs);
-  for (const mention of paths) linkPath(view, from, file, mention);
+  for (const mention of paths) {
+    const start = from.links.length;
+    linkPath(view, from, file, mention);
+    const added = isGuess(mention) ? from.links.splice(start) : [];
+    for (const link of added) from.links.push({ ...link, isGuess: true });
+  }
   for (const target of stringified) linkSourceText(view, from, file, target, line);
 }
 

@@ -71,6 +71,8 @@ export interface Link {
   readonly loose?: true;
   /** For a doubt: the import that raises it, which a mock may replace. */
   readonly library?: { readonly importer: string; readonly specifier: string };
+  /** The path that the link follows may well mean another file. */
+  readonly isGuess?: boolean;
   /** Why, where the kind of `to` does not say. */
   readonly note?: string;
 }

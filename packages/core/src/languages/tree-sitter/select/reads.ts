@@ -7,7 +7,17 @@ import { type Key, piecesOf, type Program, type Reach, reaches } from './program
 import { onlyInstalls, spellingFinder } from './readable-changes';
 import type { Walk } from './walk';
 
-export type ReadFinder = (walk: Walk, project: Project) => { key: Key; path: string } | undefined;
+export interface Read {
+  readonly key: Key;
+  readonly path: string;
+  /** Whether the code names the file, as opposed to being able to reach it. */
+  readonly isNamed: boolean;
+}
+
+export type ReadFinder = (walk: Walk, project: Project) => Read | undefined;
+
+/** Many folders have a file of such a name. */
+const COMMON_NAME = /^\.|\.(md|toml|cfg|ini|py|go|mod)$|^(package|project)\.json$/i;
 
 interface Kinds {
   /** Whether a file does more than the parts of the program account for. */
@@ -66,18 +76,32 @@ export function findReads({ comparison, workspace }: SelectRequest, head: Progra
   };
 
   return (walk, own) => {
+    let guess: Read | undefined;
     let reader: Key | undefined;
     let widest: Reach = 'nothing';
     for (const key of walk.keys()) {
       const { reach = 'nothing', reads = [] } = head.part(key);
-      const [read] = reads.flatMap((pattern) => changeMatching(pattern) ?? []);
-      if (read) return { key, path: read.path };
+      for (const pattern of reads) {
+        const change = changeMatching(pattern);
+        if (change && singlesOut(pattern, change)) return { key, path: change.path, isNamed: true };
+        if (change) guess ??= { key, path: change.path, isNamed: false };
+      }
       if (reaches.indexOf(reach) > reaches.indexOf(widest)) [reader, widest] = [key, reach];
     }
-    if (!reader) return undefined;
+    if (guess || !reader) return guess;
     const change = withinReach[widest] ?? changeNearby(walk, own);
-    return change && { key: reader, path: change.path };
+    return change && { key: reader, path: change.path, isNamed: false };
   };
+}
+
+/** Whether the known end of a path says enough to mean this file, and not one of the same name elsewhere. */
+function singlesOut(pattern: string, { project }: Change): boolean {
+  const [name, second] = pattern.split('/').filter((segment) => !segment.includes(UNKNOWN_PATH));
+  if (name === undefined) return false;
+  if (second !== undefined) return true;
+  // Each project may have its own `fixtures`.
+  const isFolder = !name.includes('.');
+  return isFolder ? project === undefined : !COMMON_NAME.test(name);
 }
 
 function namesOf(path: string, isData: boolean): string[] {

@@ -87,7 +87,7 @@ export async function selectTests(
         const message = isOwn ? 'has changed' : `${note}, which changed`;
         reasons.set(test, because(reached, changed, isOwn ? 'test-changed' : kind, message, step));
       } else if (read) {
-        const kind = head.part(read.key).kind === 'widened' ? 'widened' : 'reads';
+        const kind = read.isNamed && head.part(read.key).kind !== 'widened' ? 'reads' : 'widened';
         const message = `${head.part(read.key).note}, which may read or run ${read.path}`;
         reasons.set(test, because(reached, read.key, kind, message, { file: read.path, note: 'changed' }));
       } else if (clash) {
