@@ -1,3 +1,7 @@
+import {
+  digestOfFootprint,
+  openFootprints,
+} from '@nx-impact/core/languages/javascript/dependencies/footprint';
 import type { Snapshot } from '@nx-impact/core/model/snapshot';
 import type { TestTarget } from '@nx-impact/core/model/test-target';
 import { selectTests } from '@nx-impact/core/select/select';
@@ -71,23 +75,7 @@ export async function searchProgram(
 /** Witnesses are left out, since one that happens to observe the edit would hide a miss. */
 export async function selectBetween(before: Program, after: Program) {
   const [base, head] = [snapshotOf(before, 'base'), snapshotOf(after, undefined)];
-  const isVitest = after.runner === 'vitest';
-  const modules = {
-    ...JEST_LIKE,
-    resolution: { ...JEST_LIKE.resolution, importsAreRequires: !isVitest },
-    decoratorMetadata: !isVitest,
-    nativeModules: after.native,
-    keepsUnusedImports: after.native,
-  };
-  const suite = {
-    tests: after.tests,
-    cwd: '.',
-    configFiles: [],
-    toolModules: [],
-    setupFiles: [],
-    packages: [],
-    modules,
-  };
+  const suite = suiteOf(after);
   const target: TestTarget = {
     project: 'all',
     target: 'test',
@@ -100,6 +88,33 @@ export async function selectBetween(before: Program, after: Program) {
   const comparison = { base, head, changes: changesBetween(base, head) };
   const { tests } = await selectTests({ comparison, workspace, targets: [target] });
   return new Set(tests.filter(({ reason }) => reason.kind !== 'witness').map(({ file }) => file));
+}
+
+function suiteOf(program: Program) {
+  const isVitest = program.runner === 'vitest';
+  const modules = {
+    ...JEST_LIKE,
+    resolution: { ...JEST_LIKE.resolution, importsAreRequires: !isVitest },
+    decoratorMetadata: !isVitest,
+    nativeModules: program.native,
+    keepsUnusedImports: program.native,
+  };
+  return {
+    tests: program.tests,
+    cwd: '.',
+    configFiles: [],
+    toolModules: [],
+    setupFiles: [],
+    packages: [],
+    modules,
+  };
+}
+
+/** The digest of each test's footprint, in the order of the program's tests. */
+export async function footprintsOf(program: Program): Promise<string[]> {
+  const suite = suiteOf(program);
+  const footprintOf = await openFootprints(snapshotOf(program, undefined), workspace, [suite]);
+  return program.tests.map((test) => digestOfFootprint(footprintOf(suite, test)));
 }
 
 /** In memory, because thousands of git repositories would take minutes. */

@@ -1,10 +1,10 @@
 import { relative, resolve, sep } from 'node:path';
 import colours from 'picocolors';
 import { UserError } from '@nx-impact/core/model/error';
-import type { SelectedTest, Selection } from '@nx-impact/core/model/selection';
+import type { SelectedTest } from '@nx-impact/core/model/selection';
 import { projectFinder } from '@nx-impact/core/model/workspace';
+import type { Judgement } from '@nx-impact/core/select/select';
 import { type Analysis, analyse } from '@nx-impact/plugin/analysis/analyse';
-import { counted } from '../reports/counted';
 import { inertJson, inertLine } from '../reports/inert';
 import { nearestPath } from './nearest-path';
 import type { SelectFlags } from './select';
@@ -31,7 +31,10 @@ export async function why(test: string, { target, json, ...range }: SelectFlags)
   }
 }
 
-function answerFor(test: string, { workspace, comparison, targets, selection }: Analysis): Answer {
+function answerFor(
+  test: string,
+  { workspace, comparison, targets, selection, decisions }: Analysis & Judgement,
+): Answer {
   const known = [...new Set(selection.targets.flatMap(({ selected, skipped }) => [...selected, ...skipped]))];
   const typed = test.replaceAll(sep, '/');
   const paths = [relative(workspace.root, resolve(test)).replaceAll(sep, '/'), typed];
@@ -41,10 +44,12 @@ function answerFor(test: string, { workspace, comparison, targets, selection }: 
     throw new UserError(`${test} may be any of ${[file, ...others].join(', ')}: give more of its path.`);
   if (file && known.includes(file)) {
     const tests = selection.tests.filter((each) => each.file === file);
+    const decision = decisions.find((each) => each.file === file)?.decision;
+    const isSkipped = tests.length === 0 && decision?.runs === false;
     return {
       file,
-      selected: tests.length > 0,
-      message: tests.length > 0 ? 'runs.' : skipping(selection),
+      selected: !isSkipped,
+      message: isSkipped ? `is skipped: ${decision.proof}.` : 'runs.',
       tests,
     };
   }
@@ -60,12 +65,4 @@ function answerFor(test: string, { workspace, comparison, targets, selection }: 
   const hint =
     known.length > 0 ? `did you mean ${nearestPath(file ?? typed, known)}?` : 'run nx-impact doctor.';
   throw new UserError(`No test target runs ${test}: ${hint}`);
-}
-
-function skipping({ changedFiles, changedSymbols }: Selection): string {
-  if (changedFiles.length === 0) return 'is skipped: nothing has changed.';
-  const [changed, noun] =
-    changedSymbols.length > 0 ? [changedSymbols, 'changed symbol'] : [changedFiles, 'changed file'];
-  const listed = changed.slice(0, 5).join(', ') + (changed.length > 5 ? ', …' : '');
-  return `is skipped: nothing that it uses, loads or reads behaves differently for the ${counted(changed.length, noun)} (${listed}).`;
 }

@@ -1,4 +1,4 @@
-import { memoise } from '../languages/memoise';
+import { memoise } from '../model/memoise';
 import type { Project, Target } from '../model/workspace';
 import { matcher } from '../select/globs';
 import type { ProjectGraph } from '../select/project-graph';

@@ -1,5 +1,6 @@
 import type { Breakage } from './breakage';
 import type { SymbolGraph } from './graph';
+import type { Loading } from './loading';
 import type { Outline } from './outline';
 import type { UntrackedChanges } from './packages';
 import type { Reason } from './selection';
@@ -59,9 +60,12 @@ export interface PrecisionCost {
   readonly symbols: number;
 }
 
+/** What a language found. It is evidence, from which `select/decide.ts` says what runs. */
 export interface SelectResult {
   /** For each suite of the request, in order: the tests that can observe the change, with the reasons. */
-  readonly selected: readonly ReadonlyMap<string, Reason>[];
+  readonly observers: readonly ReadonlyMap<string, Reason>[];
+  /** Which tests load the changed files, for the choice of witnesses. */
+  readonly loadings: readonly Loading[];
   readonly changedSymbols: readonly string[];
   readonly warnings: readonly string[];
 }

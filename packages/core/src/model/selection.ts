@@ -37,6 +37,15 @@ export interface Reason {
   readonly chain: readonly Step[];
 }
 
+/** `proof` completes "The test is skipped: …". */
+export type Decision =
+  { readonly runs: true; readonly reason: Reason } | { readonly runs: false; readonly proof: string };
+
+export interface DecidedTest extends TargetId {
+  readonly file: string;
+  readonly decision: Decision;
+}
+
 export interface SelectedTest extends TargetId {
   readonly file: string;
   readonly reason: Reason;

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join, posix, relative, sep } from 'node:path';
-import { memoise, once } from '../languages/memoise';
+import { memoise, once } from '../model/memoise';
 import type { Difference, PackageChanges } from '../model/packages';
 import type { Snapshot } from '../model/snapshot';
-import { type InstalledPackage, packageFinder } from './installed';
+import { type InstalledPackage, packageFinder, TOOL } from './installed';
 import { LoadedNamesCache } from './loaded-names-cache';
 import type { LockedChanges } from './locked';
 import { namesInWorkspace, spelledBy } from './mentioned-names';
@@ -22,9 +22,6 @@ interface Visit {
   readonly difference?: Difference | undefined;
   readonly next: readonly InstalledPackage[];
 }
-
-/** What these load besides their dependencies is named in settings, and followed from there. */
-const TOOL = /^(typescript|vite|vitest|jest|nx|@nx\/.*|@jest\/.*|@types\/.*)$/;
 
 /** Finds what differs in all that a package loads on disk, which is more than the lockfile says that it depends on. */
 export function followLoads({

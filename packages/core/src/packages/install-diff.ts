@@ -1,12 +1,13 @@
-import { join, posix } from 'node:path';
+import { posix } from 'node:path';
 import { messageOf } from '../model/error';
 import type { Difference } from '../model/packages';
-import type { Comparison, FileChange, Snapshot } from '../model/snapshot';
+import type { Comparison, FileChange } from '../model/snapshot';
 import { effectOfSettings, readSettings } from './install-settings';
 import type { Lock } from './lock';
 import { diffLocks, type LockDiff } from './lock-diff';
-import { lockReaders, settingsOf } from './lockfiles/registry';
+import { settingsOf } from './lockfiles/registry';
 import { isPatch, patchedBy } from './patches';
+import { readLock } from './read-lock';
 
 /** How what one lockfile installs differs. */
 export interface InstallDiff extends LockDiff {
@@ -76,21 +77,4 @@ function everyPackage(difference: Difference | undefined): LockDiff {
     changeOfAnyCopy: answer,
     changeOfAnyName: answer,
   };
-}
-
-async function readLock(snapshot: Snapshot, lockfile: string): Promise<Lock> {
-  const load = lockReaders.get(posix.basename(lockfile));
-  if (!load || !snapshot.files.has(lockfile)) return { packages: [], importers: new Map() };
-  const folder = posix.dirname(lockfile);
-  const prefix = folder === '.' ? '' : `${folder}/`;
-  const { read } = await load();
-  return read(snapshot.read(lockfile) ?? '', {
-    folder: join(snapshot.root, folder),
-    readBeside: (name) => snapshot.read(prefix + name),
-    manifests() {
-      const paths = [...snapshot.files.keys()].filter((path) => path.startsWith(prefix));
-      const texts = snapshot.readAll(paths.filter((path) => posix.basename(path) === 'package.json'));
-      return new Map([...texts].map(([path, text]) => [posix.dirname(path.slice(prefix.length)), text]));
-    },
-  });
 }

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parse } from 'jsonc-parser';
-import { memoise } from '../languages/memoise';
+import { memoise } from '../model/memoise';
 
 type Ranges = Readonly<Record<string, unknown>>;
 
@@ -24,6 +24,9 @@ export interface InstalledPackage {
   readonly folder: string;
   readonly manifest: InstalledManifest;
 }
+
+/** What these load besides their dependencies is named in settings, and followed from there. */
+export const TOOL = /^(typescript|vite|vitest|jest|nx|@nx\/.*|@jest\/.*|@types\/.*)$/;
 
 /** Finds the package that code in an absolute folder gets by a name. One folder always gives the same object. */
 export type PackageFinder = (folder: string, name: string) => InstalledPackage | undefined;

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { memoise } from '../languages/memoise';
+import { memoise } from '../model/memoise';
 import type { Difference } from '../model/packages';
 import { anyOf, type Lock, type Package } from './lock';
 
@@ -111,7 +111,8 @@ function noteOn(old: Package | undefined, now: Package | undefined) {
   return old.source === now.source ? undefined : `${now.name} ${now.version} has other content`;
 }
 
-function declared(lock: Lock, from: string, name: string) {
+/** The copy that code in a folder gets by a name which a manifest at or above it declares. */
+export function declared(lock: Lock, from: string, name: string): Package | undefined {
   for (let folder = from; ; folder = posix.dirname(folder)) {
     const found = lock.importers.get(folder)?.get(name);
     if (found || folder === '.') return found;

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { memoise } from '../languages/memoise';
+import { memoise } from '../model/memoise';
 import type { Difference, EnclosingComparison, PackageChanges } from '../model/packages';
 import type { Comparison, Snapshot } from '../model/snapshot';
 import type { InstallDiff } from './install-diff';

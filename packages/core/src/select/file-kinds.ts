@@ -1,5 +1,5 @@
 import { isSnapshot, isSpec } from '../languages/javascript/extensions';
-import { isProse, isToolConfig } from '../languages/javascript/select/manifests';
+import { isProse, isToolConfig } from '../languages/javascript/file-roles';
 import { languageOf } from '../languages/registry';
 
 /** Nothing is built or generated from a test, its snapshot or prose, unless it asks for them by name. */

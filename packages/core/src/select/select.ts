@@ -1,17 +1,19 @@
 import { diffUntracked } from '../generated/untracked';
 import { languageOf, languages } from '../languages/registry';
-import type { Reason, SelectedTest, Selection, TargetSelection } from '../model/selection';
+import type { DecidedTest, SelectedTest, Selection, TargetSelection } from '../model/selection';
 import type { Comparison, Snapshot } from '../model/snapshot';
-import type { Suite, TestTarget } from '../model/test-target';
+import type { NarrowableTarget, TestTarget } from '../model/test-target';
 import type { Workspace } from '../model/workspace';
 import { compareEnclosing } from '../snapshot/enclosing';
+import { askLanguages, type SuiteRun } from './ask-languages';
 import { configChanges } from './configs';
+import { decide } from './decide';
 import { Declarations } from './declared';
+import { evidenceFor } from './evidence';
 import { matcher } from './globs';
 import { nxCauses } from './nx-causes';
 import { withOutsideChanges } from './outside';
 import { ProjectGraph } from './project-graph';
-import { selectSharers } from './shared-globals';
 import { affectedWholeTargets } from './whole-targets';
 
 export interface SelectionRequest {
@@ -22,12 +24,23 @@ export interface SelectionRequest {
   readonly workingTree?: Snapshot;
 }
 
-export async function selectTests({
+export interface Judgement {
+  readonly selection: Selection;
+  /** Every test of every narrowable target, with the reason for a skip too. */
+  readonly decisions: readonly DecidedTest[];
+}
+
+export async function selectTests(request: SelectionRequest): Promise<Selection> {
+  return (await judgeTests(request)).selection;
+}
+
+/** Gathers the evidence about each test file, and has `decide` judge it. */
+export async function judgeTests({
   comparison: all,
   workspace: given,
   targets,
   workingTree,
-}: SelectionRequest): Promise<Selection> {
+}: SelectionRequest): Promise<Judgement> {
   const ignores = matcher(given.options.ignore);
   const inside = { ...all, changes: all.changes.filter(({ path }) => !ignores(path)) };
   const enclosing = await compareEnclosing(inside);
@@ -42,71 +55,77 @@ export async function selectTests({
 
   const changedConfigOf = await configChanges(narrowable, comparison, workingTree ?? head);
   const byName = new Map(workspace.projects.map((project) => [project.name, project]));
-  const runs = narrowable.flatMap((target) => {
-    const project = byName.get(target.project)!;
+  const runsOf = (target: NarrowableTarget): SuiteRun[] => {
+    const project = byName.get(target.project);
+    if (!project)
+      throw new Error(`The workspace has no project ${target.project}, whose target was described.`);
     const declared = declarations.ofTarget(project, target.target, target.suites);
     return target.suites.map((described) => {
       const suite = { ...described, tests: described.tests.filter((test) => head.files.has(test)) };
-      return {
-        target,
-        project,
-        suite,
-        whole: declared ?? changedConfigOf(suite),
-      };
+      return { target, project, suite, whole: declared ?? changedConfigOf(suite) };
     });
+  };
+  const byTarget = narrowable.map((target) => ({ target, runs: runsOf(target) }));
+  const allRuns = byTarget.flatMap(({ runs }) => runs);
+  const findings = await askLanguages(allRuns, comparison, workspace, untracked);
+
+  const changedFiles = changes.map(({ path }) => path);
+  const explainedAbove = [...untracked.locked.explained].filter(isAboveWorkspace).sort();
+  const changed = { files: [...explainedAbove, ...changedFiles], symbols: findings.changedSymbols };
+  const sources = { findings, declarations, changes, projects, changed };
+  const decided = byTarget.map(({ target, runs }) => {
+    const id = { project: target.project, target: target.target };
+    const tests = Array.from(evidenceFor(runs, sources), ([file, evidence]) => ({
+      file,
+      ...id,
+      decision: decide(evidence),
+    }));
+    return { target, tests };
   });
 
-  const found = new Map<Suite, ReadonlyMap<string, Reason>>();
-  const changedSymbols = new Set<string>();
-  for (const language of changes.length > 0 || untracked.packages.any ? languages : []) {
-    const suites = runs.filter(
-      ({ target, suite, whole }) => target.language === language.name && !whole && suite.tests.length > 0,
-    );
-    if (suites.length === 0) continue;
-    const result = await language.select!({ comparison, workspace, suites }, untracked);
-    suites.forEach(({ suite }, index) => found.set(suite, result.selected[index]!));
-    for (const symbol of result.changedSymbols) changedSymbols.add(symbol);
-    warnings.push(...result.warnings);
-  }
-
-  const runsOf = new Map<TestTarget, typeof runs>();
-  for (const run of runs) runsOf.set(run.target, [...(runsOf.get(run.target) ?? []), run]);
-  const tests: SelectedTest[] = [];
-  const verdicts = narrowable.map((each): TargetSelection => {
-    const { project, target, runner, enforcesCoverage } = each;
-    const reasons = new Map<string, Reason | undefined>();
-    for (const { suite, whole } of runsOf.get(each) ?? []) {
-      for (const test of suite.tests) {
-        reasons.set(
-          test,
-          reasons.get(test) ?? whole ?? found.get(suite)?.get(test) ?? declarations.ofTest(test),
-        );
-      }
-    }
-    const suites = (runsOf.get(each) ?? []).map(({ suite }) => suite);
-    selectSharers(suites, reasons, changes, projects);
-    for (const [file, reason] of reasons) if (reason) tests.push({ file, project, target, reason });
-    const files = [...reasons.keys()].sort();
-    const [selected, skipped] = [
-      files.filter((file) => reasons.get(file)),
-      files.filter((file) => !reasons.get(file)),
-    ];
-    return { project, target, runner, enforcesCoverage, selected, skipped };
-  });
-  const order = ({ file, project, target }: SelectedTest): string => `${file}\0${project}\0${target}`;
-  const origins = [
-    ...untracked.locked.explained,
-    ...tests.flatMap(({ reason }) => reason.chain[0]?.file ?? []),
-  ];
-  const above = origins.filter((path) => path.startsWith('../')).sort();
+  const decisions = decided.flatMap(({ tests }) => tests);
+  const tests = selectedAmong(decisions);
+  const origins = tests.flatMap(({ reason }) => reason.chain[0]?.file ?? []);
+  const above = [...explainedAbove, ...origins.filter(isAboveWorkspace)].sort();
   const opaque = targets.filter((target) => target.kind === 'opaque');
-  return {
-    changedFiles: [...new Set([...above, ...changes.map(({ path }) => path)])],
-    changedSymbols: [...changedSymbols].sort(),
-    tests: tests.sort((a, b) => (order(a) < order(b) ? -1 : 1)),
-    targets: verdicts,
+  const selection = {
+    changedFiles: [...new Set([...above, ...changedFiles])],
+    changedSymbols: findings.changedSymbols,
+    tests,
+    targets: decided.map((each) => summaryOf(each.target, each.tests)),
     wholeTargets: affectedWholeTargets(opaque, comparison, declarations, projects, untracked.changesPackages),
-    warnings,
+    warnings: [...warnings, ...findings.warnings],
+  };
+  return { selection, decisions };
+}
+
+function isAboveWorkspace(path: string): boolean {
+  return path.startsWith('../');
+}
+
+function selectedAmong(decisions: readonly DecidedTest[]): SelectedTest[] {
+  const order = ({ file, project, target }: SelectedTest): string => `${file}\0${project}\0${target}`;
+  return decisions
+    .flatMap(({ decision, ...test }) => (decision.runs ? [{ ...test, reason: decision.reason }] : []))
+    .sort((a, b) => (order(a) < order(b) ? -1 : 1));
+}
+
+function summaryOf(
+  { project, target, runner, enforcesCoverage }: NarrowableTarget,
+  tests: readonly DecidedTest[],
+): TargetSelection {
+  const filesWhere = (runs: boolean): string[] =>
+    tests
+      .filter(({ decision }) => decision.runs === runs)
+      .map(({ file }) => file)
+      .sort();
+  return {
+    project,
+    target,
+    runner,
+    enforcesCoverage,
+    selected: filesWhere(true),
+    skipped: filesWhere(false),
   };
 }
 

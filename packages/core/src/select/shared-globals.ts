@@ -7,37 +7,37 @@ import type { ProjectGraph } from './project-graph';
 /**
  * Where test files share a global scope, one that behaves differently may leave something behind for any other, or
  * meet what another left. So they run together, and are skipped only if none of them can observe the change.
- * `suites` are those of one target, and `reasons` gains the files that run for this reason.
+ * `suites` are those of one target, and `reasonOf` says why a test of it runs in any case.
  */
-export function selectSharers(
+export function sharers(
   suites: readonly Suite[],
-  reasons: Map<string, Reason | undefined>,
+  reasonOf: (test: string) => Reason | undefined,
   changes: readonly FileChange[],
   projects: ProjectGraph,
-): void {
+): Map<string, Reason> {
   const sharing = suites.filter(({ sharesGlobals }) => sharesGlobals);
   const setting = sharing[0]?.sharesGlobals;
-  if (!setting) return;
+  if (!setting) return new Map();
   // A type test is judged by the type checker, in another process.
   const typeTests = new Set(sharing.flatMap(({ modules }) => modules?.typeTests ?? []));
-  const sharers = sharing.flatMap(({ tests }) => tests).filter((test) => !typeTests.has(test));
-  const owners = new Set(sharers.map(projects.projectOf));
+  const tests = sharing.flatMap((suite) => suite.tests).filter((test) => !typeTests.has(test));
+  const owners = new Set(tests.map(projects.projectOf));
   const ownChanges = changes.filter(({ path }) => owners.has(projects.projectOf(path)));
-  const reason = reasonToRun(sharers, reasons, setting) ?? removedSharer(ownChanges, setting);
-  for (const test of sharers) reasons.set(test, reasons.get(test) ?? reason);
+  const reason = runningSharer(tests, reasonOf, setting) ?? removedSharer(ownChanges, setting);
+  return new Map(reason ? tests.map((test) => [test, reason]) : []);
 }
 
-function reasonToRun(
-  sharers: readonly string[],
-  reasons: ReadonlyMap<string, Reason | undefined>,
+function runningSharer(
+  tests: readonly string[],
+  reasonOf: (test: string) => Reason | undefined,
   setting: string,
 ): Reason | undefined {
-  const selected = sharers.find((test) => reasons.get(test));
-  if (selected === undefined) return undefined;
+  const running = tests.find((test) => reasonOf(test));
+  if (running === undefined) return undefined;
   return {
     kind: 'widened',
-    message: `shares its global scope with ${selected}, through ${setting}`,
-    chain: reasons.get(selected)?.chain ?? [],
+    message: `shares its global scope with ${running}, through ${setting}`,
+    chain: reasonOf(running)?.chain ?? [],
   };
 }
 

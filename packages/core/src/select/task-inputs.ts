@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { languageOf } from '../languages/registry';
-import { memoiseByValue } from '../languages/memoise';
+import { memoiseByValue } from '../model/memoise';
 import type { Difference, PackageChanges } from '../model/packages';
 import type { Comparison, Snapshot } from '../model/snapshot';
 import type { InputSet } from '../model/task-inputs';

@@ -1,5 +1,5 @@
-import type { Reason } from '../model/selection';
-import { addWitnesses, type Loading } from './witnesses';
+import type { Loading } from '../model/loading';
+import { chooseWitnesses } from './witnesses';
 
 type Row = readonly [test: string, file: string, more?: Details];
 
@@ -13,15 +13,13 @@ interface Details {
 /** The tests that are selected in the end. Both orders of the rows must give the same. */
 function witnesses(rows: readonly Row[], already: readonly string[] = []): string[] {
   const [forwards = [], backwards] = [rows, [...rows].reverse()].map((ordered) => {
-    const reason: Reason = { kind: 'uses', message: 'uses it', chain: [] };
-    const selected = new Map(already.map((test) => [test, reason]));
     const loadings = ordered.map(([test, file, details = {}]): Loading => {
       const { way = '', target = 'test', certain = true, isNear = false } = details;
-      const loader = { test, target: { project: test, target }, selected, isNear };
+      const loader = { test, target: { project: test, target }, suite: 0, isNear };
       return { file, way, why: 'which changed', loader, certain };
     });
-    addWitnesses(loadings);
-    return [...selected.keys()].sort();
+    const chosen = chooseWitnesses(loadings, ({ test }) => already.includes(test));
+    return [...already, ...chosen.map(({ loader }) => loader.test)].sort();
   });
   expect(backwards).toEqual(forwards);
   return forwards;

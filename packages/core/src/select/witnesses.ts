@@ -1,30 +1,9 @@
+import type { Loader, Loading } from '../model/loading';
 import type { Reason } from '../model/selection';
-import type { TargetId } from '../model/test-target';
 
-/**
- * Whether a file loads at all is the runner's business, and no model of that is complete. So a changed file is loaded
- * by at least one selected test, its witness, in each way in which it is loaded.
- */
-export interface Loading {
-  /** The file that has to be loaded. */
-  readonly file: string;
-  /** Equal for the tests that load the file alike, such as a digest of their compiler's settings. */
-  readonly way: string;
-  /** The line that explains the choice. It completes "The test loads `file`, …". */
-  readonly why: string;
+export interface Witness {
   readonly loader: Loader;
-  /** False if the test may not get to the file, as when it is imported inside a function. */
-  readonly certain: boolean;
-}
-
-/** A test file under one suite. */
-export interface Loader {
-  readonly test: string;
-  readonly target: TargetId;
-  /** What the suite has selected so far. A witness is added to it. */
-  readonly selected: Map<string, Reason>;
-  /** Whether the test is in the project of the file, which every run of affected projects includes. */
-  readonly isNear?: boolean;
+  readonly reason: Reason;
 }
 
 /** One file in one way, with the tests that are sure to load it so and those that only may. */
@@ -34,19 +13,30 @@ interface Need {
 }
 
 /**
- * Selects tests until each file is loaded in each way. A test that is selected anyway serves. The choice depends on
- * the loadings alone, and not on their order, so every machine and every shard makes the same one.
+ * Chooses tests until each file is loaded in each way. A test that runs anyway serves. The choice depends on the
+ * loadings alone, and not on their order, so every machine and every shard makes the same one.
  */
-export function addWitnesses(loadings: Iterable<Loading>): void {
+export function chooseWitnesses(
+  loadings: Iterable<Loading>,
+  runsAnyway: (loader: Loader) => boolean,
+): Witness[] {
+  const chosen = new Map<string, Witness>();
+  const keyOf = ({ suite, test }: Loader): string => `${suite} ${test}`;
+  const runs = ({ loader }: Loading): boolean => runsAnyway(loader) || chosen.has(keyOf(loader));
+  const choose = (loading: Loading): void => {
+    if (!runs(loading)) chosen.set(keyOf(loading.loader), witnessOf(loading));
+  };
+
   const needs = needsOf(loadings);
   // Where no test is sure to load the file, each that may has to run.
   for (const { certain, possible } of needs) {
-    if (certain.length === 0) possible.forEach(select);
+    if (certain.length === 0) possible.forEach(choose);
   }
-  const isOpen = ({ certain }: Need): boolean => certain.length > 0 && !certain.some(isSelected);
+  const isOpen = ({ certain }: Need): boolean => certain.length > 0 && !certain.some(runs);
   for (let open = needs.filter(isOpen); open.length > 0; open = open.filter(isOpen)) {
-    select(mostUseful(open));
+    choose(mostUseful(open));
   }
+  return [...chosen.values()];
 }
 
 function needsOf(loadings: Iterable<Loading>): Need[] {
@@ -83,22 +73,13 @@ function mostUseful(needs: readonly Need[]): Loading {
   return best[1].loading;
 }
 
-function isSelected({ loader }: Loading): boolean {
-  return loader.selected.has(loader.test);
-}
-
-function select(loading: Loading): void {
-  if (isSelected(loading)) return;
-  const { file, why, loader, certain } = loading;
+function witnessOf({ file, why, loader, certain }: Loading): Witness {
   const loads = certain ? 'loads' : 'may load';
-  loader.selected.set(loader.test, {
-    kind: 'witness',
-    message: `${loads} ${file}, ${why}`,
-    chain: [
-      { file, note: 'has to be loaded by a test' },
-      { file: loader.test, line: 1, note: `${loads} ${file}` },
-    ],
-  });
+  const chain = [
+    { file, note: 'has to be loaded by a test' },
+    { file: loader.test, line: 1, note: `${loads} ${file}` },
+  ];
+  return { loader, reason: { kind: 'witness', message: `${loads} ${file}, ${why}`, chain } };
 }
 
 function compare(a: string, b: string): number {

@@ -3,7 +3,7 @@ import type { Selection } from '@nx-impact/core/model/selection';
 import type { ChangeRange, Comparison } from '@nx-impact/core/model/snapshot';
 import type { TestTarget } from '@nx-impact/core/model/test-target';
 import type { Workspace } from '@nx-impact/core/model/workspace';
-import { selectTests } from '@nx-impact/core/select/select';
+import { type Judgement, judgeTests } from '@nx-impact/core/select/select';
 import { compareRevisions } from '@nx-impact/core/snapshot/compare';
 import { openSnapshot } from '@nx-impact/core/snapshot/open';
 import { loadTestTargets } from '@nx-impact/runners/targets';
@@ -34,7 +34,7 @@ export async function analyse({
   range,
   targets: names,
   workspace: known,
-}: AnalysisRequest): Promise<Analysis> {
+}: AnalysisRequest): Promise<Analysis & Judgement> {
   const root = findWorkspaceRoot(cwd);
   // The worker takes longer to start than git does to answer.
   warmUp('.ts');
@@ -51,6 +51,6 @@ export async function analyse({
     workspace,
     comparison,
     targets,
-    selection: await selectTests({ comparison, workspace, targets, workingTree: described }),
+    ...(await judgeTests({ comparison, workspace, targets, workingTree: described })),
   };
 }

@@ -12,7 +12,7 @@ export const javascript: Language = {
   extract: async (extension, text) => (await import('./facts/extract')).extract(extension, text),
   outline: async (path, text) => (await import('./outline/outline')).outline(path, text),
   frames: async (trace) => (await import('./frames')).frames(trace),
-  importsOf: async (...given) => (await import('./select/imports')).importsOf(...given),
+  importsOf: async (...given) => (await import('./dependencies/imports')).importsOf(...given),
   judgesConfig: async (comparison, path) =>
     (await import('./select/manifests')).addedAliases(comparison, path) !== undefined,
   costs: async (request) => (await import('./select/costs')).costs(request),

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Snapshot } from '../../../model/snapshot';
 import { loadSources } from '../../tree-sitter/load';
-import { memoise } from '../../memoise';
+import { memoise } from '../../../model/memoise';
 import { append } from '../../tree-sitter/symbol-table';
 import { hasIgnoredName } from '../constraints';
 import { conventionalName } from '../grammar';

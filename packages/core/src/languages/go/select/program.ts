@@ -1,16 +1,16 @@
 import type { SelectRequest, SelectResult } from '../../../model/language';
 import type { Snapshot } from '../../../model/snapshot';
 import { findManifests } from '../../tree-sitter/select/manifests';
-import { memoise } from '../../memoise';
+import { memoise } from '../../../model/memoise';
 import { fieldsOf, keyOf, type Part, type Program } from '../../tree-sitter/select/program';
-import { selectTests } from '../../tree-sitter/select/select';
+import { compareWalks } from '../../tree-sitter/select/select';
 import { loadPackages } from './packages';
 import { createParts } from './parts';
 
 const MANIFEST = /(^|\/)(go\.(mod|sum|work|work\.sum)|vendor\/.*)$/;
 
 export const select = (request: SelectRequest): Promise<SelectResult> =>
-  selectTests(request, '.go', (snapshot) => openProgram(snapshot, request.workspace.options.members));
+  compareWalks(request, '.go', (snapshot) => openProgram(snapshot, request.workspace.options.members));
 
 async function openProgram(snapshot: Snapshot, members: boolean): Promise<Program> {
   const packages = await loadPackages(snapshot);

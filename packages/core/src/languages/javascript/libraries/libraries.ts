@@ -5,7 +5,7 @@ import { type DocumentCache, documentCache } from '../../../cache/documents';
 import type { ResolutionSettings } from '../../../model/resolution';
 import type { Snapshot } from '../../../model/snapshot';
 import { lockReaders } from '../../../packages/lockfiles/registry';
-import { memoise } from '../../memoise';
+import { memoise } from '../../../model/memoise';
 import { parserVersion } from '../../parser-version';
 import type { Disk } from '../resolve/disk';
 import { packageRequest } from '../resolve/specifier';

@@ -6,7 +6,7 @@ import { parse } from 'jsonc-parser';
 import { documentCache } from '../../../cache/documents';
 import type { Snapshot } from '../../../model/snapshot';
 import { lockReaders } from '../../../packages/lockfiles/registry';
-import { memoise, once } from '../../memoise';
+import { memoise, once } from '../../../model/memoise';
 import { parserVersion } from '../../parser-version';
 import type { Disk } from '../resolve/disk';
 import { isRelative, packageHolding, packageRequest } from '../resolve/specifier';

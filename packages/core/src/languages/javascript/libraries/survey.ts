@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { join, posix } from 'node:path';
-import { memoise } from '../../memoise';
+import { memoise } from '../../../model/memoise';
 import type { Disk } from '../resolve/disk';
 import { packageHolding, packageRequest } from '../resolve/specifier';
 import { type Abilities, combine, HARMLESS, unreadable } from './abilities';

@@ -3,7 +3,7 @@ import { createCascade } from '../../../graph/cascade';
 import type { Edge, SymbolGraph, SymbolNode, UnresolvedReference } from '../../../model/graph';
 import type { Snapshot } from '../../../model/snapshot';
 import type { Workspace } from '../../../model/workspace';
-import { memoise } from '../../memoise';
+import { memoise } from '../../../model/memoise';
 import { Program } from '../exports/program';
 import { isSource } from '../extensions';
 import type { ModuleFacts } from '../facts/model';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Destination } from '../../../model/resolution';
 import type { Project, Workspace } from '../../../model/workspace';
-import { once } from '../../memoise';
+import { once } from '../../../model/memoise';
 import { otherSourcesFinder } from './bundler-entries';
 import type { Packages } from './packages';
 import { probeWith, sourceExtensions } from './probe';

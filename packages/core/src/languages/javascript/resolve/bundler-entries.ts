@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Destination } from '../../../model/resolution';
 import type { Workspace } from '../../../model/workspace';
-import { memoise, once } from '../../memoise';
+import { memoise, once } from '../../../model/memoise';
 import { probeWith, sourceExtensions } from './probe';
 import { type Tree, within } from './tree';
 

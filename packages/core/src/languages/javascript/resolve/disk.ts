@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { NapiResolveOptions, ResolverFactory } from 'oxc-resolver';
-import { memoise, once } from '../../memoise';
+import { memoise, once } from '../../../model/memoise';
 import { sourceExtensions } from './probe';
 import { fromRoot } from './tree';
 

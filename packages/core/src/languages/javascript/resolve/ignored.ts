@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type ignore from 'ignore';
-import { memoise } from '../../memoise';
+import { memoise } from '../../../model/memoise';
 import { foldersUpFrom, type Tree } from './tree';
 
 /** Whether the revision's `.gitignore` files cover a path, which need not exist. */

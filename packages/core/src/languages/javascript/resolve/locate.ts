@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Resolution } from '../../../model/resolution';
-import { memoise } from '../../memoise';
+import { memoise } from '../../../model/memoise';
 import { alternativeTargets, mappedTargets } from './packages';
 import { entriesOf, probe, type ProbeSettings, probeWith } from './probe';
 import type { Revision } from './revision';

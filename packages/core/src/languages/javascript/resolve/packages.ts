@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { exports, imports, type Package } from 'resolve.exports';
 import type { Workspace } from '../../../model/workspace';
 import type { Disk } from './disk';
-import { memoise, once } from '../../memoise';
+import { memoise, once } from '../../../model/memoise';
 import { packageHolding, packageRequest } from './specifier';
 import { firstOf, foldersUpFrom, isOutside, type Json, objectOf, stringsOf, type Tree, within } from './tree';
 

@@ -4,7 +4,7 @@ import type { Resolution, ResolutionSettings, Resolver } from '../../../model/re
 import { conditionSetsOf, withAlternatives } from './alternatives';
 import { globResolver } from './globs';
 import type { Locator } from './locate';
-import { memoise } from '../../memoise';
+import { memoise } from '../../../model/memoise';
 import { mappedTargets } from './packages';
 import type { Revision } from './revision';
 import { aliasMatcher, isRelative, packageRequest, withoutQuery } from './specifier';

@@ -3,7 +3,7 @@ import type { Comparison, Snapshot } from '../../../model/snapshot';
 import type { Workspace } from '../../../model/workspace';
 import { type Disk, openDisk } from './disk';
 import { createLocator } from './locate';
-import { memoiseByValue } from '../../memoise';
+import { memoiseByValue } from '../../../model/memoise';
 import { type ProbeSettings, sourceExtensions } from './probe';
 import { createResolver } from './resolve';
 import { openRevision } from './revision';

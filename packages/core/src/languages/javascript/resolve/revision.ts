@@ -4,7 +4,7 @@ import type { Workspace } from '../../../model/workspace';
 import { type BuiltFile, sourceFinder } from './built-output';
 import type { Disk } from './disk';
 import { ignoreTest } from './ignored';
-import { memoise, once } from '../../memoise';
+import { memoise, once } from '../../../model/memoise';
 import { findPackages, type Packages } from './packages';
 import { packageHolding } from './specifier';
 import { isOutside, openTree, type Tree } from './tree';

@@ -2,7 +2,7 @@ import { readlinkSync } from 'node:fs';
 import { isAbsolute, join, posix, relative, sep } from 'node:path';
 import { parse } from 'jsonc-parser';
 import type { Snapshot } from '../../../model/snapshot';
-import { memoise, once } from '../../memoise';
+import { memoise, once } from '../../../model/memoise';
 
 export type Json = Readonly<Record<string, unknown>>;
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { memoise } from '../../memoise';
+import { memoise } from '../../../model/memoise';
 import { within } from './tree';
 import type { Tsconfig, TsconfigReader } from './tsconfig';
 

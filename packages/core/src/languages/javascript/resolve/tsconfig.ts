@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { parse } from 'jsonc-parser';
-import { memoise } from '../../memoise';
+import { memoise } from '../../../model/memoise';
 import { mappedTargets, type Packages } from './packages';
 import { isRelative, packageRequest } from './specifier';
 import { firstOf, type Json, objectOf, stringsOf, type Tree } from './tree';

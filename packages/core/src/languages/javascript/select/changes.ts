@@ -5,11 +5,12 @@ import type { Project } from '../../../model/workspace';
 import { lockReaders } from '../../../packages/lockfiles/registry';
 import { regenerating } from '../../../select/outputs';
 import type { ProjectGraph } from '../../../select/project-graph';
-import { memoise } from '../../memoise';
+import { memoise } from '../../../model/memoise';
 import { isSnapshot, isSource, isSpec, isStylesheet } from '../extensions';
+import { isProse, isToolConfig } from '../file-roles';
 import type { Cause } from './explain';
-import { isProse, isToolConfig, type Manifests } from './manifests';
-import type { Reach, Subject } from './subject';
+import type { Manifests } from './manifests';
+import type { Reach, Subject } from '../dependencies/subject';
 
 /** The reaches that also say which kinds of file count. */
 type Files = Extract<Reach, 'styles' | 'data' | 'unimported' | 'anything' | 'workspace'>;

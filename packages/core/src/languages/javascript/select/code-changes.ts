@@ -1,11 +1,11 @@
 import type { Suite } from '../../../model/test-target';
 import type { LoadCall, ModuleFacts } from '../facts/model';
 import type { Changes } from './changes';
-import { describe } from './describe';
+import { describe } from '../dependencies/describe';
 import { type Cause, nameOf, stepAt } from './explain';
-import type { Vertex } from './graph';
-import { type Description, keyOf } from './subject';
-import type { View } from './view';
+import type { Vertex } from '../dependencies/graph';
+import { signatureOf } from '../dependencies/subject';
+import type { View } from '../dependencies/view';
 
 /** Changes if the edit of a file can alter what names in other files stand for, or what is known of them. */
 export function interfaceOf(facts: ModuleFacts): string {
@@ -92,8 +92,4 @@ export function codeCause(
     message: `uses ${nameOf(subject)} in ${file}`,
     step,
   };
-}
-
-function signatureOf({ print, links }: Description): string {
-  return print + links.map(({ to, loose }) => (loose ? '' : keyOf(to))).join('');
 }

@@ -1,7 +1,7 @@
 import type { Comparison } from '../../../model/snapshot';
 import type { Cause } from './explain';
 import type { Versions } from './global-types';
-import type { Vertex } from './graph';
+import type { Vertex } from '../dependencies/graph';
 
 const TYPESCRIPT = /\.[cm]?tsx?$/;
 const DECLARATIONS = /\.d(\.\w+)?\.[cm]?ts$/;

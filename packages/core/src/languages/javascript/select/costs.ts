@@ -1,7 +1,7 @@
 import type { PrecisionCost, SelectRequest } from '../../../model/language';
 import { ProjectGraph } from '../../../select/project-graph';
-import { describe } from './describe';
-import { type Edge, Graph, type Vertex, walkBack } from './graph';
+import { describe } from '../dependencies/describe';
+import { type Edge, Graph, type Vertex, walkBack } from '../dependencies/graph';
 import { openGroups } from './groups';
 
 /** Bounds the walks, each of which is over the whole graph. */
@@ -19,9 +19,9 @@ const CONSEQUENCES: Readonly<Record<string, string>> = {
 export async function costs(request: SelectRequest): Promise<PrecisionCost[]> {
   const { groups } = await openGroups(request, new ProjectGraph(request.workspace.projects));
   const found = new Map<string, PrecisionCost>();
-  for (const { indexes, head } of groups) {
-    const suites = indexes.map((index) => request.suites[index]!.suite);
-    const graph = new Graph((subject) => describe(head, suites, subject));
+  for (const group of groups) {
+    const suites = group.suites.map(({ suite }) => suite);
+    const graph = new Graph((subject) => describe(group.head, suites, subject));
     const roots = suites.flatMap(({ tests }, index) =>
       tests.map((file) => graph.explore({ kind: 'test', file, name: `${index}` })),
     );

@@ -1,18 +1,18 @@
 import type { Reason } from '../../../model/selection';
 import type { Suite } from '../../../model/test-target';
 import type { Project } from '../../../model/workspace';
-import { memoise, once } from '../../memoise';
+import { memoise, once } from '../../../model/memoise';
 import type { Sign } from '../facts/model';
 import { holdsLocalAddress } from '../io-modules';
 import { firstOf } from '../resolve/tree';
 import type { Changes } from './changes';
 import { type Cause, explain } from './explain';
-import type { Graph, Vertex } from './graph';
+import type { Graph, Vertex } from '../dependencies/graph';
 import { layoutChanges } from './layout';
-import { type Exemptions, MockedLibraries, NO_EXEMPTIONS } from './mocked-libraries';
-import { type Route, searchFor } from './search';
-import type { Reach } from './subject';
-import type { View } from './view';
+import { type Exemptions, MockedLibraries, NO_EXEMPTIONS } from '../dependencies/mocked-libraries';
+import { type Route, searchFor } from '../dependencies/search';
+import type { Reach } from '../dependencies/subject';
+import type { View } from '../dependencies/view';
 
 /** A test that gets to `through` runs for the changes within `reach`. With `signs`, it has to get to one of them too. */
 interface Rule {

@@ -1,6 +1,6 @@
 import { printRoute } from '../exports/route';
 import type { ModuleFacts, Target, Unit } from '../facts/model';
-import { loadsEagerly, type View } from './view';
+import { loadsEagerly, type View } from '../dependencies/view';
 
 /** How far an edit goes: to comments, layout and erased types, to the bodies of functions, or beyond those. */
 export type Extent = 'none' | 'bodies' | 'outline';

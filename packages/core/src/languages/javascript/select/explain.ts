@@ -1,7 +1,7 @@
 import type { Reason, ReasonKind, Step } from '../../../model/selection';
-import type { Edge, Vertex } from './graph';
-import type { Route } from './search';
-import { type Subject, symbolOf } from './subject';
+import type { Edge, Vertex } from '../dependencies/graph';
+import type { Route } from '../dependencies/search';
+import { type Subject, symbolOf } from '../dependencies/subject';
 
 /** Why a vertex counts as changed. */
 export interface Cause {

@@ -4,6 +4,7 @@ import type { Reason } from '../../../model/selection';
 import type { Suite } from '../../../model/test-target';
 import type { Project } from '../../../model/workspace';
 import { keysOf } from '../../../select/json-changes';
+import { modulesOf } from '../dependencies/suite-groups';
 import type { ModuleFacts } from '../facts/model';
 import type { Changes } from './changes';
 import type { Cause } from './explain';
@@ -44,24 +45,21 @@ export function globalTypesCause(edited: readonly Versions[], changes: Changes):
 }
 
 /** A runner that checks a whole project starts the checker only if one of its type tests runs. */
-export function selectProjectCheck(
+export function projectChecker(
   project: Project,
   suite: Suite,
-  selected: Map<string, Reason>,
+  observers: ReadonlyMap<string, Reason>,
   edited: readonly Versions[],
   changes: Changes,
-): void {
-  const { typeChecks, typeTests } = suite.modules!;
+): [test: string, reason: Reason][] {
+  const { typeChecks, typeTests } = modulesOf(suite);
   const [first] = typeTests;
-  if (typeChecks !== 'project' || !first || typeTests.some((test) => selected.has(test))) return;
+  if (typeChecks !== 'project' || !first || typeTests.some((test) => observers.has(test))) return [];
   const retyped = new Set(edited.filter((file) => isRetyped(file, changes)).map(({ path }) => path));
   const path =
     changes.finder('types', (each) => retyped.has(each) || each.endsWith('.json'))(project) ??
     changes.packages.origin;
-  if (path)
-    selected.set(first, {
-      kind: 'types',
-      message: `starts the type check of ${project.name}`,
-      chain: [changes.stepOf(path)],
-    });
+  if (!path) return [];
+  const message = `starts the type check of ${project.name}`;
+  return [[first, { kind: 'types', message, chain: [changes.stepOf(path)] }]];
 }

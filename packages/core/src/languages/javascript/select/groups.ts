@@ -1,23 +1,30 @@
 import type { SelectRequest } from '../../../model/language';
-import type { Snapshot } from '../../../model/snapshot';
 import type { ProjectGraph } from '../../../select/project-graph';
-import { Program } from '../exports/program';
+import { type Closure, loadClosure, type LoadedFacts } from '../dependencies/closure';
+import { ImportIndex } from '../dependencies/import-index';
+import { PathIndex } from '../dependencies/path-index';
+import { openRevision, workingFoldersOf } from '../dependencies/revision';
+import { groupSuites, rootsOf } from '../dependencies/suite-groups';
+import type { View } from '../dependencies/view';
 import { Libraries } from '../libraries/libraries';
-import { createResolvers, diskOf } from '../resolve/resolver';
-import { type Closure, loadClosure, LoadedFacts } from './closure';
-import { ImportIndex } from './import-index';
-import { NamedFiles } from './named-files';
-import { PathIndex } from './path-index';
-import type { GraphSettings, View } from './view';
+import { diskOf } from '../resolve/resolver';
 
-/** Among a runner's packages, those that tests import for assertions and mocks. */
-const TEST_LIBRARY = /jest|vitest/;
+/** A suite of the request, with its place there. */
+export type NumberedSuite = SelectRequest['suites'][number] & { readonly index: number };
+
+/** Suites that share one graph, in both revisions. */
+export interface Group {
+  readonly suites: readonly NumberedSuite[];
+  readonly base: View;
+  readonly head: View;
+  /** The files that the suites lead to in the head. */
+  readonly closure: Closure;
+}
 
 export interface Groups {
   readonly base: LoadedFacts;
   readonly head: LoadedFacts;
-  /** Each has the indexes of suites that share one graph, and the files that they lead to in the head. */
-  readonly groups: readonly { indexes: number[]; base: View; head: View; closure: Closure }[];
+  readonly groups: readonly Group[];
 }
 
 /** Also adds to `projects` the edges that the imports show. */
@@ -25,88 +32,40 @@ export async function openGroups(
   { comparison, workspace, suites }: SelectRequest,
   projects: ProjectGraph,
 ): Promise<Groups> {
-  const changed = new PathIndex(() => comparison.changes.map(({ path }) => path));
-  const workingFolders = [...new Set(suites.map(({ suite }) => suite.cwd))];
-  const workingTree = comparison.head.commit === undefined ? comparison.head : undefined;
-  const runnerPackages = new Set(
-    suites.flatMap(({ suite }) => suite.packages).filter((name) => TEST_LIBRARY.test(name)),
-  );
-  const libraries = new Libraries(comparison.head, diskOf(comparison.head));
-  const open = async (snapshot: Snapshot) => {
-    const resolvers = await createResolvers(snapshot, workspace, workingTree);
-    const facts = new LoadedFacts(snapshot);
-    const files = new NamedFiles(
-      snapshot,
-      changed,
-      (file) => projects.projectOf(file)?.root ?? '.',
-      workingFolders,
-      workingTree,
-    );
-    const view = (settings: GraphSettings): View => {
-      const program = new Program(facts.factsOf, resolvers(settings.resolution));
-      return { program, files, libraries, settings, options: workspace.options, runnerPackages };
-    };
-    return { facts, view };
+  const surroundings = {
+    workspace,
+    suites: suites.map(({ suite }) => suite),
+    watched: new PathIndex(() => comparison.changes.map(({ path }) => path)),
+    workingTree: comparison.head.commit === undefined ? comparison.head : undefined,
+    libraries: new Libraries(comparison.head, diskOf(comparison.head)),
   };
-  const [head, base] = await Promise.all([open(comparison.head), open(comparison.base)]);
+  const [head, base] = await Promise.all([
+    openRevision(comparison.head, surroundings),
+    openRevision(comparison.base, surroundings),
+  ]);
 
-  const grouped = groupSuites(suites);
+  const grouped = groupSuites(suites.map((each, index) => ({ ...each, index })));
   const index = new ImportIndex(comparison.head, diskOf(comparison.head), [
     grouped.map(({ settings }) => settings),
-    workingFolders,
+    workingFoldersOf(surroundings.suites),
     workspace.projects.map(({ root, targets }) => [
       root,
       Object.values(targets).map(({ options }) => options),
     ]),
-    workingTree === undefined,
+    surroundings.workingTree === undefined,
   ]);
-  const groups: Groups['groups'][number][] = [];
-  for (const { settings, indexes } of grouped) {
-    const view = head.view(settings);
-    const roots = indexes.flatMap((each) => {
-      const { tests, setupFiles, toolModules } = suites[each]!.suite;
-      return [...tests, ...setupFiles, ...toolModules];
-    });
+  const groups: Group[] = [];
+  for (const { settings, members } of grouped) {
+    const view = head.viewUnder(settings);
+    const roots = members.flatMap(({ suite }) => rootsOf(suite));
     const closure = await loadClosure(view, head.facts, roots, index.reader(groups.length));
     for (const [file, { imported }] of closure) for (const other of imported) projects.connect(file, other);
-    groups.push({ indexes, head: view, base: base.view(settings), closure });
+    groups.push({ suites: members, head: view, base: base.viewUnder(settings), closure });
   }
   index.update(
     groups.map(({ closure }) => closure),
-    (file) => groups[0]!.head.program.module(file) !== undefined,
+    (file) => groups[0]?.head.program.module(file) !== undefined,
   );
-  libraries.save();
+  surroundings.libraries.save();
   return { groups, head: head.facts, base: base.facts };
-}
-
-function groupSuites(suites: SelectRequest['suites']): { settings: GraphSettings; indexes: number[] }[] {
-  const groups = new Map<string, { settings: GraphSettings; indexes: number[] }>();
-  suites.forEach(({ suite }, index) => {
-    const {
-      resolution,
-      nativeModules,
-      decoratorMetadata,
-      keepsUnusedImports,
-      moduleCalls,
-      mockRoots,
-      injected,
-    } = suite.modules!;
-    const shared = {
-      resolution,
-      nativeModules,
-      decoratorMetadata,
-      keepsUnusedImports,
-      moduleCalls,
-      ...(injected && { injected }),
-    };
-    const key = JSON.stringify(shared);
-    const known = groups.get(key);
-    // A mock under another suite's root only adds a dependency.
-    const settings = {
-      ...shared,
-      mockRoots: [...new Set([...(known?.settings.mockRoots ?? []), ...mockRoots])],
-    };
-    groups.set(key, { settings, indexes: [...(known?.indexes ?? []), index] });
-  });
-  return [...groups.values()];
 }

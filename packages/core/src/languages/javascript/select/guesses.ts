@@ -1,6 +1,6 @@
 import { isSource } from '../extensions';
 import type { PathMention } from '../facts/model';
-import { isProse, isToolConfig } from './manifests';
+import { isProse, isToolConfig } from '../file-roles';
 
 /**
  * Whether a path says so little that any file of that name fits it, as `join(folder, 'README.md')` or a bare

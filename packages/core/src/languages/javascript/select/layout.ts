@@ -1,10 +1,10 @@
-import { memoise } from '../../memoise';
+import { memoise } from '../../../model/memoise';
 import type { Unit } from '../facts/model';
 import type { Changes } from './changes';
 import { type Cause, nameOf, stepAt } from './explain';
-import type { Graph, Vertex } from './graph';
-import type { Subject } from './subject';
-import type { View } from './view';
+import type { Graph, Vertex } from '../dependencies/graph';
+import type { Subject } from '../dependencies/subject';
+import { unitOf, type View } from '../dependencies/view';
 
 /** The declarations that look different, whether or not they mean the same. */
 export interface LayoutChanges {
@@ -42,11 +42,6 @@ export function layoutChanges(graph: Graph, base: View, head: View, changes: Cha
     }
   }
   return { moved, reworded };
-}
-
-function unitOf({ program }: View, { file, name = '', member }: Subject): Unit | undefined {
-  const unit = program.module(file)?.units.get(name);
-  return member === undefined ? unit : unit?.members?.find((each) => each.name === member);
 }
 
 function textOf({ line, endLine }: Unit, lines: readonly string[]): string {

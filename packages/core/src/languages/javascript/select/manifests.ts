@@ -1,27 +1,13 @@
 import { posix } from 'node:path';
 import { changedKeys, keysOf } from '../../../select/json-changes';
 import type { Comparison } from '../../../model/snapshot';
+import { COMPILER_CONFIG } from '../file-roles';
 
-/** Files that a transformer finds by walking up from the file that it compiles. */
-export const COMPILER_CONFIG =
-  /^([tj]sconfig.*\.json|\.swcrc|\.babelrc(\.\w+)?|babel\.config\.\w+|\.browserslistrc|(svelte|postcss)\.config\.\w+)$/;
 /** No compiler or plugin looks for these by itself. */
 const OTHER_TSCONFIG = /^[tj]sconfig\.(?!(base|app|lib|spec|test|build|node|jest|vitest)\.).+\.json$/;
 const COMPILER_FIELDS = ['type', 'babel', 'browserslist', 'browser'];
 const RUNNER_FIELDS = [...COMPILER_FIELDS, 'jest'];
 const DEPENDENCY_FIELDS = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];
-/** Tools read these, and tests do so only through a path that names them. */
-const TOOL_CONFIG =
-  /^((package|project|nx|ng-package)\.json|[tj]sconfig.*\.json|\.(eslint|prettier|git|npm|editor)[\w.]*|(eslint|prettier|jest|vite|vitest)(\.[\w-]+)*\.config\.\w+)$/;
-const PROSE = /(\.(mdx?|png|jpe?g|gif|svg)|(^|\/)(LICEN[CS]E|CODEOWNERS)[^/]*)$/;
-
-export function isToolConfig(path: string): boolean {
-  return TOOL_CONFIG.test(posix.basename(path));
-}
-
-export function isProse(path: string): boolean {
-  return PROSE.test(path);
-}
 
 /** The path aliases that a tsconfig has gained, if that is all that changed in it. */
 export function addedAliases(comparison: Comparison, path: string): string[] | undefined {

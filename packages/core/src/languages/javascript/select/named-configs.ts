@@ -2,9 +2,9 @@ import { posix } from 'node:path';
 import { parse } from 'jsonc-parser';
 import type { SelectRequest } from '../../../model/language';
 import type { Snapshot } from '../../../model/snapshot';
-import { once } from '../../memoise';
+import { once } from '../../../model/memoise';
 import { objectOf, stringsOf } from '../resolve/tree';
-import { COMPILER_CONFIG } from './manifests';
+import { COMPILER_CONFIG } from '../file-roles';
 
 /** A glob, or a name that is put together, may stand for any tsconfig. */
 const BUILT_NAME = /[tj]sconfig\.?(\*|\$\{|['"`]\s*\+)/;

@@ -1,11 +1,11 @@
 import type { Cause } from './explain';
-import { type Graph, type Vertex, walkBack } from './graph';
-import { LoadOrder, type Reading, type Trace } from './load-order';
-import { type Mocking, type Mocks, NO_MOCKS } from './mocks';
-import type { Route } from './search';
-import type { View } from './view';
+import { type Graph, type Vertex, walkBack } from '../dependencies/graph';
+import { LoadOrder, type Trace } from '../dependencies/load-order';
+import { type MockReading, possibilities } from '../dependencies/mock-readings';
+import { type Mocking, type Mocks, NO_MOCKS } from '../dependencies/mocks';
+import type { Route } from '../dependencies/search';
+import type { View } from '../dependencies/view';
 
-type MockReading = Omit<Reading, 'elides'>;
 /** The vertices that lead to some files, each with its first edge on the way. */
 type Leads = ReturnType<typeof walkBack>;
 
@@ -111,19 +111,6 @@ export class OrderChanges {
       this.head.trace(roots, { elides, ...mocking }),
     ]);
   }
-}
-
-/** Up to this many mocks are tried in every combination. */
-const MAX_COMBINED = 2;
-
-/** A mock may or may not load the real module. This tries none, all, and those that are sure not to. */
-function possibilities({ mocked, replaced }: Mocking): MockReading[] {
-  if (mocked.size === 0) return [NO_MOCKS];
-  const singles = mocked.size <= MAX_COMBINED ? [...mocked].map((module) => [module]) : [];
-  const choices = [[], [...mocked], [...replaced], ...singles];
-  const distinct = new Map(choices.map((modules) => [modules.sort().join('\0'), modules]));
-  const copied = new Set([...mocked].filter((module) => !replaced.has(module)));
-  return [...distinct.values()].map((modules) => ({ mocked, copied, replaced: new Set(modules) }));
 }
 
 function differenceOf(before: Trace, after: Trace): string | undefined {

@@ -1,22 +1,25 @@
 import type { SelectRequest, SelectResult } from '../../../model/language';
 import type { UntrackedChanges } from '../../../model/packages';
-import type { Reason } from '../../../model/selection';
 import { ProjectGraph } from '../../../select/project-graph';
+import { writtenIn } from '../dependencies/search';
+import { modulesOf } from '../dependencies/suite-groups';
 import { isSource } from '../extensions';
 import type { ModuleFacts } from '../facts/model';
 import { mayResolveDifferently } from '../resolve/resolver';
 import { Changes } from './changes';
-import { leadingTo, loadClosure } from './closure';
+import { leadingTo, loadClosure } from '../dependencies/closure';
 import { interfaceOf } from './code-changes';
 import { changedEnumMembers, withConstEnums } from './const-enums';
-import { globalTypesCause, selectProjectCheck } from './global-types';
+import { explore } from './explore';
+import { globalTypesCause, projectChecker } from './global-types';
 import { openGroups } from './groups';
 import { Manifests } from './manifests';
 import { configNames } from './named-configs';
-import { selectGroups } from './select-group';
-import { selectByInputs } from './suite-inputs';
+import { findObservers } from './observers';
 import { withResolvedTools } from './tools';
+import { loadingsOf } from './witnesses';
 
+/** Compares two revisions, and finds the tests that can observe the difference and those that load a changed file. */
 export async function select(
   given: SelectRequest,
   { packages, outputs }: UntrackedChanges,
@@ -30,7 +33,7 @@ export async function select(
   const referenced = new Set(groups.flatMap(({ closure }) => [...closure.keys()]));
 
   const checked = suites
-    .filter(({ suite }) => suite.modules!.typeChecks !== 'none')
+    .filter(({ suite }) => modulesOf(suite).typeChecks !== 'none')
     .map(({ project }) => project);
   const checksTypes = checked.length > 0;
   const unread = paths.filter((path) => isSource(path) && !checksTypes && !referenced.has(path));
@@ -59,9 +62,6 @@ export async function select(
     paths.every((path) => isSource(path) && referenced.has(path));
   const isEdited = (path: string): boolean => changedSet.has(path);
   const mayDiffer = (file: string): boolean => structural || isEdited(file);
-  const suspects = groups.map(({ closure }) =>
-    plain ? leadingTo(closure, isEdited) : new Set(closure.keys()),
-  );
   for (const group of groups) {
     const roots = [...group.closure.keys()].filter(mayDiffer);
     for (const file of (await loadClosure(group.base, base, roots)).keys()) referenced.add(file);
@@ -82,27 +82,29 @@ export async function select(
     return (projects.projectOf(path)?.root ?? '.') === '.' || checked.some(projects.spread([path]));
   });
   const globalTypes = checksTypes ? globalTypesCause(visible, changes) : undefined;
-  const selected: Map<string, Reason>[] = suites.map(({ project, suite }) =>
-    selectByInputs(project, suite, changes),
-  );
-  const changedSymbols = selectGroups(
-    groups.map(({ indexes, ...views }, position) => ({
-      ...views,
-      suspects: suspects[position]!,
-      suites: indexes.map((index) => suites[index]!),
-      selected: indexes.map((index) => selected[index]!),
-    })),
-    { changes, mayDiffer, globalTypes, enumMembers },
-  );
-  suites.forEach(({ project, suite }, index) =>
-    selectProjectCheck(project, suite, selected[index]!, versions, changes),
-  );
+  const summary = { changes, mayDiffer, globalTypes, enumMembers };
+  const explored = groups.map((group) => {
+    const suspects = plain ? leadingTo(group.closure, isEdited) : new Set(group.closure.keys());
+    return explore(group, suspects, summary);
+  });
+  groups[0]?.head.libraries.save();
+
+  const isWritten = writtenIn(explored.map(({ graph }) => graph));
+  const findings = explored.map((group) => findObservers(group, summary, isWritten));
+  const observers = findings
+    .flatMap((found) => found.suites)
+    .sort((a, b) => a.index - b.index)
+    .map(
+      ({ project, suite, observers }) =>
+        new Map([...observers, ...projectChecker(project, suite, observers, versions, changes)]),
+    );
+  const changedSymbols = findings.flatMap((found) => found.changedSymbols);
   const warnings = versions.flatMap(({ path, facts: [, after] }) =>
     after && 'unparsed' in after
       ? [`${path} could not be analysed (${after.unparsed}), so every test that loads it runs.`]
       : [],
   );
-  return { selected, changedSymbols, warnings };
+  return { observers, loadings: loadingsOf(explored, summary, isWritten), changedSymbols, warnings };
 }
 
 function isParsed(facts: object | undefined): facts is ModuleFacts {

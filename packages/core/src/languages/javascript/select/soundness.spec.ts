@@ -1,7 +1,7 @@
 // For a longer search, set SEEDS to a range such as 100-600, and REAL_SEEDS to one for the real Jest and Vitest.
 import { generateProgram } from '@nx-impact/testing/programs/generate';
 import { executeReally } from '@nx-impact/testing/programs/real-runners';
-import { describeMiss, searchProgram } from '@nx-impact/testing/programs/search';
+import { describeMiss, executeEach, footprintsOf, searchProgram } from '@nx-impact/testing/programs/search';
 import { generateWiring } from '@nx-impact/testing/programs/wiring';
 
 const DAY = 86_400_000;
@@ -39,8 +39,37 @@ test.each(GENERATORS)(
   DAY,
 );
 
+test.each(GENERATORS)(
+  'equal footprints give equal results, for any edit %s',
+  async (_, generate) => {
+    const misses: string[] = [];
+    const pairs = { equal: 0, observed: 0 };
+    for (const seed of seedsIn(process.env.SEEDS ?? '1-2')) {
+      const before = generate(seed);
+      const edits = Array.from({ length: before.sites }, (_, site) => generate(seed, site));
+      const [results, ...resultsOfEdits] = await executeEach([before, ...edits]);
+      const footprints = await footprintsOf(before);
+      for (const [edit, after] of edits.entries()) {
+        const edited = await footprintsOf(after);
+        before.tests.forEach((test, index) => {
+          const isEqual = footprints[index] === edited[index];
+          const isObserved = results[index] !== resultsOfEdits[edit][index];
+          pairs.equal += Number(isEqual);
+          pairs.observed += Number(isObserved);
+          if (isEqual && isObserved) misses.push(`Seed ${seed}: ${describeMiss({ before, after, test })}`);
+        });
+      }
+    }
+    expect(misses.slice(0, 1)).toEqual([]);
+    // Neither footprints that always differ nor edits that nothing observes would prove anything.
+    expect(pairs.observed).toBeGreaterThan(0);
+    expect(pairs.equal).toBeGreaterThan(pairs.observed / 2);
+  },
+  DAY,
+);
+
 test(
-  'the same holds when the real Jest and Vitest run the tests',
+  'no test is missed when the real Jest and Vitest run the tests',
   () => {
     const { REAL_SEEDS } = process.env;
     // By default, a few edits of one program for each runner.

@@ -2,9 +2,9 @@ import { posix } from 'node:path';
 import type { Suite } from '../../../model/test-target';
 import type { Project } from '../../../model/workspace';
 import { isSnapshot, isSource, isSpec } from '../extensions';
+import { isProse } from '../file-roles';
 import type { Changes } from './changes';
 import type { Cause } from './explain';
-import { isProse } from './manifests';
 
 const SNAPSHOT_HEADER = /^\W*(Jest|Vitest) Snapshot v\d/;
 

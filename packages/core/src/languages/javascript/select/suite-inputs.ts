@@ -1,18 +1,15 @@
 import { posix } from 'node:path';
 import type { Reason } from '../../../model/selection';
-import type { Snapshot } from '../../../model/snapshot';
 import type { Project } from '../../../model/workspace';
+import { isSnapshotOf } from '../dependencies/snapshots';
+import { COMPILER_HELPERS, type ResolvedSuite } from '../dependencies/tools';
 import { isSnapshot } from '../extensions';
 import type { Changes } from './changes';
 import type { Cause } from './explain';
 import { doubtCause, straySnapshot } from './suite-doubts';
-import type { ResolvedSuite } from './tools';
-
-/** Compilers import these into the code that they write. */
-const COMPILER_HELPERS = ['tslib', '@swc/helpers', '@babel/runtime'];
 
 /** The tests that a change selects without going through their code: by their runner, or their snapshots. */
-export function selectByInputs(
+export function observersOfInputs(
   project: Project,
   suite: ResolvedSuite,
   changes: Changes,
@@ -51,19 +48,4 @@ function runnerCause(project: Project, suite: ResolvedSuite, changes: Changes): 
   }
   const source = suite.toolSources?.map((subject) => changes.causeOf(subject)).find(Boolean);
   return source && { ...source, message: `has a runner that ${source.message}` };
-}
-
-/** A custom resolver may put a snapshot anywhere, so away from its test its name decides. One with no owner is any neighbour's. */
-function isSnapshotOf(
-  snapshot: string,
-  test: string,
-  tests: ReadonlySet<string>,
-  { files }: Snapshot,
-): boolean {
-  const name = posix.basename(snapshot, '.snap');
-  const folder = posix.dirname(snapshot.replace(/__\w*snapshots__\/.*/, 'file'));
-  const neighbour = posix.join(folder, name);
-  if (/\.(spec|test)\./.test(name) && files.has(neighbour)) return neighbour === test;
-  if (tests.has(name)) return name === posix.basename(test);
-  return posix.dirname(test) === folder && !/\.(spec|test)\./.test(name);
 }

@@ -2,31 +2,35 @@ import type { Reason } from '../../../model/selection';
 import type { Suite } from '../../../model/test-target';
 
 /**
- * Under a runner that checks each file as it compiles it, adds tests until every file whose check may have changed
- * is compiled by one. `dirty` says why a file's check may have, and `loadersOf` which tests may load a file.
+ * Under a runner that checks each file as it compiles it: the further tests that it takes to compile every file whose
+ * check may have changed. `dirty` says why a file's check may have, and `loadersOf` which tests may load a file.
  */
-export function coverChecks(
+export function typeCheckers(
   suite: Suite,
-  selected: Map<string, Reason>,
+  observers: ReadonlyMap<string, Reason>,
   dirty: ReadonlyMap<string, Reason>,
   surelyLoadedBy: (test: string) => Iterable<string>,
   loadersOf: (file: string) => readonly string[],
-): void {
+): Map<string, Reason> {
+  const checkers = new Map<string, Reason>();
+  const enlist = (test: string, file: string, reason: Reason): void => {
+    if (!observers.has(test) && !checkers.has(test)) checkers.set(test, compiling(test, file, reason));
+  };
   const uncovered = new Map(dirty);
-  const inOrder = [...selected.keys(), ...suite.tests.filter((test) => !selected.has(test))];
-  for (const test of inOrder) {
-    if (uncovered.size === 0) return;
+  const observersFirst = [...observers.keys(), ...suite.tests.filter((test) => !observers.has(test))];
+  for (const test of observersFirst) {
+    if (uncovered.size === 0) break;
     for (const file of surelyLoadedBy(test)) {
       const reason = uncovered.get(file);
-      if (reason && !selected.has(test)) selected.set(test, compiling(test, file, reason));
+      if (reason) enlist(test, file, reason);
       uncovered.delete(file);
     }
   }
   // No test is sure to load these, so each that may has to run.
   for (const [file, reason] of uncovered) {
-    for (const test of loadersOf(file))
-      if (!selected.has(test)) selected.set(test, compiling(test, file, reason));
+    for (const test of loadersOf(file)) enlist(test, file, reason);
   }
+  return checkers;
 }
 
 function compiling(test: string, file: string, reason: Reason): Reason {

@@ -1,9 +1,9 @@
 import { moduleName } from '../exports/route';
 import type { Changes } from './changes';
 import { extentOfEdit } from './edit-extent';
-import type { Graph } from './graph';
+import type { Graph } from '../dependencies/graph';
 import type { OrderChanges } from './order-changes';
-import { loadsEagerly, type View } from './view';
+import { loadsEagerly, type View } from '../dependencies/view';
 
 /** A file that some test has to load, because nothing else shows that the runner accepts it. */
 export interface WantedLoad {

@@ -1,13 +1,15 @@
+import type { Loader, Loading } from '../../../model/loading';
 import type { Suite } from '../../../model/test-target';
-import type { Loader, Loading } from '../../../select/witnesses';
-import type { Graph, Vertex } from './graph';
-import { FIRMNESS, type Firmness, Loaders } from './loaders';
-import { type Mocks, replacedBy } from './mocks';
-import type { View } from './view';
-import { importsOf, type WantedLoad } from './wanted-loads';
+import type { Graph, Vertex } from '../dependencies/graph';
+import { FIRMNESS, type Firmness, Loaders } from '../dependencies/loaders';
+import { type Mocks, replacedBy } from '../dependencies/mocks';
+import { searchFor } from '../dependencies/search';
+import type { View } from '../dependencies/view';
+import type { ChangeSummary, ExploredGroup } from './explore';
+import { importsOf, type WantedLoad, wantedLoads } from './wanted-loads';
 
 /** The suites that share a graph, as far as the choice of witnesses needs them. */
-export interface WitnessGroup {
+interface WitnessGroup {
   readonly head: View;
   readonly graph: Graph;
   readonly mocks: Mocks;
@@ -30,7 +32,12 @@ interface Offer {
 }
 
 /** For each file that has to be loaded and each way of loading it, the tests among which a witness is chosen. */
-export function loadingsOf(groups: readonly WitnessGroup[]): Loading[] {
+export function loadingsOf(
+  explored: readonly ExploredGroup[],
+  summary: ChangeSummary,
+  isWritten: (name: string) => boolean,
+): Loading[] {
+  const groups = explored.map((group) => asWitnessGroup(group, summary, isWritten));
   const offers = new Map<string, Offer[]>();
   for (const group of groups.filter(({ wanted }) => wanted.length > 0)) {
     const loaders = new Loaders(group.head, group.graph);
@@ -49,6 +56,30 @@ export function loadingsOf(groups: readonly WitnessGroup[]): Loading[] {
       ...offer.lazy(),
     ]);
   });
+}
+
+function asWitnessGroup(
+  group: ExploredGroup,
+  { changes, mayDiffer }: ChangeSummary,
+  isWritten: (name: string) => boolean,
+): WitnessGroup {
+  const { head, graph, mocks } = group;
+  const suites = group.suites.map(({ project, target, suite, roots, index }) => ({
+    suite,
+    projectRoot: project.root,
+    tests: roots
+      .filter(({ subject }) => subject.kind === 'test')
+      .map((root) => ({ root, loader: { test: root.subject.file, target, suite: index } })),
+  }));
+  const reaching = (vertex: Vertex): ((root: Vertex) => boolean) => {
+    const search = searchFor([vertex], isWritten);
+    return (root) => search(root) !== undefined;
+  };
+  // An edited test runs anyway, and loads all that it newly imports.
+  const tests = new Set(suites.flatMap(({ suite }) => suite.tests));
+  const isEditedTest = (file: string): boolean => tests.has(file) && changes.byPath.has(file);
+  const wanted = wantedLoads(group, changes, (file) => mayDiffer(file) && !isEditedTest(file));
+  return { head, graph, mocks, suites, reaching, wanted };
 }
 
 function offersOf(group: WitnessGroup, loaders: Loaders, wanted: WantedLoad): [key: string, offer: Offer][] {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { memoise } from '../../memoise';
+import { memoise } from '../../../model/memoise';
 import type { PythonImport } from '../imports';
 import type { ModulePath, SourceRoots } from '../source-roots';
 import type { Behaviour, Unit } from './behaviour';

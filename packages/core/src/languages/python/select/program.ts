@@ -4,9 +4,9 @@ import type { Snapshot } from '../../../model/snapshot';
 import type { Workspace } from '../../../model/workspace';
 import { loadSources } from '../../tree-sitter/load';
 import { findManifests } from '../../tree-sitter/select/manifests';
-import { memoise } from '../../memoise';
+import { memoise } from '../../../model/memoise';
 import { fieldsOf, keyOf, type Part, type Program } from '../../tree-sitter/select/program';
-import { selectTests } from '../../tree-sitter/select/select';
+import { compareWalks } from '../../tree-sitter/select/select';
 import { findSourceRoots } from '../source-roots';
 import type { Behaviour } from './behaviour';
 import { interpreterOf } from './interpreter';
@@ -22,7 +22,7 @@ const MANIFEST =
   /(^|\/)(pyproject\.toml|setup\.(py|cfg)|(uv|poetry|pdm|pixi|Pipfile)\.lock|pylock[^/]*\.toml|Pipfile|uv\.toml|\.python-version|environment\.ya?ml|conda-lock\.yml|requirements\/[^/]+|[^/]*(requirements|constraints)[^/]*\.(txt|in))$/;
 
 export const select = (request: SelectRequest): Promise<SelectResult> =>
-  selectTests(request, '.py', (snapshot) => openProgram(snapshot, request.workspace));
+  compareWalks(request, '.py', (snapshot) => openProgram(snapshot, request.workspace));
 
 async function openProgram(snapshot: Snapshot, workspace: Workspace): Promise<Program> {
   const { files } = await loadSources<Behaviour>(snapshot, ['.py']);

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Snapshot } from '../../../model/snapshot';
-import { memoise } from '../../memoise';
+import { memoise } from '../../../model/memoise';
 import { words } from '../../tree-sitter/import-rules';
 import { blobsOf, foldersAbove } from '../../tree-sitter/select/manifests';
 import { type Key, keyOf, type Part, REFLECTION } from '../../tree-sitter/select/program';

@@ -1,5 +1,5 @@
 import type { Comparison } from '../../../model/snapshot';
-import { memoise } from '../../memoise';
+import { memoise } from '../../../model/memoise';
 import type { Key, Program } from './program';
 import type { Walk } from './walk';
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { SelectRequest } from '../../../model/language';
 import { type Project, projectFinder } from '../../../model/workspace';
-import { memoise } from '../../memoise';
+import { memoise } from '../../../model/memoise';
 import { patternExpression, UNKNOWN_PATH } from './path-patterns';
 import { type Key, piecesOf, type Program, type Reach, reaches } from './program';
 import { onlyInstalls, spellingFinder } from './readable-changes';

@@ -1,12 +1,12 @@
 import { extname } from 'node:path';
 import { loadFacts } from '../../../facts/load';
 import type { SelectRequest, SelectResult } from '../../../model/language';
+import type { Loading } from '../../../model/loading';
 import type { Reason, Step } from '../../../model/selection';
 import type { Comparison, Snapshot } from '../../../model/snapshot';
 import type { Suite } from '../../../model/test-target';
 import { projectFinder } from '../../../model/workspace';
-import { addWitnesses, type Loading } from '../../../select/witnesses';
-import { memoise } from '../../memoise';
+import { memoise } from '../../../model/memoise';
 import type { SourceFacts } from '../facts';
 import { findCompiledFiles } from './compiled-files';
 import { type Key, type Part, type Program } from './program';
@@ -20,14 +20,14 @@ const signatureOf = ({ fingerprint, uses, guarded, reach }: Part) =>
  * Walks the head revision from each test, and compares each part with the base's. A part's signature includes
  * where it leads, so a test that meets no difference depends on the same things in both revisions.
  */
-export async function selectTests(
+export async function compareWalks(
   request: SelectRequest,
   extension: string,
   open: (snapshot: Snapshot) => Promise<Program>,
 ): Promise<SelectResult> {
   const { comparison, suites } = request;
   if (comparison.changes.length === 0)
-    return { selected: suites.map(() => new Map()), changedSymbols: [], warnings: [] };
+    return { observers: suites.map(() => new Map()), loadings: [], changedSymbols: [], warnings: [] };
   const [base, head] = [await open(comparison.base), await open(comparison.head)];
   const kinds = new Map(comparison.changes.map(({ path, kind }) => [path, kind]));
   const isDeclared = (path: string) => kinds.get(path) === 'declared';
@@ -68,7 +68,7 @@ export async function selectTests(
 
   const projectOf = projectFinder(request.workspace.projects);
   const loadings: Loading[] = [];
-  const selected = suites.map(({ project, target, suite }) => {
+  const observers = suites.map(({ project, target, suite }, index) => {
     const reasons = new Map<string, Reason>();
     const way = head.wayOf?.(suite) ?? project.name;
     const clashes = newClashes(base, head, suite);
@@ -97,14 +97,13 @@ export async function selectTests(
         reasons.set(test, because(reached, key, 'loads', message, step));
       }
       for (const [file, certain] of compiledIn(reached, root)) {
-        const loader = { test, target, selected: reasons, isNear: projectOf(file) === projectOf(test) };
+        const loader = { test, target, suite: index, isNear: projectOf(file) === projectOf(test) };
         loadings.push({ file, way, why: 'whose code changed', certain, loader });
       }
     }
     return reasons;
   });
-  addWitnesses(loadings);
-  return { selected, ...(await describeChanges(comparison, [...kinds.keys()].filter(isSource))) };
+  return { observers, loadings, ...(await describeChanges(comparison, [...kinds.keys()].filter(isSource))) };
 }
 
 /** A clash that the base had too is harmless, because the base is green. */

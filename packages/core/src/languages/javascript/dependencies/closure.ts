@@ -50,9 +50,9 @@ export async function loadClosure(
   for (let round = 0; level.size > 0; round++) {
     await facts.load(round === MAX_ROUNDS ? view.files.snapshot.files.keys() : level);
     const next = new Set<string>();
-    for (const file of level) closure.set(file, known?.(file) ?? neighboursOf(view, file));
-    for (const file of level) {
-      const { imported, named } = closure.get(file)!;
+    const found = Array.from(level, (file) => [file, known?.(file) ?? neighboursOf(view, file)] as const);
+    for (const [file, neighbours] of found) closure.set(file, neighbours);
+    for (const [, { imported, named }] of found) {
       for (const other of imported.concat(named)) if (!closure.has(other)) next.add(other);
     }
     level = next;
@@ -67,7 +67,9 @@ export function leadingTo(closure: Closure, isChanged: (file: string) => boolean
   for (const [file, { imported, named, openEnded }] of closure) {
     if (openEnded || isChanged(file)) found.add(file);
     for (const other of imported.concat(named)) {
-      if (!dependents.get(other)?.push(file)) dependents.set(other, [file]);
+      const known = dependents.get(other) ?? [];
+      known.push(file);
+      dependents.set(other, known);
     }
   }
   for (const file of found) for (const dependent of dependents.get(file) ?? []) found.add(dependent);

@@ -1,19 +1,19 @@
 import { posix } from 'node:path';
 import type { Resolver } from '../../../model/resolution';
 import type { Snapshot } from '../../../model/snapshot';
-import { once } from '../../memoise';
+import { once } from '../../../model/memoise';
 import { EXTENSIONS, isSource, isSpec } from '../extensions';
 import type { PathMention, Request } from '../facts/model';
 import { ignoreTest } from '../resolve/ignored';
 import { openTree } from '../resolve/tree';
-import { isToolConfig } from './manifests';
+import { isToolConfig } from '../file-roles';
 import { PathIndex } from './path-index';
 import { SymbolicLinks } from './symbolic-links';
 
 /** What a path in the code stands for. */
 export interface Named {
-  /** The changed files whose bytes it may read. */
-  readonly changed: readonly string[];
+  /** The watched files whose bytes it may read. */
+  readonly read: readonly string[];
   /** The modules that it may run. */
   readonly modules: readonly string[];
   /** The configs that it names by a bare string, which run only if the test can run code that it does not import. */
@@ -47,7 +47,8 @@ export class NamedFiles {
 
   constructor(
     readonly snapshot: Snapshot,
-    private readonly changes: PathIndex,
+    /** The files whose bytes are of interest: all for a footprint, and the changed ones for a comparison. */
+    private readonly watched: PathIndex,
     private readonly projectRootOf: (file: string) => string,
     private readonly workingFolders: readonly string[],
     private readonly workingTree: Snapshot | undefined,
@@ -56,8 +57,8 @@ export class NamedFiles {
     this.links = new SymbolicLinks(snapshot, this.all);
   }
 
-  hasChanged(file: string): boolean {
-    return this.changes.covered('', file).includes(file);
+  isWatched(file: string): boolean {
+    return this.watched.covered('', file).includes(file);
   }
 
   /** `resolver` is that of the runner, for a glob that starts with an alias. */
@@ -74,7 +75,7 @@ export class NamedFiles {
     const found = globs.map((glob) => this.named('package.json', { ...mention, glob: `${FOLDER}/${glob}` }));
     const isOurs = globs.some((glob) => this.all.covered(...split('.', glob)).length > 0);
     return {
-      changed: found.flatMap(({ changed }) => changed),
+      read: found.flatMap(({ read }) => read),
       modules: found.flatMap(({ modules }) => modules),
       readsCode: found.some(({ readsCode }) => readsCode),
       // A glob that matches no file of the workspace may be of installed or generated ones.
@@ -91,7 +92,7 @@ export class NamedFiles {
     const others = [...(glob.startsWith('.') ? [own] : []), ...(kind === 'text' ? [] : this.workingFolders)];
     const folders = anchored ? [own] : new Set(['.', this.projectRootOf(file), ...others]);
     const named = {
-      changed: [] as string[],
+      read: [] as string[],
       modules: [] as string[],
       readsCode: false,
       configs: [] as string[],
@@ -103,11 +104,11 @@ export class NamedFiles {
     for (const [folder, rest] of [...folders].flatMap((start) => this.links.follow(split(start, relative)))) {
       if (folder.startsWith('..')) continue;
       const path = posix.join(folder, rest);
-      const changed = this.changes.covered(folder, rest);
+      const read = this.watched.covered(folder, rest);
       if (kind === 'text') {
         // A string that only looks like a path counts for code if it names one file exactly.
         const exact = spellingsOf(path);
-        named.changed.push(...changed.filter((each) => !isSource(each) || exact.includes(each)));
+        named.read.push(...read.filter((each) => !isSource(each) || exact.includes(each)));
         // Code that looks for a config names many that it never runs.
         const sources = exact.filter((each) => isSource(each) && this.snapshot.files.has(each));
         const isConfig = /\.config(\.|$)|(^|\/)\.\w+rc/.test(glob);
@@ -124,7 +125,7 @@ export class NamedFiles {
       const stem = kind === 'imports' ? rest.replace(/(?<=.)\.[cm]?jsx?$/, '') : rest;
       const sources = stem === rest ? [] : this.all.covered(folder, stem).filter(isSource);
       const existing = [...new Set([...this.all.covered(folder, rest), ...sources])];
-      named.changed = named.changed.concat(changed.filter((each) => kind === 'reads' || !isSource(each)));
+      named.read = named.read.concat(read.filter((each) => kind === 'reads' || !isSource(each)));
       named.modules = named.modules.concat(
         existing.filter((each) => isSource(each) && (kind === 'imports' || !isSpec(each))),
       );
@@ -146,11 +147,11 @@ export class NamedFiles {
   }
 
   /** A shell script, or a manifest such as `generators.json`, names further files, which whatever reads it may read or run. */
-  private followData(start: string, named: { changed: string[]; modules: string[] }): void {
+  private followData(start: string, named: { read: string[]; modules: string[] }): void {
     const manifests = new Set([start]);
     for (const manifest of manifests) {
       for (const path of this.pathsIn(manifest).flatMap(spellingsOf)) {
-        if (this.hasChanged(path)) named.changed.push(path);
+        if (this.isWatched(path)) named.read.push(path);
         if (!this.snapshot.files.has(path)) continue;
         if (isSource(path)) named.modules.push(path);
         else manifests.add(path);

@@ -101,6 +101,11 @@ export function keyOf({ kind, file, name = '', member = '' }: Subject): string {
   return `${kind}\0${name}\0${member}\0${file}`;
 }
 
+/** Differs whenever a subject has changed: its own print, and where its firm links lead. */
+export function signatureOf({ print, links }: Description): string {
+  return print + links.map(({ to, loose }) => (loose ? '' : keyOf(to))).join('');
+}
+
 export function unknown(reach: Reach, note: string, line?: number): Link {
   return { to: { kind: 'unknown', file: '', name: reach }, note, line };
 }

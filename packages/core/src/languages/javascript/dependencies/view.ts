@@ -1,9 +1,10 @@
 import type { Options } from '../../../model/options';
 import type { ModuleCallMeaning, ModuleSettings } from '../../../model/test-target';
 import type { Program } from '../exports/program';
-import type { Request } from '../facts/model';
+import type { Request, Unit } from '../facts/model';
 import type { Libraries } from '../libraries/libraries';
 import type { NamedFiles } from './named-files';
+import type { Subject } from './subject';
 
 /** What decides the graph of a suite. Suites that agree on it share one. */
 export type GraphSettings = Omit<ModuleSettings, 'typeTests' | 'typeChecks' | 'transforms'>;
@@ -17,6 +18,12 @@ export interface View {
   readonly options: Options;
   /** The packages that the runners load themselves. */
   readonly runnerPackages: ReadonlySet<string>;
+}
+
+/** The declaration or the member that a subject stands for. */
+export function unitOf({ program }: View, { file, name = '', member }: Subject): Unit | undefined {
+  const unit = program.module(file)?.units.get(name);
+  return member === undefined ? unit : unit?.members?.find((each) => each.name === member);
 }
 
 /** Whether a request may load its module when the file loads. */

@@ -1,9 +1,6 @@
 import { JOINS_TEXT, READS_BY_KEY } from '../facts/model';
-import { type Edge, type Graph, type Vertex, walkBack } from './graph';
+import type { Edge, Vertex } from './graph';
 import { RUNS_FILES } from './subject';
-
-/** The edges from a root to a seed. */
-export type Route = readonly Edge[];
 
 /** Methods that the language, the platform or any library calls without being told to. */
 const PROTOCOL = [
@@ -40,37 +37,21 @@ const MAKES_KEYS = new Set([
 /** Mentioned by whatever uses a package that is not installed. */
 const LIBRARY = '';
 
-/** Whether any code that a test reaches, under any runner config, mentions a name. */
-export function writtenIn(graphs: readonly Graph[]): (name: string) => boolean {
-  let written: Set<string> | undefined;
-  const namesIn = ({ vertices }: Graph): string[] =>
-    vertices.flatMap(({ description }) => description.names ?? []);
-  return (name) => (written ??= new Set(graphs.flatMap(namesIn))).has(name);
+export interface Walk {
+  readonly reached: Iterable<Vertex>;
+  /** The way to the first goal that was reached. */
+  readonly route: Edge[] | undefined;
 }
 
-/** Finds a way from a root to any of the seeds, through only those methods whose names the root can mention. */
-export function searchFor(
-  seeds: Iterable<Vertex>,
-  isWritten: (name: string) => boolean,
-): (root: Vertex) => Route | undefined {
-  const certain = walkBack(seeds, (link) => link.needs === undefined);
-  const possible = walkBack(certain.keys(), () => true);
-
-  return (root) => {
-    if (!possible.has(root)) return undefined;
-    const route = certain.has(root) ? [] : refine(root, certain, isWritten);
-    if (!route) return undefined;
-    for (let edge = certain.get(route.at(-1)?.to ?? root); edge; edge = certain.get(edge.to))
-      route.push(edge);
-    return route;
-  };
-}
-
-function refine(
+/**
+ * Walks forwards from a root until it meets a goal. It enters a method only once the code that it has reached mentions
+ * the method's name. `isWritten` says whether any tested code mentions a name.
+ */
+export function walkForward(
   root: Vertex,
-  goals: ReadonlyMap<Vertex, unknown>,
+  isGoal: (vertex: Vertex) => boolean,
   isWritten: (name: string) => boolean,
-): Edge[] | undefined {
+): Walk {
   const reached = new Map<Vertex, Edge | undefined>([[root, undefined]]);
   const mentioned = new Set(PROTOCOL);
   const patterns: string[] = [];
@@ -87,7 +68,14 @@ function refine(
       ? { ...edge, link: { ...edge.link, note: `has the member ${needs}, which ${caller} may call by name` } }
       : edge;
   };
-  const follow = (edge: Edge): void => void (reached.has(edge.to) || reached.set(edge.to, edge));
+  const follow = (edge: Edge): void => {
+    if (!reached.has(edge.to)) reached.set(edge.to, edge);
+  };
+  const waitFor = (name: string, edge: Edge): void => {
+    const edges = waiting.get(name) ?? [];
+    edges.push(edge);
+    waiting.set(name, edges);
+  };
   const release = (name: string): void => {
     waiting.get(name)?.forEach(follow);
     waiting.delete(name);
@@ -108,10 +96,10 @@ function refine(
   };
 
   for (const [from] of reached) {
-    if (goals.has(from)) {
+    if (isGoal(from)) {
       const route: Edge[] = [];
       for (let edge = reached.get(from); edge; edge = reached.get(edge.from)) route.push(edge);
-      return route.reverse().map(credited);
+      return { reached: reached.keys(), route: route.reverse().map(credited) };
     }
     const { links, names, libraries = [], usesLibrary } = from.description;
     // A private name means nothing outside the file that declares it.
@@ -129,19 +117,19 @@ function refine(
     }
     if (usesLibrary) mention(LIBRARY);
     links.forEach((link, index) => {
-      const to = from.targets[index]!;
-      if (reached.has(to)) return;
+      const to = from.targets[index];
+      if (!to || reached.has(to)) return;
       const needs = link.needs === undefined ? undefined : scoped(link.needs);
       if (needs === undefined || patterns.some((pattern) => fits(pattern, needs)))
         return follow({ from, link, to });
       // A method that no code of the workspace names is there for a library to call.
       for (const name of isWritten(needs) || needs.startsWith('#') ? [needs] : [needs, LIBRARY]) {
         if (mentioned.has(name)) follow({ from, link, to });
-        else if (!waiting.get(name)?.push({ from, link, to })) waiting.set(name, [{ from, link, to }]);
+        else waitFor(name, { from, link, to });
       }
     });
   }
-  return undefined;
+  return { reached: reached.keys(), route: undefined };
 }
 
 /** `Object.keys`, `values` and `entries` give own properties without naming them. */

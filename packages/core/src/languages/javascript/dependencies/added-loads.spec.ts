@@ -1,4 +1,4 @@
-import type { Alias } from '@nx-impact/core/model/resolution';
+import type { Alias } from '../../../model/resolution';
 import type { Files } from '@nx-impact/testing/repository';
 import { check, JEST_LIKE } from '@nx-impact/testing/selection';
 

@@ -61,7 +61,7 @@ function describeOpaque(view: View, file: string): Description {
 }
 
 function isJson({ files }: View, file: string): boolean {
-  if (!files.hasChanged(file)) return true;
+  if (!files.isWatched(file)) return true;
   try {
     JSON.parse(files.snapshot.read(file) ?? '');
     return true;

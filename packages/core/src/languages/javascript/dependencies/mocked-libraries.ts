@@ -1,5 +1,5 @@
 import type { Suite } from '../../../model/test-target';
-import { memoise, once } from '../../memoise';
+import { memoise, once } from '../../../model/memoise';
 import { isSpec } from '../extensions';
 import type { Request } from '../facts/model';
 import type { Edge, Graph, Vertex } from './graph';

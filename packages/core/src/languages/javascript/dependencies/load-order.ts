@@ -62,7 +62,7 @@ export class LoadOrder {
       facts?.units.flatMap(({ name, loading }) => (loading ? [name, loading.print, loading.reads] : [])),
       facts?.imports,
       facts?.stars,
-      facts?.exports.filter(([, { to, form }]) => form || to !== `${to}`),
+      facts?.exports.filter(([, target]) => isReexport(target) || target.form),
       this.readsUnder(file, mocked).map(({ key }) => key),
     ]);
   }
@@ -237,4 +237,9 @@ export class LoadOrder {
     }
     return this.needs.set(file, [...needed].sort()).get(file)!;
   }
+}
+
+/** A target's `to` is a name of the file itself, or else the index of a request. */
+function isReexport({ to }: Target): boolean {
+  return typeof to === 'number';
 }

@@ -2,7 +2,7 @@ import type { Binding } from '../exports/program';
 import { printRoute } from '../exports/route';
 import type { PathMention, Target, Unit, Use } from '../facts/model';
 import { addSigns, linkLibraryUse, loadingDoubt, mayRunFiles } from './link-library';
-import { isGuess } from './guesses';
+import { isGuess } from '../select/guesses';
 import { type Description, type Link, RUNS_FILES, unknown } from './subject';
 import { isTextual, meaningOf, type View } from './view';
 
@@ -157,13 +157,13 @@ function linkSourceText(view: View, from: Description, file: string, target: Tar
 }
 
 function linkPath(view: View, from: Description, file: string, mention: PathMention): void {
-  const { changed, modules, configs, vast, built, pointsAt } = view.files.named(
+  const { read, modules, configs, vast, built, pointsAt } = view.files.named(
     file,
     mention,
     view.program.resolver,
   );
   const { line } = mention;
-  for (const path of changed) from.links.push({ to: { kind: 'content', file: path }, line });
+  for (const path of read) from.links.push({ to: { kind: 'content', file: path }, line });
   for (const path of modules) linkRun(from, path, line, `may run ${path}`);
   for (const path of configs) {
     const rest = { line, needs: RUNS_FILES, note: `may run ${path}` };

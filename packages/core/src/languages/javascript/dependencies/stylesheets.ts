@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Destination } from '../../../model/resolution';
 import type { Snapshot } from '../../../model/snapshot';
-import { memoise, once } from '../../memoise';
+import { memoise, once } from '../../../model/memoise';
 import { isSource, isStylesheet } from '../extensions';
 import { type StyleRequests, styleRequestsIn } from './stylesheet-requests';
 import type { View } from './view';

@@ -1,0 +1,17 @@
+import type { Reading } from './load-order';
+import { type Mocking, NO_MOCKS } from './mocks';
+
+export type MockReading = Omit<Reading, 'elides'>;
+
+/** Up to this many mocks are tried in every combination. */
+const MAX_COMBINED = 2;
+
+/** A mock may or may not load the real module. This tries none, all, and those that are sure not to. */
+export function possibilities({ mocked, replaced }: Mocking): MockReading[] {
+  if (mocked.size === 0) return [NO_MOCKS];
+  const singles = mocked.size <= MAX_COMBINED ? [...mocked].map((module) => [module]) : [];
+  const choices = [[], [...mocked], [...replaced], ...singles];
+  const distinct = new Map(choices.map((modules) => [modules.sort().join('\0'), modules]));
+  const copied = new Set([...mocked].filter((module) => !replaced.has(module)));
+  return [...distinct.values()].map((modules) => ({ mocked, copied, replaced: new Set(modules) }));
+}
