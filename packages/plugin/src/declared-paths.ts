@@ -24,7 +24,7 @@ export function declaresPaths(options: RawOptions | undefined): boolean {
   return listOf(options?.runAllOn).length > 0 || listOf(options?.dependencies).length > 0;
 }
 
-/** Whether every release of Nx reads the glob as picomatch does. One that Nx cannot parse would fail every task. */
+/** Whether every release of Nx reads the glob as micromatch does. One that Nx cannot parse would fail every task. */
 export function isPlainGlob(glob: string): boolean {
   const withoutLists = glob.replace(/\{[^{}/,]+(,[^{}/,]+)+\}/g, (list) => list.slice(1, -1));
   return !/[[\]{}()!\\]|^\/|(^|\/)\.\.(\/|$)|[^/]\*\*|\*\*[^/]/.test(withoutLists);

@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { anyGlob } from '@nx-impact/core/globs/globs';
+import { attempt } from '@nx-impact/core/model/attempt';
 
 /**
  * The folders of these `project.json` and `package.json` files that Nx is sure to treat as projects.
@@ -19,34 +21,24 @@ export async function projectRoots(
   for (const file of manifests) {
     const folder = posix.dirname(file);
     if (folder !== '.' && !isMember(folder)) continue;
-    const manifest = await attempt(() => JSON.parse(read(file)));
+    const manifest = attempt(() => JSON.parse(read(file)));
     if (manifest?.name && (folder !== '.' || manifest.nx)) roots.set(folder, file);
   }
   return roots;
 }
 
 async function membership(read: (file: string) => string): Promise<(folder: string) => boolean> {
-  const workspaces = await attempt(() => JSON.parse(read('package.json')).workspaces);
-  const pnpm = await attempt(async () => {
-    const text = read('pnpm-workspace.yaml');
-    return ((await import('js-yaml')).load(text) as { packages?: unknown }).packages;
-  });
+  // A missing file lists nothing, and Nx itself reports a broken one.
+  const workspaces = attempt(() => JSON.parse(read('package.json')).workspaces);
+  const pnpmText = attempt(() => read('pnpm-workspace.yaml'));
+  const yaml = pnpmText === undefined ? undefined : await import('yaml');
+  const pnpm = attempt(() => yaml?.parse(pnpmText ?? '').packages);
   const listed: unknown = pnpm ?? workspaces?.packages ?? workspaces;
   if (!Array.isArray(listed) || listed.length === 0) return () => false;
 
   const manifestGlob = (glob: string) => posix.join(glob.replace(/^!/, ''), 'package.json');
   const globs = listed.map(String);
-  const { default: picomatch } = await import('picomatch');
-  const included = picomatch(globs.filter((glob) => !glob.startsWith('!')).map(manifestGlob));
-  const excluded = picomatch(globs.filter((glob) => glob.startsWith('!')).map(manifestGlob), { dot: true });
+  const included = anyGlob(globs.filter((glob) => !glob.startsWith('!')).map(manifestGlob));
+  const excluded = anyGlob(globs.filter((glob) => glob.startsWith('!')).map(manifestGlob), { dot: true });
   return (folder) => included(`${folder}/package.json`) && !excluded(`${folder}/package.json`);
-}
-
-/** A missing file lists nothing, and Nx itself reports a broken one. */
-async function attempt<Result>(action: () => Result): Promise<Awaited<Result> | undefined> {
-  try {
-    return await action();
-  } catch {
-    return undefined;
-  }
 }

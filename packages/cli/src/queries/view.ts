@@ -1,5 +1,5 @@
 import { neighbourhood, type Focus } from '@nx-impact/core/query/view/neighbourhood';
-import type { View } from '@nx-impact/core/query/view/view';
+import type { Drawing } from '@nx-impact/core/query/view/view';
 import { symbolIn, type LoadedGraph } from './load-graph';
 
 export interface ViewFlags {
@@ -10,7 +10,10 @@ export interface ViewFlags {
 
 export const DEFAULT_MAX_NODES = 30;
 
-export function viewOf(loaded: LoadedGraph, { focus, depth, maxNodes = DEFAULT_MAX_NODES }: ViewFlags): View {
+export function viewOf(
+  loaded: LoadedGraph,
+  { focus, depth, maxNodes = DEFAULT_MAX_NODES }: ViewFlags,
+): Drawing {
   const source = { graph: loaded.graph, projects: loaded.workspace.projects, maxNodes };
   return neighbourhood(source, focus === undefined ? undefined : focusOn(loaded, focus), depth);
 }
@@ -23,7 +26,7 @@ function focusOn(loaded: LoadedGraph, text: string): Focus {
 
 /** What to tell the user about a view that is cut or empty. `narrow` says how to get a smaller one. */
 export function noteOn(
-  { nodes, total }: View,
+  { nodes, total }: Drawing,
   narrow = 'a narrower --focus or a smaller --depth',
 ): string | undefined {
   if (total === 0) return 'There are no symbols to show.';

@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync } from 'node:fs';
 import { wrap } from 'node:module';
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
+import { attempt } from '../model/attempt';
 
 /**
  * Runs a bundle that lies beside the caller's, with the bytecode that V8 made the last time that it did the same `job`.
@@ -27,13 +28,4 @@ export function runCompiled(bundle: string, job: string): void {
     });
   }
   script.runInThisContext()(exports, require, module, file, __dirname);
-}
-
-/** The package may be installed read-only. */
-function attempt<Result>(action: () => Result): Result | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
 }

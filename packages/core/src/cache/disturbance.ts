@@ -1,5 +1,6 @@
 import { lstatSync, mkdirSync, readdirSync, statSync, utimesSync } from 'node:fs';
 import { dirname, resolve, sep } from 'node:path';
+import { attempt } from '../model/attempt';
 import { cacheFolder } from '../model/installation';
 import type { Snapshot } from '../model/snapshot';
 import { changesBetween } from '../snapshot/compare';
@@ -87,12 +88,4 @@ function timeOnDisk(root: string): number | undefined {
     utimesSync(folder, new Date(), new Date());
     return statSync(folder).ctimeMs;
   });
-}
-
-function attempt<Result>(action: () => Result): Result | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
 }

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
+import { attempt } from '../model/attempt';
 import { cacheFolder } from '../model/installation';
 import { writeCacheFile } from './write';
 
@@ -50,13 +51,4 @@ function prune(folder: string, limit: number) {
     .map((name) => ({ path: join(folder, name), used: statSync(join(folder, name)).mtimeMs }))
     .sort((a, b) => b.used - a.used);
   for (const { path } of files.slice(limit)) rmSync(path, { force: true });
-}
-
-/** A cache that is missing, truncated, read-only or on a full disk only costs time. */
-function attempt<Result>(action: () => Result): Result | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
 }

@@ -1,4 +1,4 @@
-import picomatch from 'picomatch';
+import { anyGlob } from '../globs/globs';
 import type { GateException } from '../model/gate';
 import type { Violation } from './rules/rule';
 
@@ -6,6 +6,6 @@ export function covers({ rule, symbol, path }: GateException, violation: Violati
   if (rule !== undefined && rule !== violation.found.rule) return false;
   if (path === undefined) return symbol === violation.symbol;
   // A path is also taken literally, since brackets and parentheses are common in the names of route files.
-  const isMatch = picomatch(path, { dot: true });
+  const isMatch = anyGlob([path], { dot: true });
   return violation.paths.some((file) => file === path || isMatch(file));
 }

@@ -1,8 +1,8 @@
 import { groupBy } from '../query/navigate';
-import type { View, ViewNode } from '../query/view/view';
+import type { Drawing, ViewNode } from '../query/view/view';
 
 /** Graphviz DOT, with a cluster for each project. */
-export function toDot({ nodes, edges }: View): string {
+export function toDot({ nodes, edges }: Drawing): string {
   const quoted = (text: string) => `"${text.replace(/["\\]/g, '\\$&').replace(/[\r\n]/g, ' ')}"`;
   const box = ({ id, name, mark }: ViewNode) =>
     `${quoted(id)} [label=${quoted(name)}${mark ? ', style=bold' : ''}];`;
@@ -19,7 +19,7 @@ export function toDot({ nodes, edges }: View): string {
 }
 
 /** A Mermaid flowchart, with a subgraph for each project. */
-export function toMermaid({ nodes, edges }: View): string {
+export function toMermaid({ nodes, edges }: Drawing): string {
   // Mermaid reads labels as Markdown and HTML, so all punctuation that either could act on becomes an entity.
   const quoted = (text: string) =>
     `"${text.replace(/[^\p{L}\p{N} ./-]/gu, (character) => `#${character.codePointAt(0)};`)}"`;

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeCacheFile } from '../cache/write';
+import { attempt } from '../model/attempt';
 import { cacheFolder } from '../model/installation';
 import { decodePack, encodePack, sizeOf, valueOf, type Line } from './pack';
 
@@ -138,14 +139,5 @@ export class FactsStore {
 
   private path(name: string) {
     return join(this.folder, name);
-  }
-}
-
-/** The folder may be missing or read-only, and another command may have just deleted any file in it. */
-function attempt<Result>(action: () => Result): Result | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
   }
 }

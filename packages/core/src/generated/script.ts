@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { languageOf } from '../languages/registry';
 import type { Snapshot } from '../model/snapshot';
 import type { Target, Workspace } from '../model/workspace';
-import { matcher } from '../select/globs';
+import { matcher } from '../globs/globs';
 import { valueAt } from '../select/json-changes';
 
 /** What a command runs and names, as far as the workspace's files tell. */

@@ -1,6 +1,6 @@
 import { memoise } from '../model/memoise';
 import type { Project, Target } from '../model/workspace';
-import { matcher } from '../select/globs';
+import { matcher } from '../globs/globs';
 import type { ProjectGraph } from '../select/project-graph';
 
 export interface Task {

@@ -3,7 +3,7 @@ import { languageOf } from '../languages/registry';
 import type { Difference, OutputChange } from '../model/packages';
 import type { Project } from '../model/workspace';
 import { isIncidental } from '../select/file-kinds';
-import { matcher } from '../select/globs';
+import { matcher } from '../globs/globs';
 import type { ProjectGraph } from '../select/project-graph';
 import { redefining } from '../select/target-settings';
 import { ChangedInputs } from '../select/task-inputs';

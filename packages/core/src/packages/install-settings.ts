@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { load } from 'js-yaml';
 import { parse as parseToml } from 'smol-toml';
+import { parse as parseYaml } from 'yaml';
 import { nameIn } from './lock';
 
 export type Settings = Readonly<Record<string, Readonly<Record<string, unknown>> | undefined>>;
@@ -47,7 +47,7 @@ export function readSettings(fileName: string, text = ''): Settings | undefined 
     if (fileName === 'package.json') return manifestSettings(JSON.parse(text || '{}'));
     if (fileName === 'bunfig.toml') return (parseToml(text).install ?? {}) as Settings;
     if (fileName.endsWith('rc')) return lineSettings(text);
-    return (load(text) ?? {}) as Settings;
+    return (parseYaml(text, { logLevel: 'error' }) ?? {}) as Settings;
   } catch {
     return undefined;
   }

@@ -2,7 +2,7 @@ import type { Reason, ReasonKind } from '../model/selection';
 import type { Comparison } from '../model/snapshot';
 import type { Suite } from '../model/test-target';
 import type { Project, Workspace } from '../model/workspace';
-import { matcher } from './globs';
+import { matcher } from '../globs/globs';
 import type { TargetCause } from './nx-causes';
 import type { ProjectGraph } from './project-graph';
 import { redefining } from './target-settings';

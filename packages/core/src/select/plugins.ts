@@ -6,7 +6,7 @@ import type { Comparison, Snapshot } from '../model/snapshot';
 import type { Project, Workspace } from '../model/workspace';
 import type { LockedChanges } from '../packages/locked';
 import { isIncidental } from './file-kinds';
-import { matcher } from './globs';
+import { matcher } from '../globs/globs';
 import { valueAt } from './json-changes';
 import type { ProjectGraph } from './project-graph';
 

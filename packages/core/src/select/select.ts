@@ -10,7 +10,7 @@ import { configChanges } from './configs';
 import { decide } from './decide';
 import { Declarations } from './declared';
 import { evidenceFor } from './evidence';
-import { matcher } from './globs';
+import { matcher } from '../globs/globs';
 import { nxCauses } from './nx-causes';
 import { withOutsideChanges } from './outside';
 import { ProjectGraph } from './project-graph';

@@ -6,7 +6,7 @@ import type { Comparison, Snapshot } from '../model/snapshot';
 import type { InputSet } from '../model/task-inputs';
 import type { Project, Target } from '../model/workspace';
 import { isData } from './file-kinds';
-import { matcher } from './globs';
+import { matcher } from '../globs/globs';
 import { valueAt } from './json-changes';
 import type { ProjectGraph } from './project-graph';
 

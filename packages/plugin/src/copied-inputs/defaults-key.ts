@@ -1,5 +1,5 @@
 import type { NxJsonConfiguration, ProjectConfiguration } from '@nx/devkit';
-import picomatch from 'picomatch';
+import { anyGlob } from '@nx-impact/core/globs/globs';
 
 /** The one key of `targetDefaults` that Nx applies to a target, or the key to create. */
 export function defaultsKey(
@@ -9,6 +9,6 @@ export function defaultsKey(
 ): string {
   const keys = Object.keys(nxJson.targetDefaults ?? {});
   const executor = project.targets?.[target]?.executor;
-  const globs = keys.filter((key) => picomatch.isMatch(target, key)).sort((a, b) => b.length - a.length);
+  const globs = keys.filter((key) => anyGlob([key])(target)).sort((a, b) => b.length - a.length);
   return [executor, target].find((key) => key !== undefined && keys.includes(key)) ?? globs[0] ?? target;
 }

@@ -1,6 +1,6 @@
 import type { NxJsonConfiguration, ProjectConfiguration } from '@nx/devkit';
-import picomatch from 'picomatch';
-import { matcher } from '@nx-impact/core/select/globs';
+import { anyGlob } from '@nx-impact/core/globs/globs';
+import { matcher } from '@nx-impact/core/globs/globs';
 import { openSnapshot } from '@nx-impact/core/snapshot/open';
 import { nxMajorVersion, requireInstalled } from '../tasks/installed-nx';
 import type { InferredInputs } from './stale';
@@ -41,7 +41,7 @@ export async function inferredInputs({
       ...(include?.length ? include : ['**']),
       ...exclude.map((each) => `!${each}`),
     ]);
-    const isRead = picomatch(glob, { dot: true });
+    const isRead = anyGlob([glob], { dot: true });
     const files = paths.filter((path) => isRead(path) && isIncluded(path));
     const results = await create(files, { workspaceRoot: root, nxJsonConfiguration: nxJson });
     for (const [key, project] of results.flatMap(([, , nodes]) => Object.entries(nodes.projects ?? {}))) {

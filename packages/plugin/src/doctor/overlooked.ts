@@ -3,7 +3,7 @@ import type { ProjectGraph } from '@nx/devkit';
 import type { Comparison, Snapshot } from '@nx-impact/core/model/snapshot';
 import type { TargetId, TestTarget } from '@nx-impact/core/model/test-target';
 import type { Workspace } from '@nx-impact/core/model/workspace';
-import { matcher } from '@nx-impact/core/select/globs';
+import { matcher } from '@nx-impact/core/globs/globs';
 import { selectTests } from '@nx-impact/core/select/select';
 import { openSnapshot } from '@nx-impact/core/snapshot/open';
 import type { Advice } from '@nx-impact/runners/narrowing/plan';

@@ -1,6 +1,4 @@
-import type { NxJsonConfiguration, Tree } from '@nx/devkit';
-// Unlike @nx/devkit, which re-exports it, this is in every workspace, in the right version.
-import { createProjectGraphAsync, readNxJson } from 'nx/src/devkit-exports';
+import { createProjectGraphAsync, type NxJsonConfiguration, readNxJson, type Tree } from '@nx/devkit';
 import { addElement, addProperty } from '@nx-impact/core/editing/json';
 import { messageOf } from '@nx-impact/core/model/error';
 import { askChild } from '../ask-child';

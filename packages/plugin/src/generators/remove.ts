@@ -1,6 +1,6 @@
 import type { PluginConfiguration, Tree } from '@nx/devkit';
-import picomatch from 'picomatch';
 import { holdsComment, removeValue } from '@nx-impact/core/editing/json';
+import { anyGlob } from '@nx-impact/core/globs/globs';
 import { openSnapshot } from '@nx-impact/core/snapshot/open';
 import { SELECTION_INPUT, SHARED_SELECTION_INPUT, type Inputs } from '../wiring';
 import {
@@ -102,6 +102,6 @@ function declaresSomething(tree: Tree, { file, path }: Place): boolean {
   if (file === 'package.json' && path.length === 1) return true;
   const defaults = Object.entries(readAt<object>(tree, inside(NX_JSON, 'targetDefaults')) ?? {});
   const fills = ([key, value]: [string, unknown]) =>
-    picomatch.isMatch(String(path.at(-1)), key) && /"(executor|command)":/.test(JSON.stringify(value));
+    anyGlob([key])(String(path.at(-1))) && /"(executor|command)":/.test(JSON.stringify(value));
   return path.at(-2) === 'targets' && defaults.some(fills);
 }

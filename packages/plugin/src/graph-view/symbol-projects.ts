@@ -1,13 +1,13 @@
 import { posix } from 'node:path';
 import type { ProjectGraph, ProjectGraphProjectNode } from '@nx/devkit';
 import { groupBy } from '@nx-impact/core/query/navigate';
-import type { View, ViewNode } from '@nx-impact/core/query/view/view';
+import type { Drawing, ViewNode } from '@nx-impact/core/query/view/view';
 
 /** A view in the shape that `nx graph --file` writes, with a project for each symbol. */
 export type SymbolProjects = Pick<ProjectGraph, 'nodes' | 'dependencies'>;
 
 /** The viewer draws only projects, and groups them by folder. `taken` holds the names of the real ones. */
-export function toSymbolProjects({ nodes, edges }: View, taken: readonly string[]): SymbolProjects {
+export function toSymbolProjects({ nodes, edges }: Drawing, taken: readonly string[]): SymbolProjects {
   const names = uniqueNames(nodes, taken);
   const outgoing = groupBy(edges, ({ source }) => source);
   const projects = nodes.map(({ id, file, line, project = 'workspace' }, i): ProjectGraphProjectNode => {

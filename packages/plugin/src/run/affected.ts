@@ -1,7 +1,7 @@
 import { languageOf, languages } from '@nx-impact/core/languages/registry';
 import type { OpaqueTarget, TargetId } from '@nx-impact/core/model/test-target';
 import type { Project } from '@nx-impact/core/model/workspace';
-import { matcher } from '@nx-impact/core/select/globs';
+import { matcher } from '@nx-impact/core/globs/globs';
 import { ProjectGraph } from '@nx-impact/core/select/project-graph';
 import type { Analysis } from '../analysis/analyse';
 import { linkFinder } from '../tasks/links';

@@ -1,5 +1,5 @@
 import type { Workspace } from '@nx-impact/core/model/workspace';
-import { matcher } from '@nx-impact/core/select/globs';
+import { matcher } from '@nx-impact/core/globs/globs';
 import { ProjectGraph } from '@nx-impact/core/select/project-graph';
 import { reachedFrom, type Causes } from '../tasks/causes';
 import { taskName } from '../tasks/task-id';

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { NxJsonConfiguration, ProjectConfiguration, ProjectGraph } from '@nx/devkit';
 import ignore from 'ignore';
-import picomatch from 'picomatch';
+import { anyGlob } from '@nx-impact/core/globs/globs';
 import type { TargetId } from '@nx-impact/core/model/test-target';
 import type { Project } from '@nx-impact/core/model/workspace';
 import { expandInputs, IMPLIED_INPUTS, type Inputs } from '../wiring';
@@ -90,6 +90,6 @@ function toFileSets(inputs: Inputs, { root }: ProjectConfiguration): FileSets {
   const excluded = globs.filter((glob) => glob.startsWith('!')).map((glob) => fromRoot(glob.slice(1)));
   const options = { dot: true, ignore: excluded.flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]) };
   const matching = (start: string) =>
-    picomatch(globs.filter((glob) => glob.startsWith(start) && fromRoot(glob)).map(fromRoot), options);
+    anyGlob(globs.filter((glob) => glob.startsWith(start) && fromRoot(glob)).map(fromRoot), options);
   return { hasOwn: matching('{projectRoot}/'), hasOther: matching('{workspaceRoot}/') };
 }

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { SelectedTest } from '@nx-impact/core/model/selection';
 import type { TargetId, TestTarget } from '@nx-impact/core/model/test-target';
 import { projectFinder } from '@nx-impact/core/model/workspace';
-import { matcher } from '@nx-impact/core/select/globs';
+import { matcher } from '@nx-impact/core/globs/globs';
 import type { Analysis } from '../analysis/analyse';
 import { taskName } from './task-id';
 

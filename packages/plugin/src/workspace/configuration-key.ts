@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BUILD_DIGEST } from '@nx-impact/core/model/build-digest';
 import type { Snapshot } from '@nx-impact/core/model/snapshot';
-import { matcher } from '@nx-impact/core/select/globs';
+import { matcher } from '@nx-impact/core/globs/globs';
 import { digestOfLockfilesAbove } from '@nx-impact/core/packages/lockfiles/above';
 
 const MANIFESTS = [

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
+import micromatch from 'micromatch';
+import { anyGlob } from '@nx-impact/core/globs/globs';
 import type { Snapshot } from '@nx-impact/core/model/snapshot';
-import picomatch from 'picomatch';
 import type { Config } from './config';
 
 const TAKES_VALUE =
@@ -36,7 +37,7 @@ export const isWithin = (file: string, path: string): boolean =>
 
 /** As pytest matches: a pattern without a slash is for the last name, and `*` crosses folders. */
 function matcher(patterns: readonly string[]) {
-  const isMatch = picomatch(
+  const isMatch = anyGlob(
     patterns.map((pattern) => (pattern.includes('/') ? `*/${pattern}` : pattern)),
     GLOB_OPTIONS,
   );
@@ -58,7 +59,7 @@ export function collect(
   const all = [...head.files.keys()].sort();
   const named = namedPaths(args, cwd, head);
   const testPaths = (config.folder === cwd ? (config.get('testpaths') ?? []) : [])
-    .map((pattern) => posix.join(cwd, picomatch.scan(pattern).base, '.'))
+    .map((pattern) => posix.join(cwd, micromatch.scan(pattern).base, '.'))
     .filter((path) => all.some((file) => isWithin(file, path)));
   const defaults = named.some(({ certain }) => certain) ? [] : testPaths.length > 0 ? testPaths : [cwd];
   const starts = [...named.map(({ path }) => path), ...defaults];
@@ -69,7 +70,7 @@ export function collect(
   );
   const ignored = valuesOf(args, '--ignore').map((path) => posix.join(cwd, path, '.'));
   const ignoredGlobs = valuesOf(args, '--ignore-glob').map((pattern) => posix.join(cwd, pattern));
-  const matchesIgnored = picomatch(ignoredGlobs, GLOB_OPTIONS);
+  const matchesIgnored = anyGlob(ignoredGlobs, GLOB_OPTIONS);
   const isReached = (file: string, start: string) => {
     if (file === start) return true;
     if (matchesIgnored(file)) return false;

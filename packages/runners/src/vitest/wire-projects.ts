@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { join, posix } from 'node:path';
 import type { ArrayExpression, Node, ObjectExpression } from 'oxc-parser';
-import picomatch from 'picomatch';
+import { anyGlob } from '@nx-impact/core/globs/globs';
 import type { Snapshot } from '@nx-impact/core/model/snapshot';
 import { propertyOf, stringOf } from '../wiring/config-module';
 import { firstIn } from '../wiring/starts';
@@ -59,7 +59,7 @@ function inherits(project: ObjectExpression, folder: string, { root }: Snapshot)
 
 function matchingConfigs(folder: string, patterns: readonly string[], files: Snapshot): string[] {
   const matcher = (negated: boolean) =>
-    picomatch(
+    anyGlob(
       patterns
         .filter((pattern) => pattern.startsWith('!') === negated)
         .map((pattern) => posix.join(folder, pattern.replace(/^!|\/$/g, ''))),

@@ -1,4 +1,4 @@
-import { FAILSAFE_SCHEMA, load } from 'js-yaml';
+import { parseSyml } from '@yarnpkg/parsers';
 import { nameIn } from '../lock';
 
 type Ranges = Readonly<Record<string, string>>;
@@ -24,7 +24,7 @@ export interface YarnSettings {
 }
 
 export function readYarnSettings(text = ''): YarnSettings {
-  const { catalog, catalogs, packageExtensions } = (load(text, { schema: FAILSAFE_SCHEMA }) ?? {}) as YarnRc;
+  const { catalog, catalogs, packageExtensions } = parseSyml(text) as YarnRc;
   const extensions = Object.entries(packageExtensions ?? {});
   return {
     rangeOf(name, range) {

@@ -1,10 +1,13 @@
 import { posix } from 'node:path';
 import type { Selection, Step } from '../../model/selection';
 import { groupBy } from '../navigate';
-import { cut, edgesAmong, projectNamer, type View, type ViewNode, type ViewSource } from './view';
+import { cut, edgesAmong, projectNamer, type Drawing, type ViewNode, type ViewSource } from './view';
 
 /** The changed symbols, and the chain of evidence from each selected test to one of them. */
-export function affectedView({ projects, maxNodes }: Omit<ViewSource, 'graph'>, selection: Selection): View {
+export function affectedView(
+  { projects, maxNodes }: Omit<ViewSource, 'graph'>,
+  selection: Selection,
+): Drawing {
   const projectOf = projectNamer(projects);
   const changed = new Set(selection.changedSymbols);
   const nodes = new Map<string, ViewNode>();

@@ -1,7 +1,7 @@
 import type { Edge, SymbolNode } from '../../model/graph';
 import type { Project } from '../../model/workspace';
 import { groupBy, isTestFile, joinsFiles, withMembers } from '../navigate';
-import { cut, edgesAmong, isDrawn, projectNamer, type View, type ViewSource } from './view';
+import { cut, edgesAmong, isDrawn, projectNamer, type Drawing, type ViewSource } from './view';
 
 export type Focus = { readonly symbol: SymbolNode } | { readonly project: Project };
 
@@ -10,7 +10,7 @@ export function neighbourhood(
   { graph, projects, maxNodes }: ViewSource,
   focus: Focus | undefined,
   depth = 1,
-): View {
+): Drawing {
   const projectOf = projectNamer(projects);
   const fileOf = (id: string) => graph.nodes.get(id)!.file;
   const crosses = ({ source, target }: Edge) => projectOf(fileOf(source)) !== projectOf(fileOf(target));

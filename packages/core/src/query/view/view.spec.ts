@@ -4,7 +4,7 @@ import type { Selection, Step } from '../../model/selection';
 import { findSymbol } from '../lookup';
 import { affectedView } from './affected';
 import { neighbourhood } from './neighbourhood';
-import type { View } from './view';
+import type { Drawing } from './view';
 
 const callers = Array.from({ length: 10 }, (_, i) => `export const user${i} = () => round(${i});`);
 const indexed = indexShop({
@@ -19,7 +19,7 @@ async function around(focus: string | undefined, depth = 1, maxNodes = 40) {
   return neighbourhood({ graph, projects, maxNodes }, at, depth);
 }
 
-function arrows({ nodes, edges }: View) {
+function arrows({ nodes, edges }: Drawing) {
   const nameOf = (id: string) => nodes.find((node) => node.id === id)!.name;
   return edges.map(({ source, target }) => `${nameOf(source)} > ${nameOf(target)}`).sort();
 }
@@ -62,7 +62,7 @@ test('the affected view gives each change a test before any gets a second', asyn
 
 test('names stay text in DOT and Mermaid', () => {
   const node = { file: 'a.ts', line: 1, project: '@ws/a', mark: undefined };
-  const view: View = {
+  const view: Drawing = {
     nodes: [
       { ...node, id: 'a"\\', name: '"]<b>`x`\\' },
       { ...node, id: 'b', name: 'end', mark: 'focus' },

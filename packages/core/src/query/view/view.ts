@@ -2,7 +2,7 @@ import type { Edge, SymbolGraph, SymbolNode } from '../../model/graph';
 import { projectFinder, type Project } from '../../model/workspace';
 
 /** A part of the graph that is small enough to draw. */
-export interface View {
+export interface Drawing {
   readonly nodes: readonly ViewNode[];
   readonly edges: readonly ViewEdge[];
   /** How many nodes it would have had without a limit. */

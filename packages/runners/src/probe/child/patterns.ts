@@ -1,5 +1,5 @@
 import { sep } from 'node:path';
-import picomatch from 'picomatch';
+import micromatch from 'micromatch';
 import { escapeRegExp } from '../match';
 import { ROOT_MARK, type Pattern } from '../protocol';
 import { root, slashed } from './paths';
@@ -9,7 +9,7 @@ export function globPattern(glob: string): Pattern {
   // Runners escape special characters in the root in different ways.
   const anyRoot = [...slashed(root)].map((letter) => `\\\\?${escapeRegExp(letter)}`).join('');
   return [
-    picomatch.makeRe(glob.replace(new RegExp(`^${anyRoot}(?=/)`), ROOT_MARK), { dot: true }).source,
+    micromatch.makeRe(glob.replace(new RegExp(`^${anyRoot}(?=/)`), ROOT_MARK), { dot: true }).source,
     '',
   ];
 }

@@ -1,6 +1,13 @@
 import { posix } from 'node:path';
 import { UNKNOWN_PATH } from '../../tree-sitter/select/path-patterns';
-import { type Key, keyOf, type Part, type Reach, REFLECTION, widest } from '../../tree-sitter/select/program';
+import {
+  type Key,
+  keyOf,
+  type Part,
+  type ReadScope,
+  REFLECTION,
+  widest,
+} from '../../tree-sitter/select/program';
 import type { Code } from './behaviour';
 import type { Packages } from './packages';
 import {
@@ -24,7 +31,7 @@ export function dependenciesOf(
 ): Dependencies {
   const uses = new Set<Key>();
   const mentions = codes.flatMap(({ selected }) => selected);
-  const reach: Reach[] = [];
+  const reach: ReadScope[] = [];
   const reads = codes.flatMap((code) => code.reads);
   const use = (folder: string, name: string) =>
     packages.unitsIn(folder).has(name) && uses.add(keyOf('unit', folder, name));

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import picomatch from 'picomatch';
+import { anyGlob } from '../../../globs/globs';
 import type { Snapshot } from '../../../model/snapshot';
 import { blobsOf } from '../../tree-sitter/select/manifests';
 import { keyOf, type Part, REFLECTION, widest } from '../../tree-sitter/select/program';
@@ -99,7 +99,7 @@ export function createParts(snapshot: Snapshot, packages: Packages, members: boo
       const units = all.get(name) ?? [];
       const own = dependenciesOf(units, packages);
       const patterns = units.flatMap(({ embeds }) => embeds).flatMap((pattern) => [pattern, `${pattern}/**`]);
-      const isEmbedded = picomatch(patterns, { dot: true, nobrace: true, noextglob: true, nonegate: true });
+      const isEmbedded = anyGlob(patterns, { dot: true, nobrace: true, noextglob: true, nonegate: true });
       const inFolder = patterns.length > 0 ? allFiles.filter((file) => isUnder(file, folder)) : [];
       const embedded = inFolder.filter((file) => isEmbedded(posix.relative(folder, file)));
       const methods = [...all.keys()].filter((other) => other.startsWith(`${name}.`)).sort();

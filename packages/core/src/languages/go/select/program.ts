@@ -2,7 +2,7 @@ import type { SelectRequest, SelectResult } from '../../../model/language';
 import type { Snapshot } from '../../../model/snapshot';
 import { findManifests } from '../../tree-sitter/select/manifests';
 import { memoise } from '../../../model/memoise';
-import { fieldsOf, keyOf, type Part, type Program } from '../../tree-sitter/select/program';
+import { fieldsOf, keyOf, type Part, type PartGraph } from '../../tree-sitter/select/program';
 import { compareWalks } from '../../tree-sitter/select/select';
 import { loadPackages } from './packages';
 import { createParts } from './parts';
@@ -12,7 +12,7 @@ const MANIFEST = /(^|\/)(go\.(mod|sum|work|work\.sum)|vendor\/.*)$/;
 export const select = (request: SelectRequest): Promise<SelectResult> =>
   compareWalks(request, '.go', (snapshot) => openProgram(snapshot, request.workspace.options.members));
 
-async function openProgram(snapshot: Snapshot, members: boolean): Promise<Program> {
+async function openProgram(snapshot: Snapshot, members: boolean): Promise<PartGraph> {
   const packages = await loadPackages(snapshot);
   const parts: Record<string, (first: string, second: string) => Part> = {
     ...createParts(snapshot, packages, members),

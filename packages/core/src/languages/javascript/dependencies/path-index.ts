@@ -1,4 +1,4 @@
-import picomatch from 'picomatch';
+import { anyGlob } from '../../../globs/globs';
 
 /** Finds the paths that a mention can stand for. */
 export class PathIndex {
@@ -21,7 +21,7 @@ export class PathIndex {
       .slice(literal.length)
       .replace(/[[\]()]/g, '*')
       .replace(/\*[*/]*\*\/?/g, '*');
-    const matches = picomatch([`x${pattern}`, `x${pattern}/*`, `x${pattern}.*`], { bash: true, dot: true });
+    const matches = anyGlob([`x${pattern}`, `x${pattern}/*`, `x${pattern}.*`], { bash: true, dot: true });
     return candidates.filter((path) => matches(`x${path.slice(prefix.length + literal.length)}`));
   }
 

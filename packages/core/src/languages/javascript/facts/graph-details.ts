@@ -3,7 +3,7 @@ import type { Declaration, File } from './file';
 import { fingerprint } from './fingerprint';
 import { receiverOf } from './handovers';
 import { isClass } from './members';
-import type { Part, Unit } from './model';
+import type { InnerSymbol, Unit } from './model';
 import { Findings } from './findings';
 import { Scope } from './scope';
 import { isFunction, keyName, unwrap } from './syntax';
@@ -25,7 +25,7 @@ export function graphDetails(
   return parts.length > 0 ? { parts } : {};
 }
 
-function partsOf(file: File, value: Node): Part[] {
+function partsOf(file: File, value: Node): InnerSymbol[] {
   const candidates = isClass(value)
     ? value.body.body
     : value.type === 'ObjectExpression'

@@ -208,7 +208,7 @@ export interface Unit {
   readonly aliasOf?: Target;
   /** The class of a constant that `new` or `inject` makes. */
   readonly instanceOf?: Target;
-  readonly parts?: readonly Part[];
+  readonly parts?: readonly InnerSymbol[];
 }
 
 /**
@@ -227,7 +227,7 @@ export type Body = readonly [
 ];
 
 /** A function that is a symbol of the graph and not a unit: a constructor, a decorated method, an arrow in a field. */
-export interface Part {
+export interface InnerSymbol {
   readonly name: string;
   readonly line: number;
   readonly column: number;

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { anyGlob } from '../../../globs/globs';
 import type { Destination } from '../../../model/resolution';
 import type { Workspace } from '../../../model/workspace';
 import { memoise, once } from '../../../model/memoise';
@@ -78,8 +79,7 @@ export function otherSourcesFinder(tree: Tree, workspace: Workspace): (guess: Gu
 
 function covers(owner: string, word: string, source: string): boolean {
   if (!/[*{]/.test(word) || !word.includes('/')) return false;
-  const picomatch = require('picomatch') as typeof import('picomatch');
-  return picomatch.isMatch(posix.relative(owner, source), posix.join('.', word));
+  return anyGlob([posix.join('.', word)])(posix.relative(owner, source));
 }
 
 /** Whether the text has the output's name as a key or a file name, other than right before the guessed source. */

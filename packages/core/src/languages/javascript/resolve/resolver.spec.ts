@@ -46,7 +46,7 @@ test('what is not the workspace’s is a built-in, a package or a virtual module
     resolves: {
       'node:test': 'builtin test',
       'fs/promises': 'builtin fs/promises',
-      'picomatch/posix': 'package picomatch',
+      'micromatch/index.js': 'package micromatch',
       '../node_modules/@nx/devkit/index.js': 'package @nx/devkit',
       '@not/installed/deep': 'package @not/installed',
       'virtual:routes': 'unresolved',

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { anyGlob } from '../../../globs/globs';
 import { memoise } from '../../../model/memoise';
 import { within } from './tree';
 import type { Tsconfig, TsconfigReader } from './tsconfig';
@@ -59,10 +60,9 @@ export function tsconfigOwners(read: TsconfigReader, exists: (path: string) => b
 }
 
 function inclusionTest({ folder, files, include, exclude }: Tsconfig): (file: string) => boolean {
-  const picomatch = require('picomatch') as typeof import('picomatch');
   // To the compiler only `*` and `?` are special, and a folder stands for all that is in it.
   const matcher = (patterns: readonly string[]) =>
-    picomatch(
+    anyGlob(
       patterns
         .map((pattern) => pattern.replace(/[()[\]{}!+@]/g, '\\$&'))
         .flatMap((pattern) => [pattern, posix.join(pattern, '**')]),

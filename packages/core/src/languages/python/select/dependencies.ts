@@ -1,4 +1,11 @@
-import { type Key, keyOf, type Part, type Reach, REFLECTION, widest } from '../../tree-sitter/select/program';
+import {
+  type Key,
+  keyOf,
+  type Part,
+  type ReadScope,
+  REFLECTION,
+  widest,
+} from '../../tree-sitter/select/program';
 import { modulePathOf, type SourceRoots } from '../source-roots';
 import { readsGivenPath } from '../standard-library';
 import { ANY_MODULE, BUILT_TARGET, type Code } from './code';
@@ -36,7 +43,7 @@ function isAnswer(target: Target): boolean {
 export function dependenciesOf(file: string, code: Code, names: Names, roots: SourceRoots): Dependencies {
   const uses = new Set<Key>();
   const mentions = [...code.names];
-  const reach: Reach[] = [];
+  const reach: ReadScope[] = [];
 
   function useExternal(name: string, how: Use) {
     if (!isPlain(name) || reflects.test(name) || seesOwnModule.test(name)) mentions.push(REFLECTION);

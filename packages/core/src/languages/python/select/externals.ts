@@ -1,4 +1,4 @@
-import type { Reach } from '../../tree-sitter/select/program';
+import type { ReadScope } from '../../tree-sitter/select/program';
 import {
   fileModules,
   importsAnything,
@@ -27,7 +27,7 @@ export function isPlain(name: string): boolean {
 export const isLibrary = (name: string): boolean => !isPlain(name) && !reflectiveModules.test(name);
 
 /** How far using a name from outside the workspace may reach. */
-export function reachOf(name: string, { hasKnownPath = false, isProvided = false }: Use): Reach {
+export function reachOf(name: string, { hasKnownPath = false, isProvided = false }: Use): ReadScope {
   if (spawns.test(name)) return 'anything';
   if (importsAnything.test(name)) return 'sources';
   // A library may read any file, start a process, or import the workspace's modules by a convention of its own.

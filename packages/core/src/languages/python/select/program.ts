@@ -5,7 +5,7 @@ import type { Workspace } from '../../../model/workspace';
 import { loadSources } from '../../tree-sitter/load';
 import { findManifests } from '../../tree-sitter/select/manifests';
 import { memoise } from '../../../model/memoise';
-import { fieldsOf, keyOf, type Part, type Program } from '../../tree-sitter/select/program';
+import { fieldsOf, keyOf, type Part, type PartGraph } from '../../tree-sitter/select/program';
 import { compareWalks } from '../../tree-sitter/select/select';
 import { findSourceRoots } from '../source-roots';
 import type { Behaviour } from './behaviour';
@@ -24,7 +24,7 @@ const MANIFEST =
 export const select = (request: SelectRequest): Promise<SelectResult> =>
   compareWalks(request, '.py', (snapshot) => openProgram(snapshot, request.workspace));
 
-async function openProgram(snapshot: Snapshot, workspace: Workspace): Promise<Program> {
+async function openProgram(snapshot: Snapshot, workspace: Workspace): Promise<PartGraph> {
   const { files } = await loadSources<Behaviour>(snapshot, ['.py']);
   const behaviourOf = (file: string) => files.get(file)?.behaviour;
   const roots = findSourceRoots(snapshot, workspace);

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import picomatch from 'picomatch';
+import { anyGlob } from '../../../globs/globs';
 import { foldersAbove } from '../../tree-sitter/select/manifests';
 import { type Key, keyOf } from '../../tree-sitter/select/program';
 import type { PythonImport } from '../imports';
@@ -43,5 +43,5 @@ function mayIgnore(conftest: Behaviour | undefined, test: string): boolean {
   const lists = conftest.units.filter(({ name }) => name.startsWith('collect_ignore'));
   if (lists.length === 0) return false;
   const patterns = [conftest.load, ...lists].flatMap(({ strings }) => strings);
-  return test.split('/').some((name) => patterns.some((pattern) => picomatch.isMatch(name, pattern)));
+  return test.split('/').some((name) => patterns.some((pattern) => anyGlob([pattern])(name)));
 }

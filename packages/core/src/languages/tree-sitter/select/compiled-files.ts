@@ -1,6 +1,6 @@
 import type { Comparison } from '../../../model/snapshot';
 import { memoise } from '../../../model/memoise';
-import type { Key, Program } from './program';
+import type { Key, PartGraph } from './program';
 import type { Walk } from './walk';
 
 /** For each rewritten file that a test compiles, whether it is sure to. */
@@ -8,8 +8,8 @@ export type CompiledFiles = (walk: Walk, root: Key) => ReadonlyMap<string, boole
 
 export function findCompiledFiles(
   { changes }: Comparison,
-  base: Program,
-  head: Program,
+  base: PartGraph,
+  head: PartGraph,
   isRewritten: (path: string) => boolean,
 ): CompiledFiles {
   const rewritten = changes.filter(({ path }) => isRewritten(path));

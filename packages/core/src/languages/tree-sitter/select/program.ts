@@ -13,7 +13,7 @@ export const REFLECTION = '<reflection>';
  * - `anything`: lockfiles too, since a process may be a program of another language.
  */
 export const reaches = ['nothing', 'files', 'sources', 'workspace', 'anything'] as const;
-export type Reach = (typeof reaches)[number];
+export type ReadScope = (typeof reaches)[number];
 
 /** Something that a test can depend on: a declaration, a module's load-time code, a manifest. */
 export interface Part {
@@ -29,7 +29,7 @@ export interface Part {
   /** Parts that count only once the test's code mentions one of the names. */
   readonly guarded?: readonly { readonly key: Key; readonly by: readonly string[] }[];
   readonly mentions?: readonly string[];
-  readonly reach?: Reach;
+  readonly reach?: ReadScope;
   /** The patterns of the paths that it reads, as `knownEnd` gives them. */
   readonly reads?: readonly string[];
   /** The pieces of its strings, which may name files. */
@@ -47,7 +47,7 @@ export const keyOf = (...fields: readonly string[]): Key => fields.join('\0');
 export const fieldsOf = (key: Key): string[] => key.split('\0');
 
 /** One revision, as a language's tests see it. */
-export interface Program {
+export interface PartGraph {
   /** Where the walk for a test file starts. */
   rootOf(test: string, suite: Suite): Key;
   /** Any key has a part. One that names nothing in this revision has a fingerprint that says so. */
@@ -62,7 +62,7 @@ export interface Program {
   clashesIn?(suite: Suite): ReadonlyMap<Key, readonly string[]>;
 }
 
-export const widest = (all: readonly (Reach | undefined)[]): Reach =>
+export const widest = (all: readonly (ReadScope | undefined)[]): ReadScope =>
   reaches.findLast((reach) => all.includes(reach)) ?? 'nothing';
 
 /** The pieces of a string that could be a file's name, a folder's, or a pattern such as `*.json`. */

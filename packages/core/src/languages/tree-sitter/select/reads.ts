@@ -3,7 +3,7 @@ import type { SelectRequest } from '../../../model/language';
 import { type Project, projectFinder } from '../../../model/workspace';
 import { memoise } from '../../../model/memoise';
 import { patternExpression, UNKNOWN_PATH } from './path-patterns';
-import { type Key, piecesOf, type Program, type Reach, reaches } from './program';
+import { type Key, piecesOf, type PartGraph, type ReadScope, reaches } from './program';
 import { onlyInstalls, spellingFinder } from './readable-changes';
 import type { Walk } from './walk';
 
@@ -36,7 +36,11 @@ interface Change {
 }
 
 /** Finds a changed file that a test may read, import by a computed name, or run. */
-export function findReads({ comparison, workspace }: SelectRequest, head: Program, kinds: Kinds): ReadFinder {
+export function findReads(
+  { comparison, workspace }: SelectRequest,
+  head: PartGraph,
+  kinds: Kinds,
+): ReadFinder {
   const projectOf = projectFinder(workspace.projects);
   const byName = new Map(workspace.projects.map((project) => [project.name, project]));
   const spellingsOf = spellingFinder(comparison.head);
@@ -67,7 +71,7 @@ export function findReads({ comparison, workspace }: SelectRequest, head: Progra
     );
   }
 
-  const withinReach: Record<Reach, Change | undefined> = {
+  const withinReach: Record<ReadScope, Change | undefined> = {
     nothing: undefined,
     files: undefined,
     sources: readable.find(({ path }) => kinds.isRewritten(path)),
@@ -78,7 +82,7 @@ export function findReads({ comparison, workspace }: SelectRequest, head: Progra
   return (walk, own) => {
     let guess: Read | undefined;
     let reader: Key | undefined;
-    let widest: Reach = 'nothing';
+    let widest: ReadScope = 'nothing';
     for (const key of walk.keys()) {
       const { reach = 'nothing', reads = [] } = head.part(key);
       for (const pattern of reads) {

@@ -9,7 +9,7 @@ import { projectFinder } from '../../../model/workspace';
 import { memoise } from '../../../model/memoise';
 import type { SourceFacts } from '../facts';
 import { findCompiledFiles } from './compiled-files';
-import { type Key, type Part, type Program } from './program';
+import { type Key, type Part, type PartGraph } from './program';
 import { findReads } from './reads';
 import { type Walk, walk } from './walk';
 
@@ -23,7 +23,7 @@ const signatureOf = ({ fingerprint, uses, guarded, reach }: Part) =>
 export async function compareWalks(
   request: SelectRequest,
   extension: string,
-  open: (snapshot: Snapshot) => Promise<Program>,
+  open: (snapshot: Snapshot) => Promise<PartGraph>,
 ): Promise<SelectResult> {
   const { comparison, suites } = request;
   if (comparison.changes.length === 0)
@@ -107,7 +107,7 @@ export async function compareWalks(
 }
 
 /** A clash that the base had too is harmless, because the base is green. */
-function newClashes(base: Program, head: Program, suite: Suite): [Key, readonly string[]][] {
+function newClashes(base: PartGraph, head: PartGraph, suite: Suite): [Key, readonly string[]][] {
   const known = base.clashesIn?.(suite);
   const clashes = [...(head.clashesIn?.(suite) ?? [])];
   return clashes.filter(([key, paths]) => paths.some((path) => !known?.get(key)?.includes(path)));

@@ -1,10 +1,10 @@
 import { append } from '../symbol-table';
-import type { Key, Program } from './program';
+import type { Key, PartGraph } from './program';
 
 /** All that a test depends on, nearest first, each with the part that led to it. */
 export type Walk = ReadonlyMap<Key, Key | undefined>;
 
-export function walk(program: Program, root: Key): Walk {
+export function walk(program: PartGraph, root: Key): Walk {
   const reached = new Map<Key, Key | undefined>([[root, undefined]]);
   const mentioned = new Set<string>();
   const waiting = new Map<string, Key[]>();
