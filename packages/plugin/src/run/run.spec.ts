@@ -32,7 +32,9 @@ const { root, impact, write, reset, takeRuns } = createNxWorkspace({
 
   ...jestProject('made', {
     test: { dependsOn: ['make'] },
-    targets: { make: { command: 'cp made/template made/one.made.test.js' } },
+    targets: {
+      make: { command: 'cp made/template made/one.made.test.js', inputs: ['{projectRoot}/template'] },
+    },
   }),
   'made/template': testThat('made', `require('./one').one() === 1`),
   'made/one.js': 'exports.one = () => 1;',
