@@ -4,6 +4,7 @@ import { debug } from '../model/debug';
 import type { Message } from './messages';
 
 const STARTUP_SECONDS = 60;
+const TICKS_PER_SECOND = 10;
 
 export interface ChildOptions {
   readonly cwd: string;
@@ -85,10 +86,10 @@ export class Child<Request extends object, Answer, Note = never> {
       let starting = 0;
       let working = 0;
       const clock = setInterval(() => {
-        if (this.ready && ++working > seconds) this.stop({ kind: 'timeout' });
-        else if (!this.ready && ++starting > STARTUP_SECONDS)
+        if (this.ready && ++working > seconds * TICKS_PER_SECOND) this.stop({ kind: 'timeout' });
+        else if (!this.ready && ++starting > STARTUP_SECONDS * TICKS_PER_SECOND)
           this.stop({ kind: 'not-started', how: `no sign of life in ${STARTUP_SECONDS} s` });
-      }, 1000);
+      }, 1000 / TICKS_PER_SECOND);
       this.pending = {
         onNote: (note) => {
           if (notesAreProgress) working = 0;

@@ -59,8 +59,16 @@ function narrowingOf(target: TestTarget, setting: Setting): TargetHealth {
     runner: target.runner,
     testFiles,
     problems,
-    notes,
+    notes: [...notes, ...sharingNotes(target)],
   };
+}
+
+function sharingNotes({ suites }: NarrowableTarget): string[] {
+  const setting = suites.find(({ sharesGlobals }) => sharesGlobals)?.sharesGlobals;
+  if (!setting) return [];
+  return [
+    `Under ${setting} its files share one global scope, so they all run if one does: remove that setting to skip them one by one.`,
+  ];
 }
 
 /** Whether the target has a problem of the kind that `init` fixes. */
