@@ -156,8 +156,9 @@ test('a failing test that Nx overlooks fails the command, and is run by nx-impac
   write({ 'math/math.js': ['b + a', 'b - a'] });
   // Nx accepts a target that no project has.
   const affected = nx('affected -t test unit-test --output-style=static');
-  expect(affected).toMatchObject({ status: 1, ran: [] });
-  expect(affected.output).toContain('running 0 of 3 test files');
+  // The test that Nx leaves out cannot show that the file still loads, so one of the others does.
+  expect(affected).toMatchObject({ status: 1, ran: ['add'] });
+  expect(affected.output).toContain('running 1 of 3 test files');
   expect(affected.output).toContain('app/sum.test.js (app:test) depends on math/math.js');
 
   write({ 'math/math.js': ['a ** b', 'b ** a'] });
