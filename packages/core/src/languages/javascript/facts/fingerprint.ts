@@ -1,5 +1,5 @@
 import type { Node } from 'oxc-parser';
-import { asserted, type FunctionNode, isDecorated, isErased, isFunction } from './syntax';
+import { asserted, type FunctionNode, isDecorated, isErased, isFunction, keyName } from './syntax';
 
 /**
  * - `runtime`: what is left when types are erased.
@@ -61,11 +61,10 @@ export function fingerprint(
   }
 
   function node(current: Node): void {
-    if (current.type === 'Literal') {
-      return text(
-        'regex' in current || 'bigint' in current ? `/${current.raw}` : JSON.stringify(current.value),
-      );
-    }
+    if (current.type === 'Literal') return text(spellingOf(current));
+    // `{ __proto__ }` makes a property, whereas `{ __proto__: value }` sets the prototype.
+    if (current.type === 'Property' && current.shorthand && keyName(current.key, false) === '__proto__')
+      mix(-4);
     if (current.type === 'JSXText') {
       const visible = current.value.replace(/^[ \t]*[\r\n][ \t\r\n]*|[ \t]*[\r\n][ \t\r\n]*$/g, '');
       return visible ? text(visible.replace(/[ \t]*[\r\n][ \t\r\n]*/g, ' ')) : undefined;
@@ -102,6 +101,12 @@ export function fingerprint(
 
   for (const part of parts) feed(part);
   return (low >>> 0).toString(36) + (high >>> 0).toString(36);
+}
+
+/** One text for all the ways to write a value, and another for every other value. */
+function spellingOf(literal: Extract<Node, { type: 'Literal' }>): string {
+  if ('regex' in literal || 'bigint' in literal) return `/${literal.raw}`;
+  return typeof literal.value === 'string' ? JSON.stringify(literal.value) : String(literal.value);
 }
 
 function constructorOf(node: Node): Node | undefined {
