@@ -17,8 +17,8 @@ export async function precisionCosts(
   for (const language of languages) {
     const suites = targets.flatMap((target) => {
       if (target.kind !== 'narrowable' || target.language !== language.name) return [];
-      const project = workspace.projects.find(({ name }) => name === target.project)!;
-      return target.suites.map((suite) => ({ project, target, suite }));
+      const project = workspace.projects.find(({ name }) => name === target.project);
+      return project ? target.suites.map((suite) => ({ project, target, suite })) : [];
     });
     if (suites.length > 0) costs.push(...((await language.costs?.({ comparison, workspace, suites })) ?? []));
   }

@@ -1,3 +1,4 @@
+import { memoise } from '../model/memoise';
 import { type Project, projectFinder } from '../model/workspace';
 
 /** Which projects depend on which: Nx's edges, and those that the code shows. */
@@ -9,9 +10,7 @@ export class ProjectGraph {
   private readonly closures = new Map<string, ReadonlySet<Project>>();
 
   constructor(projects: readonly Project[]) {
-    const find = projectFinder(projects);
-    const owners = new Map<string, Project | undefined>();
-    this.projectOf = (path) => (owners.has(path) ? owners : owners.set(path, find(path))).get(path);
+    this.projectOf = memoise(projectFinder(projects));
     this.byName = new Map(projects.map((project) => [project.name, project]));
     for (const project of projects) {
       this.dependents.set(project, new Set());
@@ -35,10 +34,14 @@ export class ProjectGraph {
       if (owner && !reached.has(owner)) reached.set(owner, path);
     }
     for (const [project, path] of reached) {
-      for (const dependent of this.dependents.get(project)!)
+      for (const dependent of this.dependents.get(project) ?? [])
         if (!reached.has(dependent)) reached.set(dependent, path);
     }
-    return ({ name }) => reached.get(this.byName.get(name)!);
+    // The caller may hold a copy of a project, so it is looked up by its name.
+    return ({ name }) => {
+      const project = this.byName.get(name);
+      return project && reached.get(project);
+    };
   }
 
   /** The implicit dependencies of a project, and of all that it depends on. */
@@ -81,7 +84,7 @@ export class ProjectGraph {
 
   private add(from: Project, to: Project): void {
     this.closures.clear();
-    this.dependencies.get(from)!.add(to);
-    this.dependents.get(to)!.add(from);
+    this.dependencies.get(from)?.add(to);
+    this.dependents.get(to)?.add(from);
   }
 }

@@ -60,19 +60,21 @@ export function redefining(
       JSON.stringify(valueAt(comparison.head, file, ['targetDefaults']) ?? '').includes('tag:'),
     );
   const isHarmless = (key: string): boolean => HARMLESS.has(key) && !(key === 'tags' && picksByTag());
-  const differs = (file: string, table: string, ...at: string[]): boolean =>
-    changedKeys(comparison, file, ...at)?.some((key) =>
-      key === table ? changedKeys(comparison, file, ...at, table)!.some(concerns) : !isHarmless(key),
-    ) ?? true;
+  /** `table` is the key that holds the targets, in the object at `at`. A file that cannot be compared differs. */
+  const differs = (file: string, table: string, ...at: string[]): boolean => {
+    const changesTarget = (): boolean => changedKeys(comparison, file, ...at, table)?.some(concerns) ?? true;
+    const keys = changedKeys(comparison, file, ...at);
+    return keys?.some((key) => (key === table ? changesTarget() : !isHarmless(key))) ?? true;
+  };
 
-  const [config, manifest] = ['project.json', 'package.json'].map((file) =>
-    posix.join(project.root, file),
-  ) as [string, string];
+  const config = posix.join(project.root, 'project.json');
+  const manifest = posix.join(project.root, 'package.json');
   for (const file of extendedConfig ? ['nx.json', extendedConfig] : ['nx.json'])
     if (changed.has(file) && differs(file, 'targetDefaults')) return file;
   if (changed.has(config) && differs(config, 'targets')) return config;
   if (!changed.has(manifest)) return undefined;
   const scripts = changedKeys(comparison, manifest, 'scripts');
   const runs = (script: string): boolean => concerns(script) || Boolean(target?.script?.includes(script));
-  return (scripts?.some(runs) ?? true) || differs(manifest, 'targets', 'nx') ? manifest : undefined;
+  const changesScript = scripts?.some(runs) ?? true;
+  return changesScript || differs(manifest, 'targets', 'nx') ? manifest : undefined;
 }

@@ -1,7 +1,7 @@
 import { isErasedRoute } from '../exports/route';
 import { OWN_EXPORTS, type Target, type Unit } from '../facts/model';
 import type { Description } from './subject';
-import type { View } from './view';
+import { requestAt, type View } from './view';
 
 /** A file's check depends on its text, and on the types of all that it names. */
 export function describeCheck(view: View, file: string): Description {
@@ -17,6 +17,7 @@ export function describeCheck(view: View, file: string): Description {
       if (isErasedRoute(binding.route)) description.print += ' as a type';
     }
   }
+  // The checker rejects a name that two `export *` offer, so the number of such clashes counts.
   if (facts.stars.length > 0) {
     const names = view.program
       .starClosure(file)
@@ -26,7 +27,7 @@ export function describeCheck(view: View, file: string): Description {
   return description;
 }
 
-/** Without a unit, the types of all exports. */
+/** Describes the type of a unit, or without a unit the types of all that the file exports. */
 export function describeType(view: View, file: string, unit: Unit | undefined): Description {
   const description: Description = { print: unit?.signature ?? '', line: unit?.line, links: [] };
   if (unit) linkUnit(view, description, file, unit, false);
@@ -40,11 +41,12 @@ export function describeType(view: View, file: string, unit: Unit | undefined): 
 }
 
 function linkUnit(view: View, from: Description, file: string, unit: Unit, bodies: boolean): void {
-  const { requests } = view.program.module(file)!.facts;
   for (const { references } of [unit, ...(unit.members ?? [])]) {
     for (const reference of references) {
       const { to, use, sealed, at } = reference;
-      const untyped = use === 'load' || (typeof to === 'number' && to !== OWN_EXPORTS && requests[to]!.call);
+      // To the checker, the specifier in a call such as `jest.mock('x')` is only a string.
+      const isRunnerCall = typeof to === 'number' && to !== OWN_EXPORTS && requestAt(view, file, to).call;
+      const untyped = use === 'load' || isRunnerCall;
       if (!untyped && (bodies || !sealed)) linkType(view, from, file, reference, at[0]);
     }
   }

@@ -12,8 +12,11 @@ export function describe(view: View, suites: readonly Suite[], subject: Subject)
   const unit = name === undefined ? undefined : view.program.module(file)?.units.get(name);
   const absent: Description = { print: 'absent', links: [] };
   switch (kind) {
-    case 'test':
-      return describeTest(file, suites[Number(name)]!);
+    case 'test': {
+      const suite = suites[Number(name)];
+      if (!suite) throw new Error(`${file} is described under suite ${name}, which does not exist.`);
+      return describeTest(file, suite);
+    }
     case 'load':
       return describeLoad(view, file);
     case 'entry':

@@ -1,5 +1,5 @@
 import { isErasedRoute } from '../exports/route';
-import type { Check, Loading, Target, Unit, Use } from '../facts/model';
+import type { Check, Loading, Reference, Target, Unit, Use } from '../facts/model';
 import { describeCode, linkMetadata, namesOf } from './describe-unit';
 import { readsKnownPaths } from './link-library';
 import { linkPaths, linkTarget } from './links';
@@ -7,10 +7,13 @@ import type { Description } from './subject';
 import type { View } from './view';
 import { buildsSchema, defers, isLibrary, readsShape, usesSchema } from './wrappers';
 
+/** A unit of which something is evaluated as its module loads. */
+type EvaluatedUnit = Unit & { readonly loading: Loading };
+
 /** Whether evaluating a unit may throw, or change anything but its own binding. */
-export function isEffect(view: View, file: string, { loading }: Unit): boolean {
-  if (!loading) return false;
-  const { runs, checks = [], reads = [] } = loading;
+export function isEffect(view: View, file: string, unit: Unit): unit is EvaluatedUnit {
+  if (!unit.loading) return false;
+  const { runs, checks = [], reads = [] } = unit.loading;
   return (
     runs !== undefined ||
     checks.some((check) => !isHarmless(view, file, check)) ||
@@ -46,9 +49,13 @@ function isHarmless(view: View, file: string, check: Check): boolean {
 }
 
 /** Links a module's load-time code to what evaluating one unit runs. Gives the property names that it mentions. */
-export function linkEffect(view: View, from: Description, file: string, unit: Unit): readonly string[] {
-  const { name, line } = unit;
-  const loading = unit.loading!;
+export function linkEffect(
+  view: View,
+  from: Description,
+  file: string,
+  unit: EvaluatedUnit,
+): readonly string[] {
+  const { name, line, loading } = unit;
   from.line ??= line;
   if (mayRunClosures(view, file, loading)) {
     from.links.push({ to: { kind: 'unit', file, name }, line });
@@ -74,9 +81,15 @@ export function describeCall(view: View, file: string, unit: Unit): Description 
   const { name, line, result } = unit;
   if (!result || mayRunClosures(view, file, result))
     return { print: '', line, links: [{ to: { kind: 'unit', file, name } }] };
-  const isEarlier = (value: number, index: number, at: readonly number[]): boolean =>
-    index % 2 === 0 && (value < result.line || (value === result.line && at[index + 1]! < result.column));
-  const references = unit.references.filter(({ at }) => at.some(isEarlier));
+  // The places of a reference are one flat list, in which each line is followed by its column.
+  const isUsedEarlier = ({ at }: Reference): boolean =>
+    at.some((usedOn, index) => {
+      const isLine = index % 2 === 0;
+      return (
+        isLine && (usedOn < result.line || (usedOn === result.line && (at[index + 1] ?? 0) < result.column))
+      );
+    });
+  const references = unit.references.filter(isUsedEarlier);
   const description = describeCode(view, file, { ...unit, print: result.print, references });
   linkEvaluation(view, description, file, unit, result, result.line);
   return description;

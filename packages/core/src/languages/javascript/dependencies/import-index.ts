@@ -17,6 +17,8 @@ interface Stored {
   readonly rows: readonly (readonly Row[])[];
 }
 
+/** The place of a path that is not in the snapshot. A row cannot name such a path, so it is not stored. */
+const UNLISTED = -1;
 const DOCUMENTS = 4;
 /** Up to this many files are resolved again each time, which costs less than writing the index. */
 const MAX_STALE = 40;
@@ -53,12 +55,18 @@ export class ImportIndex {
 
   /** Looks up the files of one group. */
   reader(group: number): (file: string) => Neighbours | undefined {
-    const pathAt = (index: number): string => this.paths[index]!;
-    const rows = new Map(this.stored?.rows[group]?.map((row) => [pathAt(row[0]), row]));
+    const rows = new Map(this.stored?.rows[group]?.map((row) => [this.pathAt(row[0]), row]));
     return (file) => {
       const row = rows.get(file);
-      if (row && row[1] === this.snapshot.files.get(file)?.blob)
-        return { openEnded: row[2] === 1, imported: row[3].map(pathAt), named: row[4].map(pathAt) };
+      if (row) {
+        const [, blob, openEnded, imported, named] = row;
+        if (blob === this.snapshot.files.get(file)?.blob)
+          return {
+            openEnded: openEnded === 1,
+            imported: imported.map(this.pathAt),
+            named: named.map(this.pathAt),
+          };
+      }
       if (isSource(file)) this.stale++;
       return undefined;
     };
@@ -68,15 +76,25 @@ export class ImportIndex {
   update(closures: readonly Closure[], isParsed: (file: string) => boolean): void {
     if (this.stale <= MAX_STALE || this.snapshot.outdated?.size) return;
     const places = new Map(this.paths.map((path, index) => [path, index]));
-    const placeOf = (path: string): number => places.get(path)!;
+    const placeOf = (path: string): number => places.get(path) ?? UNLISTED;
     const rows = closures.map((closure) =>
-      [...closure].flatMap(([file, { openEnded, imported, named }]): Row[] => {
-        const isListed = [file, ...imported, ...named].every((path) => places.has(path));
-        if (!isListed || !isParsed(file) || !isStored(this.snapshot, file)) return [];
-        const { blob } = this.snapshot.files.get(file)!;
-        return [[placeOf(file), blob, openEnded ? 1 : 0, imported.map(placeOf), named.map(placeOf)]];
+      [...closure].flatMap(([file, neighbours]): Row[] => {
+        const entry = this.snapshot.files.get(file);
+        const imported = neighbours.imported.map(placeOf);
+        const named = neighbours.named.map(placeOf);
+        if (!entry || imported.includes(UNLISTED) || named.includes(UNLISTED)) return [];
+        if (!isParsed(file) || !isStored(this.snapshot, file)) return [];
+        return [[placeOf(file), entry.blob, neighbours.openEnded ? 1 : 0, imported, named]];
       }),
     );
     this.cache.write(this.key, { journal: this.disk.journal(), rows });
   }
+
+  /** The list of paths is part of the index's key, so a stored place is always in it. */
+  private readonly pathAt = (place: number): string => {
+    const path = this.paths[place];
+    if (path === undefined)
+      throw new Error(`The index of imports names file ${place}, which does not exist.`);
+    return path;
+  };
 }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { digestOf } from '../../../model/digest';
 import type { Target } from '../facts/model';
 import { describeLoad } from './describe-load';
 import { isEffect } from './evaluation';
@@ -37,6 +37,17 @@ export interface Trace {
   readonly cyclic: boolean;
 }
 
+/** A module that has started to load and has not finished. */
+interface Frame {
+  readonly file: string;
+  /** How many modules were entered before it. */
+  readonly number: number;
+  /** The index of the import that it evaluates next. */
+  next: number;
+  /** The lowest number that it leads back to. If that is below its own, it is in a cycle that is still open. */
+  low: number;
+}
+
 /** The order in which one revision's modules load, and the effects that they have on the way. */
 export class LoadOrder {
   private readonly imports = new Map<string, Import[]>();
@@ -51,7 +62,7 @@ export class LoadOrder {
     this.graph = new Graph((subject) => describe(view, [], subject));
   }
 
-  /** Changes if the file's part in any order may have. */
+  /** A text that changes whenever the file's part in any order of loading may have changed. */
   digest(file: string, mocked: Reading['mocked']): string {
     const facts = this.view.program.module(file)?.facts;
     return JSON.stringify([
@@ -67,7 +78,7 @@ export class LoadOrder {
     ]);
   }
 
-  /** Changes if the file may load other files. */
+  /** A text that changes whenever the file may load other files than before. */
   importedFiles(file: string): string {
     return this.importsOf(file)
       .map((each) => `${each.certain} ${each.file}`)
@@ -83,10 +94,10 @@ export class LoadOrder {
     const risks = new Map<string, string>();
     const tangles: string[] = [];
     const unclosed: string[] = [];
-    const stack: { file: string; next: number; low: number }[] = [];
+    const stack: Frame[] = [];
     let cyclic = false;
     const enter = (file: string): void => {
-      stack.push({ file, next: 0, low: numbers.size });
+      stack.push({ file, number: numbers.size, next: 0, low: numbers.size });
       numbers.set(file, numbers.size);
       unclosed.push(file);
     };
@@ -98,17 +109,22 @@ export class LoadOrder {
           if ((elides && !next.certain) || replaced.has(next.file ?? '')) continue;
           if (next.after > 0) effects.add(`the first ${next.after} effects of ${top.file}`);
           if (next.effect) effects.add(next.effect);
-          else if (!numbers.has(next.file!)) enter(next.file!);
-          else top.low = Math.min(top.low, numbers.get(next.file!)!);
+          else if (next.file !== undefined) {
+            const entered = numbers.get(next.file);
+            if (entered === undefined) enter(next.file);
+            else top.low = Math.min(top.low, entered);
+          }
           cyclic ||= next.file === root;
           continue;
         }
-        const { file, low } = stack.pop()!;
+        const { file, number, low } = top;
+        stack.pop();
+        const importer = stack.at(-1);
         loaded.add(file);
         if (this.hasEffects(file)) effects.add(file);
         else if (this.copiesState(file)) observers.set(file, effects.size);
         for (const { key, note } of this.readsUnder(file, mocked)) risks.set(key, `${file} ${note}`);
-        if (low < numbers.get(file)!) {
+        if (importer && low < number) {
           for (const needed of this.neededBy(file).filter((each) => !loaded.has(each))) {
             effects.add(`${file} before ${needed}`);
             const waiting = stack.find((frame) => frame.file === needed);
@@ -116,9 +132,10 @@ export class LoadOrder {
             for (const { key, note } of earlyReads(this.view, file, needed, line))
               risks.set(key, `${file} ${note}`);
           }
-          stack.at(-1)!.low = Math.min(stack.at(-1)!.low, low);
+          importer.low = Math.min(importer.low, low);
         } else {
           const cycle = unclosed.splice(unclosed.lastIndexOf(file));
+          // A later import of a module in a finished cycle closes no new one.
           for (const closed of cycle) numbers.set(closed, Infinity);
           if (cycle.length > 1 && cycle.some((each) => copied?.has(each)))
             tangles.push(cycle.map((each) => this.shapeOf(each)).join());
@@ -128,13 +145,12 @@ export class LoadOrder {
     return { effects: [...effects], loaded, observers, risks, tangles, cyclic };
   }
 
-  /** All that a file imports, exports and evaluates. */
+  /** A digest of all that a file imports, exports and evaluates. */
   private shapeOf(file: string): string {
     const known = this.shapes.get(file);
     if (known) return known;
     const facts = this.view.program.module(file)?.facts;
-    const text = JSON.stringify([file, this.digest(file, new Set()), facts?.exports]);
-    const shape = createHash('sha1').update(text).digest('base64');
+    const shape = digestOf([file, this.digest(file, new Set()), facts?.exports]);
     this.shapes.set(file, shape);
     return shape;
   }
@@ -155,48 +171,46 @@ export class LoadOrder {
       const common = { after: request.after ?? 0, certain: request.loads === 'always', line: request.line };
       if (resolution.kind === 'file') return isTextual(request) ? [] : [{ file: resolution.path, ...common }];
       if (resolution.kind === 'builtin') return [];
-      return [
-        {
-          effect: `${request.specifier}${resolution.kind === 'unresolved' ? ', which is not found' : ''}`,
-          ...common,
-        },
-      ];
+      const remark = resolution.kind === 'unresolved' ? ', which is not found' : '';
+      return [{ effect: request.specifier + remark, ...common }];
     });
     this.imports.set(file, found);
     return found;
   }
 
   private hasEffects(file: string): boolean {
-    if (!this.effectful.has(file)) {
-      const units = this.view.program.module(file)?.facts.units;
-      const opaque = !units && describeLoad(this.view, file).links.length > 0;
-      this.effectful.set(file, opaque || Boolean(units?.some((unit) => isEffect(this.view, file, unit))));
-    }
-    return this.effectful.get(file)!;
+    const known = this.effectful.get(file);
+    if (known !== undefined) return known;
+    const units = this.view.program.module(file)?.facts.units;
+    // A file that is not code has effects if loading it depends on anything, as loading a stylesheet does.
+    const hasEffects = units
+      ? units.some((unit) => isEffect(this.view, file, unit))
+      : describeLoad(this.view, file).links.length > 0;
+    this.effectful.set(file, hasEffects);
+    return hasEffects;
   }
 
   /** Whether a file reads, as it loads, the environment or another module's variable or properties. */
   private copiesState(file: string): boolean {
-    if (!this.copying.has(file)) {
-      const { program } = this.view;
-      const isChangeable = (target: Target, isLookedInto: boolean): boolean =>
-        program.bind(file, target).some((binding) => {
-          if (binding.kind !== 'unit' || binding.file === file) return false;
-          const { kind, value } = binding.unit;
-          if (value === 'primitive' || value === 'enum') return false;
-          return isLookedInto || (kind === 'variable' && value === undefined);
-        });
-      const copies = program
-        .module(file)
-        ?.facts.units.some(
-          ({ loading }) =>
-            loading?.readsEnvironment ||
-            loading?.reads?.some((target) => isChangeable(target, false)) ||
-            loading?.checks?.some((check) => check.need !== 'extend' && isChangeable(check, true)),
-        );
-      this.copying.set(file, Boolean(copies));
-    }
-    return this.copying.get(file)!;
+    const known = this.copying.get(file);
+    if (known !== undefined) return known;
+    const { program } = this.view;
+    const isChangeable = (target: Target, isLookedInto: boolean): boolean =>
+      program.bind(file, target).some((binding) => {
+        if (binding.kind !== 'unit' || binding.file === file) return false;
+        const { kind, value } = binding.unit;
+        if (value === 'primitive' || value === 'enum') return false;
+        return isLookedInto || (kind === 'variable' && value === undefined);
+      });
+    const units = program.module(file)?.facts.units ?? [];
+    const copies = units.some(
+      ({ loading }) =>
+        loading?.readsEnvironment ||
+        loading?.reads?.some((target) => isChangeable(target, false)) ||
+        loading?.checks?.some((check) => check.need !== 'extend' && isChangeable(check, true)),
+    );
+    this.copying.set(file, copies);
+    return copies;
   }
 
   /** The modules whose declarations a file may touch as it loads. In a cycle, they may not have loaded yet. */
@@ -204,13 +218,15 @@ export class LoadOrder {
     const known = this.needs.get(file);
     if (known) return known;
     const { program } = this.view;
-    const { facts } = program.module(file)!;
+    const facts = program.module(file)?.facts;
+    // A file that is not code imports nothing, and so is in no cycle.
+    if (!facts) return [];
     const needed = new Set<string>();
     // A compiler's interop copies what a CommonJS module has exported so far, as destructuring a `require` does.
     const copies = (request: number): boolean => {
       const resolution = program.resolve(file, request);
       const other = resolution.kind === 'file' ? program.module(resolution.path) : undefined;
-      return facts.requests[request]!.style === 'require' || other?.facts.commonJs === true;
+      return facts.requests[request]?.style === 'require' || other?.facts.commonJs === true;
     };
     const required = facts.imports.filter(([, { to, form }]) => form === 'copy' || copies(to as number));
     const reads = facts.units.flatMap(({ loading }) => loading?.reads ?? []);
@@ -235,7 +251,9 @@ export class LoadOrder {
       for (const next of targets)
         if (/^(unit|call|member|open|value|exports)$/.test(next.subject.kind)) reached.add(next);
     }
-    return this.needs.set(file, [...needed].sort()).get(file)!;
+    const sorted = [...needed].sort();
+    this.needs.set(file, sorted);
+    return sorted;
   }
 }
 

@@ -66,8 +66,11 @@ export class NamedFiles {
     const mention = written.kind === 'snapshot' ? snapshotMention(file, written) : written;
     if (mention.glob.startsWith(ALIASED)) return this.throughAlias(file, mention, resolver);
     const key = `${posix.dirname(file)}\0${mention.kind}${mention.glob}`;
-    if (!this.known.has(key)) this.known.set(key, this.find(file, mention));
-    return this.known.get(key)!;
+    const known = this.known.get(key);
+    if (known) return known;
+    const found = this.find(file, mention);
+    this.known.set(key, found);
+    return found;
   }
 
   private throughAlias(file: string, mention: PathMention, resolver: Resolver | undefined): Named {

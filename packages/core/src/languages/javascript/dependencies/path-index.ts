@@ -1,4 +1,5 @@
 import { anyGlob } from '../../../globs/globs';
+import { countBelow } from '../../../model/sorted';
 
 /** Finds the paths that a mention can stand for. */
 export class PathIndex {
@@ -6,10 +7,11 @@ export class PathIndex {
 
   constructor(private readonly paths: () => Iterable<string>) {}
 
-  /** The file `folder/rest`, with or without its extension, and all below it. In `rest`, `*` spans folders. */
+  /** Finds the file `folder/rest`, with or without its extension, and all below it. In `rest`, `*` spans folders. */
   covered(folder: string, rest: string): string[] {
     const prefix = folder && `${folder}/`;
-    const literal = /^[^*{]*/.exec(rest)![0];
+    const firstWildcard = rest.search(/[*{]/);
+    const literal = firstWildcard < 0 ? rest : rest.slice(0, firstWildcard);
     const candidates = this.startingWith(prefix + literal);
     if (literal === rest) {
       const end = prefix.length + rest.length;
@@ -27,12 +29,7 @@ export class PathIndex {
 
   private startingWith(prefix: string): string[] {
     const sorted = (this.sorted ??= [...this.paths()].sort());
-    let start = 0;
-    for (let high = sorted.length; start < high;) {
-      const middle = (start + high) >> 1;
-      if (sorted[middle]! < prefix) start = middle + 1;
-      else high = middle;
-    }
+    const start = countBelow(sorted, prefix);
     let end = start;
     while (sorted[end]?.startsWith(prefix)) end++;
     return sorted.slice(start, end);

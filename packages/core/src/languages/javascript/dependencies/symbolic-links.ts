@@ -2,10 +2,10 @@ import { posix } from 'node:path';
 import type { Snapshot } from '../../../model/snapshot';
 import type { PathIndex } from './path-index';
 
-/** As `PathIndex.covered` takes it. */
+/** A set of paths, in the form that `PathIndex.covered` takes. */
 export type Pattern = readonly [folder: string, rest: string];
 
-/** Links can form a loop. */
+/** Links can form a loop, so only this many are followed in a row. */
 const MAX_HOPS = 8;
 
 /** Follows the symbolic links of one revision, as reading a file does. */
@@ -26,9 +26,14 @@ export class SymbolicLinks {
         const key = posix.join(...next);
         if (hops < MAX_HOPS && !found.has(key)) found.set(key, { pattern: next, hops: hops + 1 });
       };
-      for (const file of this.all.covered(...pattern)) if (targets.has(file)) add(['', targets.get(file)!]);
+      for (const file of this.all.covered(...pattern)) {
+        const target = targets.get(file);
+        if (target !== undefined) add(['', target]);
+      }
+      // A folder on the way may be a link, and then the rest of the path is below its target.
       for (let link = posix.dirname(path); !/^[./]$/.test(link); link = posix.dirname(link)) {
-        if (targets.has(link)) add(['', posix.join(targets.get(link)!, path.slice(link.length))]);
+        const target = targets.get(link);
+        if (target !== undefined) add(['', posix.join(target, path.slice(link.length))]);
       }
     }
     return [...found.values()].map(({ pattern }) => pattern);

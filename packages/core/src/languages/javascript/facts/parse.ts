@@ -1,5 +1,6 @@
 import { parseSync } from 'oxc-parser';
 import type { Comment, ParserOptions, Program } from 'oxc-parser';
+import { countBelow } from '../../../model/sorted';
 import { COMPONENT_EXTENSIONS } from '../extensions';
 
 export interface Source {
@@ -22,11 +23,11 @@ export function parse(extension: string, text: string): Source {
   const component = COMPONENT_EXTENSIONS.includes(extension) ? scriptsOf(extension, text) : undefined;
   const lang =
     component?.lang ?? (/^\.[cm]?ts$/.test(extension) ? 'ts' : extension === '.tsx' ? 'tsx' : 'jsx');
-  const attempt = (sourceType: ParserOptions['sourceType']): ReturnType<typeof parseSync> =>
+  const parseAs = (sourceType: ParserOptions['sourceType']): ReturnType<typeof parseSync> =>
     parseSync('file', component?.code ?? text, { lang, sourceType, ...OPTIONS });
   const locate = locator(text);
-  const asModule = attempt('module');
-  const asScript = asModule.errors.length > 0 ? attempt('commonjs') : undefined;
+  const asModule = parseAs('module');
+  const asScript = asModule.errors.length > 0 ? parseAs('commonjs') : undefined;
   const { program, comments, errors } = asScript?.errors.length === 0 ? asScript : asModule;
   const [error] = errors;
   if (error && program.body.length === 0) {
@@ -68,12 +69,7 @@ function locator(text: string): Source['locate'] {
   for (let index = text.indexOf('\n'); index >= 0; index = text.indexOf('\n', index + 1))
     starts.push(index + 1);
   return (offset) => {
-    let low = 0;
-    for (let high = starts.length - 1; low < high;) {
-      const middle = (low + high + 1) >> 1;
-      if (starts[middle]! <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return [low + 1, offset - starts[low]!];
+    const line = countBelow(starts, offset + 1);
+    return [line, offset - (starts[line - 1] ?? 0)];
   };
 }

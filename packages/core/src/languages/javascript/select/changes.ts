@@ -35,11 +35,11 @@ export class Changes {
     this.locked = [...lockReaders.keys()].some((name) => comparison.head.files.has(name));
   }
 
-  causeOf({ kind, file, name }: Subject): Cause | undefined {
+  causeOf({ kind, file, name = '' }: Subject): Cause | undefined {
     if (kind === 'content' && this.byPath.has(file)) {
       return { kind: 'reads', message: `reads ${file}`, step: this.stepOf(file) };
     }
-    if (kind === 'package') return this.packageCause(file, name!);
+    if (kind === 'package') return this.packageCause(file, name);
     const compiler =
       (kind === 'load' || kind === 'check') && isSource(file) && this.manifests.compilerOf(file);
     if (compiler)
@@ -53,15 +53,12 @@ export class Changes {
     if (step)
       return { kind: 'declared', message: `uses ${file}, which is generated from ${step.file}`, step };
     // A build's sources are followed symbol by symbol, which leaves its settings: the files in its own folder.
-    const path = name
-      ? this.comparison.changes.find(
-          ({ path }) =>
-            posix.dirname(path) === file &&
-            !isProse(path) &&
-            !path.endsWith('package.json') &&
-            !this.isReferenced(path),
-        )?.path
-      : this.producerOf(file);
+    const isSettingOfBuild = ({ path }: FileChange): boolean =>
+      posix.dirname(path) === file &&
+      !isProse(path) &&
+      !path.endsWith('package.json') &&
+      !this.isReferenced(path);
+    const path = name ? this.comparison.changes.find(isSettingOfBuild)?.path : this.producerOf(file);
     return path
       ? {
           kind: 'widened',
@@ -149,11 +146,13 @@ export class Changes {
     return unreadable?.file ?? (any ? [...explained][0] : undefined);
   }
 
-  /** A change in the project or in those that it depends on. */
+  /** Gives a search for a change that `counts`, in a project or in those that it depends on. `key` names the search. */
   finder(key: string, counts: (path: string) => boolean): (project: Project) => string | undefined {
-    if (!this.finders.has(key))
-      this.finders.set(key, this.projects.spread([...this.byPath.keys()].filter(counts)));
-    return this.finders.get(key)!;
+    const known = this.finders.get(key);
+    if (known) return known;
+    const finder = this.projects.spread([...this.byPath.keys()].filter(counts));
+    this.finders.set(key, finder);
+    return finder;
   }
 
   stepOf(file: string): Cause['step'] {

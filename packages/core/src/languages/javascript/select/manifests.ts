@@ -17,9 +17,11 @@ export function addedAliases(comparison: Comparison, path: string): string[] | u
   if (!exists || !/(^|\/)tsconfig[^/]*\.json$/.test(path)) return undefined;
   if (!isOnly('compilerOptions') || !isOnly('paths', 'compilerOptions')) return undefined;
   const before = keysOf(comparison.base, path, 'compilerOptions', 'paths');
-  const aliases = changedKeys(comparison, path, 'compilerOptions', 'paths')!;
+  const aliases = changedKeys(comparison, path, 'compilerOptions', 'paths');
+  if (!aliases) return undefined;
   // A first entry hides all those of the tsconfig that it extends.
-  return aliases.some((alias) => before.length === 0 || before.includes(alias)) ? undefined : aliases;
+  const replacesAny = aliases.some((alias) => before.length === 0 || before.includes(alias));
+  return replacesAny ? undefined : aliases;
 }
 
 /** What the changes to `package.json` and compiler settings mean. */

@@ -52,7 +52,7 @@ export class OrderChanges {
     const leads = this.suspects.has(vertex) ? this.suspects : this.mockSuspects;
     const route = [];
     for (let edge = leads.get(vertex); edge; edge = leads.get(edge.to)) route.push(edge);
-    const { file } = route.at(-1)!.to.subject;
+    const { file } = (route.at(-1)?.to ?? vertex).subject;
     const step = { file, line: 1, note: `its imports changed: ${difference}` };
     return {
       cause: { kind: 'loads', message: `loads ${file}, whose imports have other effects`, step },
@@ -139,9 +139,6 @@ function effectDifference({ effects: before }: Trace, { effects: after }: Trace)
   const [was, is] = [new Set(before), new Set(after)];
   const added = after.find((effect) => !was.has(effect));
   const removed = before.find((effect) => !is.has(effect));
-  return added
-    ? `now loads ${added}`
-    : removed
-      ? `no longer loads ${removed}`
-      : 'effects happen in another order';
+  if (added) return `now loads ${added}`;
+  return removed ? `no longer loads ${removed}` : 'effects happen in another order';
 }
