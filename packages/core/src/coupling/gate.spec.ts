@@ -111,6 +111,9 @@ describe('imports that the compiler keeps', () => {
     [verbatim, `import { type Users } from './users';`, CYCLE],
     [verbatim, `export { type Users } from './users';`, CYCLE],
     [verbatim, `import type { Users } from './users';`, []],
+    [{}, `export { Named } from './users';`, []],
+    [{}, `import { Named } from './users';\nexport { Named };`, []],
+    [{}, `export { Named, Role } from './users';`, CYCLE],
     [{ importsNotUsedAsValues: 'preserve' }, `import { Named } from './users';`, CYCLE],
     [{ preserveValueImports: true }, `import { Users } from './users';`, CYCLE],
     [{ preserveValueImports: true }, `import { type Users } from './users';`, []],
@@ -129,6 +132,7 @@ test.each([
   `var users = require('./users');`,
   `const all = { users: wrap(require('./users').Users.prototype) };`,
   `class Mail { static users = require('./users'); }`,
+  `class Mail { [require('./users').key] = 1; }`,
   `try { (function () { require('./users'); })(); } catch {}`,
   `function load() { return require('./users'); }\nload();`,
   `register(await import('./users'));`,
@@ -154,6 +158,8 @@ test('files that are in no build may import a dependent of their project', async
   });
   const unshipped = [
     'a.stories.tsx',
+    'src/a/stories.tsx',
+    'src/a.stories.data.ts',
     '.storybook/preview.ts',
     'src/test-setup.ts',
     'src/a.e2e-spec.ts',
@@ -208,6 +214,17 @@ describe('Python', () => {
       'lib/shop/pay/card.py': 'import shop.log\nfrom shop import log\nFEE = 1\n',
     };
     expect(await findings(shop, change)).toEqual([]);
+  });
+
+  test('a block that no import runs closes no cycle', async () => {
+    const heads = [
+      'if "__main__" == __name__',
+      'if False',
+      'if a: pass\nelif TYPE_CHECKING',
+      'if not TYPE_CHECKING: pass\nelse',
+    ];
+    const code = heads.map((head) => `${head}:\n    import shop.cart\n`).join('');
+    expect(await findings(shop, { 'lib/shop/pay/card.py': `FEE = 1\n${code}` })).toEqual([]);
   });
 
   test('a script beside a package of its name, and a main guard, are not imported', async () => {

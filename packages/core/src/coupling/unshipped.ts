@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 /** Wherever they are: stories, fixtures, mocks, benchmarks, and what sets tests up. */
 const ANYWHERE = [
   /\.(stor(y|ies)|fixtures?|mocks?|figma|benchmark|[a-z\d]+-(spec|test))\.([cm]?[jt]sx?|vue|svelte)$/,
+  /(^|\/)stories\.[jt]sx$|\.stories\.[\w-]+\.[jt]sx?$/,
   /(^|\/)(\.(storybook|ladle)|__(stories|fixtures|testfixtures|benchmarks)__|cypress)\//,
   /(^|\/)(test-setup|setup-?[tT]ests|setup-(jest|vitest)|(jest|vitest)[.-]setup)\.[cm]?[jt]sx?$/,
 ];

@@ -45,8 +45,11 @@ const query = String.raw`
 (keyword_argument name: (_) @ignore)
 [(future_import_statement) (global_statement) (nonlocal_statement)] @ignore
 
-((if_statement condition: (_) @_flag consequence: (_) @erased) (#match? @_flag "^(\\w+\\.)?TYPE_CHECKING$"))
-((if_statement condition: (_) @_flag consequence: (_) @deferred) (#match? @_flag "^__name__\\s*==\\s*.__main__.$"))
+([(if_statement condition: (_) @_flag consequence: (_) @erased) (elif_clause condition: (_) @_flag consequence: (_) @erased)]
+  (#match? @_flag "^[(]?((\\w+\\.)?TYPE_CHECKING|False)[)]?$"))
+((if_statement condition: (_) @_flag alternative: (_) @erased) (#match? @_flag "^not\\s+(\\w+\\.)?TYPE_CHECKING$"))
+((if_statement condition: (_) @_flag consequence: (_) @deferred)
+  (#match? @_flag "^[(]?(__name__\\s*==\\s*.__main__.|.__main__.\\s*==\\s*__name__)[)]?$"))
 [(import_statement) (import_from_statement)] @import
 ((call function: (_) @_name arguments: (argument_list . (string))) @import
   (#match? @_name "^((importlib\\.)?import_module|__import__)$"))

@@ -37,6 +37,7 @@ export function loadTimeRequests(file: File): number[] {
   };
 
   const visit = (node: Node): void => {
+    if (node.type === 'PropertyDefinition' && node.computed) visit(node.key);
     if (isDeferred(node)) return;
     if (node.type === 'IfStatement' && isMainGuard(node.test)) return;
     if (node.type === 'AwaitExpression') {

@@ -44,6 +44,19 @@ export function loadTimes(
     );
   }
 
+  /** Only the module that declares them shows that the names in `export { Named } from './users'` are types. */
+  function passesOnTypes(file: string, facts: ModuleFacts, index: number): boolean {
+    if (JAVASCRIPT.test(file) || facts.stars.includes(index)) return false;
+    const targets = [...facts.imports, ...facts.exports].filter(([, { to }]) => to === index);
+    const isType = (target: Target) => {
+      const bindings = lookup.bind(file, target);
+      return (
+        bindings.length > 0 && bindings.every((each) => each.kind === 'unit' && each.unit.kind === 'type')
+      );
+    };
+    return targets.length > 0 && targets.every(([, target]) => isType(target));
+  }
+
   return (file, facts, { specifier, loads }, index) => {
     const { data = [], evaluated = [] } = facts.importDetails ?? {};
     if (loads === 'never' || data.includes(index) || DECLARATIONS.test(file)) return 'never';
@@ -51,7 +64,7 @@ export function loadTimes(
     if (specifier.includes('?')) return WORKER_QUERY.test(specifier) ? 'lazily' : 'never';
     switch (loads) {
       case 'always':
-        return 'eagerly';
+        return passesOnTypes(file, facts, index) && !isKept(file, facts, index) ? 'never' : 'eagerly';
       case 'lazily':
         return evaluated.includes(index) ? 'eagerly' : 'lazily';
       case 'unless-dropped':
