@@ -116,6 +116,25 @@ describe('load-time code', () => {
   check('a key of an interface type may panic', ['add', 'mul'], {
     change: { [CALC]: `${calc}var index = map[any]int{[]int{1}: 1}\n` },
   });
+  check('an error value and arithmetic select only their users', ['extra'], {
+    files: {
+      'app/calc/limits.go': source(
+        'calc',
+        ['errors', 'time'],
+        'var Err = errors.New("a")\nvar Wait = 5 * time.Second',
+      ),
+      ...extra('Err != nil && Wait > 0'),
+    },
+    change: { 'app/calc/limits.go': ['"a")\nvar Wait = 5', '"b")\nvar Wait = 6'] },
+  });
+  check('a library may read its settings as it is initialised', ['add', 'mul'], {
+    files: { 'app/calc/run.go': source('calc', ['example.org/task'], 'func Run() { task.Run() }') },
+    change: { 'app/task.yaml': '' },
+  });
+  check('a generated file that git ignores may come from any other', ['add', 'mul'], {
+    files: { '.gitignore': '.nx\n*.pb.go\n', 'app/calc/api.pb.go': 'package calc\n' },
+    change: { 'web/api.proto': '' },
+  });
   check('a variable sees the effects before it', ['extra'], {
     files: {
       [CALC]: `${calc}var n = 0\nfunc next() int { n++; return n }\nvar first = next()\nvar seen = n\n`,

@@ -42,6 +42,8 @@ export function describeSuite(
     config.get(name)?.some((word) => !/test/i.test(word)),
   );
   if (custom) return `Its ${custom} setting collects names without "test" in them, which is not supported.`;
+  if (config.get('usefixtures')?.length)
+    return 'Its usefixtures setting gives fixtures to every test. Make them autouse fixtures to narrow it.';
 
   const { files, tests } = collect(args, cwd, config, head);
   const conftests = [...head.files.keys()].filter(
@@ -53,6 +55,8 @@ export function describeSuite(
     ...valuesOf(args, '-p'),
     ...(env['PYTEST_PLUGINS']?.split(',') ?? []),
     ...registeredPlugins(head),
+    ...modulesOfWarnings([...(config.get('filterwarnings') ?? []), ...valuesOf(args, '-W')]),
+    'sitecustomize',
   ];
   const endings = plugins.flatMap((name) =>
     ['.py', '/__init__.py'].map((end) => `/${name.replaceAll('.', '/')}${end}`),
@@ -88,4 +92,9 @@ export function describeSuite(
     },
     enforcesCoverage: hasThreshold && args.some((arg) => arg.startsWith('--cov')),
   };
+}
+
+/** A filter is `action:message:category`, and pytest imports the module of its category as it starts. */
+function modulesOfWarnings(filters: readonly string[]): string[] {
+  return filters.flatMap((filter) => /:([\w.]+)\.\w+(?::|$)/.exec(filter)?.[1] ?? []);
 }

@@ -311,7 +311,12 @@ describe('what cannot be followed', () => {
     const selected = async (change: CommandCase['change']) => (await select({ files, change })).names;
     expect(await selected({ 'app/shop/tasks.py': ['1', '2'] })).toEqual(['extra']);
     expect(await selected(elsewhere)).toEqual(['extra']);
-    const upgrade = { 'package.json': '{ "dependencies": { "a": "2" } }', 'package-lock.json': '{}' };
+    const upgrade = {
+      'package.json': '{ "dependencies": { "a": "2" } }',
+      'package-lock.json': '{}',
+      'pnpm-workspace.yaml': 'catalog: {}',
+      'web/go.mod': 'module a',
+    };
     expect(await selected(upgrade)).toEqual([]);
   });
 
@@ -345,6 +350,62 @@ if __name__ == "__main__":
     ),
     change: elsewhere,
   });
+});
+
+describe('what a library does as it is imported', () => {
+  const files = {
+    'app/shop/page.py': 'import jinja2\ndef render(): return jinja2.Template("")\ndef title(): return 1\n',
+    'app/shop/rates.py': 'def load(): return 1\nRATE = load()\ndef other(): return 2\n',
+    'app/shop/tax.py': 'from . import rates\n',
+    ...extra('from shop.page import title', 'title() == 1'),
+  };
+  test.each<[string, CommandCase['change'], string[]]>([
+    ['what another module runs on load', { 'app/shop/rates.py': ['return 1', 'return 1 // 0'] }, ['extra']],
+    ['a module that nothing imports', { 'app/local_settings.py': 'def setup(): pass\n' }, ['extra']],
+    ['a setting', { 'app/settings.yaml': 'a: 1' }, ['extra']],
+    ['the import itself', { 'app/shop/page.py': ['import jinja2', 'import mako as jinja2'] }, ['extra']],
+    ['a function that no module runs on load', breakAdd, ['add']],
+    ['an unrelated project', { 'web/main.py': 'print(1)\n' }, []],
+  ])('a change to %s', async (_, change, expected) =>
+    expect((await select({ files, change })).names).toEqual(expected),
+  );
+  check('the standard library does nothing', [], {
+    files: extra('import subprocess, urllib.parse\nfrom importlib import metadata', '1'),
+    change: { 'app/settings.yaml': 'a: 1' },
+  });
+});
+
+describe('what no test names', () => {
+  const settings = (line: string) => ({ 'app/pyproject.toml': `${shop['app/pyproject.toml']}${line}\n` });
+  check('the class of a warning filter', ['add', 'mul'], {
+    files: {
+      ...settings('filterwarnings = ["error::shop.old.Old"]'),
+      'app/shop/old.py': 'class Old(Warning): pass\n',
+    },
+    change: { 'app/shop/old.py': ['(Warning)', '(Warning): pass\nraise Old\nclass B'] },
+  });
+  test('a fixture that the settings ask for', async () => {
+    const { selection } = await select({ files: settings('usefixtures = ["two"]'), change: breakAdd });
+    expect(selection.wholeTargets).toHaveLength(1);
+  });
+  const shapes = (first: string, second: string) =>
+    `from abc import ABC, abstractmethod\nclass A(ABC):\n${first}    def a(self): pass\n${second}    def b(self): pass\nclass B(A):\n    def a(self): pass\n`;
+  check('a method that becomes abstract', ['extra'], {
+    files: {
+      'app/shop/shapes.py': shapes('    @abstractmethod\n', ''),
+      'app/tests/test_a.py': testing('import shop.shapes', '1'),
+      ...extra('from shop.shapes import B', 'B()'),
+    },
+    change: { 'app/shop/shapes.py': shapes('', '    @abstractmethod\n') },
+  });
+  check("a helper beside the tests that hides one of Python's modules", ['extra'], {
+    files: {
+      'app/shop/rows.py': 'import csv\ndef rows(): return csv.reader([])\n',
+      ...extra('from shop.rows import rows', 'rows()'),
+    },
+    change: { 'app/tests/csv.py': '' },
+  });
+  check("Rye's lockfile", ['add', 'mul'], { change: { 'app/requirements-dev.lock': 'six==1' } });
 });
 
 describe('declarations that fail while they load', () => {

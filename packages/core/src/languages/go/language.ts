@@ -8,5 +8,5 @@ export const go = treeSitterLanguage({
   grammar: () => import('./grammar'),
   rules: () => import('./rules'),
   behaviour: () => import('./select/behaviour'),
-  select: async (request) => (await import('./select/program')).select(request),
+  select: async (request, untracked) => (await import('./select/program')).select(request, untracked),
 });

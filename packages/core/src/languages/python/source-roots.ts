@@ -32,9 +32,11 @@ export function findSourceRoots({ files }: Snapshot, workspace: Workspace): Sour
   const known = new Set(['.', ...workspace.projects.map(({ root }) => root)]);
   const modules = new Set<ModulePath>();
   const byName = new Map<string, ModulePath[]>();
+  const testFolders = new Set<string>();
   for (const file of files.keys()) {
     if (/(^|\/)(pyproject\.toml|setup\.(py|cfg))$/.test(file)) known.add(posix.dirname(file));
     if (!file.endsWith('.py')) continue;
+    if (/(^|\/)(test_[^/]*|conftest)\.py$/.test(file)) testFolders.add(posix.dirname(file));
     for (let path = modulePathOf(file); path !== '.' && !modules.has(path); path = posix.dirname(path)) {
       modules.add(path);
       append(byName, posix.basename(path), path);
@@ -59,9 +61,11 @@ export function findSourceRoots({ files }: Snapshot, workspace: Workspace): Sour
         const root = posix.dirname(top);
         const isNear = projectOf(top) === projectOf(folder);
         const rank = root === ownRoot ? 0 : isKnown(root) ? (isNear ? 1 : 2) : isNear ? 3 : 4;
-        return { top, rank, path: posix.join(root, ...names) };
+        // pytest puts such a folder ahead of the standard library, for all the code that its tests load.
+        const hidesStandard = testFolders.has(root) && !isPackage(root) && fileOf(top) !== undefined;
+        return { top, rank, hidesStandard, path: posix.join(root, ...names) };
       })
-      .filter(({ rank }) => rank < 3 || !isStandard)
+      .filter(({ rank, hidesStandard }) => rank < 3 || !isStandard || hidesStandard)
       .sort((a, b) => Number(modules.has(b.path)) - Number(modules.has(a.path)) || a.rank - b.rank);
     const [best] = ranked;
     if (!best) return { paths: [], certain: false };

@@ -20,6 +20,12 @@ export const fileModules = words(`
 export const reflectiveModules =
   /^(argparse|ast|atexit|cmd|colorsys|concurrent|dis|email|getopt|getpass|graphlib|html|http(?!\.server)|importlib\.resources|importlib_resources|inspect|mimetypes|optparse|pickle|plistlib|sched|select|selectors|shlex|signal|socket|socketserver|sqlite3|sysconfig|token|urllib\.(error|parse)|wsgiref|xml|zoneinfo)(\.|$)/;
 
+/** The standard library's other modules. Using them may do anything, but importing them does nothing. */
+export const quietModules = words(`
+  cProfile code compileall ctypes curses dbm doctest faulthandler fcntl ftplib gettext grp http imaplib importlib
+  marshal multiprocessing pdb pkgutil pty pwd pydoc resource runpy shelve site smtplib ssl subprocess termios timeit
+  tokenize tracemalloc tty urllib venv wave webbrowser xmlrpc zipimport`);
+
 /** What reads a file or a folder, among `fileModules`, `reflectiveModules` and the built-in functions. */
 export const readsGivenPath = new RegExp(
   [

@@ -80,8 +80,8 @@ function codeOf(nodes: readonly Syntax[]): Code {
   };
 }
 
-/** Whether evaluating it can neither panic nor run other code. */
-function isInert(node: Syntax, packages: ReadonlySet<string>): boolean {
+/** Whether evaluating it can neither panic nor run other code. `packages` has the path of each import, by name. */
+function isInert(node: Syntax, packages: ReadonlyMap<string, string>): boolean {
   const all = (nodes: readonly Syntax[]) => nodes.every((child) => isInert(child, packages));
   switch (node.type) {
     case 'composite_literal':
@@ -91,7 +91,11 @@ function isInert(node: Syntax, packages: ReadonlySet<string>): boolean {
       return packages.has(node.get('operand')!.text);
     case 'unary_expression':
       return /^[-&!]$/.test(node.get('operator')!.text) && all(node.named);
+    case 'binary_expression':
+      return /^[-+*|]$/.test(node.get('operator')?.text ?? '') && all(node.named);
     case 'call_expression':
+      if (node.get('function')?.text === 'errors.New' && packages.get('errors') === 'errors')
+        return all(node.get('arguments')?.named ?? []);
       // `(*T)(nil)`, the idiom that asserts an interface.
       return /^\(\*/.test(node.text) && node.get('arguments')!.text === '(nil)';
     case 'expression_list':
@@ -154,7 +158,7 @@ export function behaviourOf(root: Syntax): Behaviour {
       const isOwn = node.get('value') && !/\biota\b/.test(node.text);
       for (const name of names) add(name, node, [isOwn ? node : node.parent!]);
     } else if (/^(function_declaration|type_spec|type_alias|var_spec)$/.test(node.type)) {
-      const packages = new Set(imports.map(({ path, alias }) => alias ?? conventionalName(path)));
+      const packages = new Map(imports.map(({ path, alias }) => [alias ?? conventionalName(path), path]));
       if (!node.all('value').every((value) => isInert(value, packages))) loading.push(node);
       for (const name of names) if (name !== '_') add(name, node);
       embeds = [];

@@ -6,6 +6,7 @@ import { keyOf, type Part, REFLECTION, widest } from '../../tree-sitter/select/p
 import { digest } from '../../tree-sitter/syntax';
 import { isUnder } from '../modules';
 import { dependenciesOf, isLibrary } from './dependencies';
+import type { GeneratedFiles } from './generated-files';
 import { isTestFile, type Packages } from './packages';
 import { interfaceMethods, plainPackages } from './standard-library';
 
@@ -18,7 +19,12 @@ type Parts = Record<
 const NATIVE = /\.(s|S|sx|c|cc|cpp|cxx|m|h|hh|hpp|hxx|f|F|f90|swig|swigcxx|syso)$/;
 const BUILD_INPUT = /(^|\/)go\.(mod|sum|work|work\.sum)$/;
 
-export function createParts(snapshot: Snapshot, packages: Packages, members: boolean): Parts {
+export function createParts(
+  snapshot: Snapshot,
+  packages: Packages,
+  members: boolean,
+  generatedIn: GeneratedFiles,
+): Parts {
   const allFiles = [...snapshot.files.keys()].sort();
   const goFilesIn = (folder: string) => packages.filesIn(folder).filter((file) => file.endsWith('.go'));
 
@@ -47,9 +53,15 @@ export function createParts(snapshot: Snapshot, packages: Packages, members: boo
     const eager = units.filter(([name]) => isLinked || name === 'TestMain' || isAliased(name));
     const own = dependenciesOf(codes, packages);
     const isOpaque = unparsed.length > 0;
-    const startsLibrary = imports.some(
-      ({ path, names, folders }) => names.includes('_') && folders.length === 0 && isLibrary(path),
-    );
+    const libraries = imports.filter(({ path, folders }) => folders.length === 0 && isLibrary(path));
+    const startsLibrary = libraries.some(({ names }) => names.includes('_'));
+    const hasGenerated = generatedIn(folder).some((file) => isTestFile(file) === isTest);
+    // Any library may read its settings as it is initialised.
+    const reach = widest([
+      own.reach,
+      libraries.length > 0 ? 'files' : 'nothing',
+      isLinked || startsLibrary || hasGenerated ? 'workspace' : 'nothing',
+    ]);
     return {
       ...own,
       kind: isOpaque ? 'widened' : 'loads',
@@ -69,7 +81,9 @@ export function createParts(snapshot: Snapshot, packages: Packages, members: boo
         ...eager.map(([name]) => keyOf('unit', folder, name)),
         keyOf('manifests', folder),
       ],
-      reach: isOpaque ? 'anything' : widest([own.reach, isLinked || startsLibrary ? 'workspace' : 'nothing']),
+      reach: isOpaque ? 'anything' : reach,
+      takesIn: (output) =>
+        isUnder(folder, output) || (output.endsWith('.go') && posix.dirname(output) === folder),
       ...(isLinked && { mentions: [REFLECTION] }),
     };
   }
@@ -128,6 +142,7 @@ export function createParts(snapshot: Snapshot, packages: Packages, members: boo
         ]),
         uses: [...own.uses, ...guarded.filter(({ isAlways }) => isAlways).map(({ key }) => key)],
         guarded,
+        takesIn: (output) => patterns.length > 0 && isUnder(output, folder),
       };
     },
 

@@ -9,7 +9,7 @@ import {
 import { modulePathOf, type SourceRoots } from '../source-roots';
 import { readsGivenPath } from '../standard-library';
 import { ANY_MODULE, BUILT_TARGET, type Code } from './code';
-import { isLibrary, isPlain, reachOf, type Use } from './externals';
+import { actsOnImport, isPlain, reachOf, type Use } from './externals';
 import type { Names, Target } from './names';
 
 export type Dependencies = Required<
@@ -93,8 +93,10 @@ export function dependenciesOf(file: string, code: Code, names: Names, roots: So
     const alias = found.alias || found.specifier.replace(/\..*/, '');
     const isForEffect = alias !== '*' && !isPassedOn && !names.isMentioned(file, alias);
     for (const target of names.follow(file, found)) {
-      if (isForEffect && target.kind === 'external' && isLibrary(target.name)) use(target);
-      else hold(target, 'name');
+      if (target.kind !== 'external') hold(target, 'name');
+      else if (isForEffect && actsOnImport(target.name)) use(target);
+      // Any other library may still read its settings, or import the workspace's modules, as it loads.
+      else if (actsOnImport(target.name) && !target.isProvided) reach.push('loads');
     }
     if (found.alias !== '*') continue;
     for (const target of names.follow(file, { ...found, path: ['__all__'] })) {

@@ -3,6 +3,7 @@ import {
   fileModules,
   importsAnything,
   plainModules,
+  quietModules,
   readsGivenPath,
   reflectiveModules,
   spawns,
@@ -24,7 +25,10 @@ export function isPlain(name: string): boolean {
 }
 
 /** Whether nothing is known of what the name's module does. */
-export const isLibrary = (name: string): boolean => !isPlain(name) && !reflectiveModules.test(name);
+const isLibrary = (name: string): boolean => !isPlain(name) && !reflectiveModules.test(name);
+
+/** Whether merely importing the name may do something to the workspace. */
+export const actsOnImport = (name: string): boolean => isLibrary(name) && !quietModules.has(topOf(name));
 
 /** How far using a name from outside the workspace may reach. */
 export function reachOf(name: string, { hasKnownPath = false, isProvided = false }: Use): ReadScope {

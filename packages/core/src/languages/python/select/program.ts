@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { SelectRequest, SelectResult } from '../../../model/language';
+import type { UntrackedChanges } from '../../../model/packages';
 import type { Snapshot } from '../../../model/snapshot';
 import type { Workspace } from '../../../model/workspace';
 import { loadSources } from '../../tree-sitter/load';
@@ -7,7 +8,7 @@ import { findManifests } from '../../tree-sitter/select/manifests';
 import { memoise } from '../../../model/memoise';
 import { fieldsOf, keyOf, type Part, type PartGraph } from '../../tree-sitter/select/program';
 import { compareWalks } from '../../tree-sitter/select/select';
-import { findSourceRoots } from '../source-roots';
+import { findSourceRoots, modulePathOf } from '../source-roots';
 import type { Behaviour } from './behaviour';
 import { interpreterOf } from './interpreter';
 import { moduleParts } from './module-parts';
@@ -19,10 +20,11 @@ import { loadsOfTest } from './sure-loads';
 import { unitParts } from './unit-parts';
 
 const MANIFEST =
-  /(^|\/)(pyproject\.toml|setup\.(py|cfg)|(uv|poetry|pdm|pixi|Pipfile)\.lock|pylock[^/]*\.toml|Pipfile|uv\.toml|\.python-version|environment\.ya?ml|conda-lock\.yml|requirements\/[^/]+|[^/]*(requirements|constraints)[^/]*\.(txt|in))$/;
+  /(^|\/)(pyproject\.toml|setup\.(py|cfg)|(uv|poetry|pdm|pixi|Pipfile)\.lock|pylock[^/]*\.toml|Pipfile|(uv|hatch|pixi|poetry|pdm)\.toml|\.python-version|environment\.ya?ml|conda-lock\.yml|requirements\/[^/]+|[^/]*(requirements|constraints)[^/]*\.(txt|in|lock|pip))$/;
+const PYTEST_FILE = /(^|\/)(test_[^/]*|conftest|[^/]*_test)\.py$/;
 
-export const select = (request: SelectRequest): Promise<SelectResult> =>
-  compareWalks(request, '.py', (snapshot) => openProgram(snapshot, request.workspace));
+export const select = (request: SelectRequest, untracked: UntrackedChanges): Promise<SelectResult> =>
+  compareWalks(request, untracked, '.py', (snapshot) => openProgram(snapshot, request.workspace));
 
 async function openProgram(snapshot: Snapshot, workspace: Workspace): Promise<PartGraph> {
   const { files } = await loadSources<Behaviour>(snapshot, ['.py']);
@@ -57,6 +59,15 @@ async function openProgram(snapshot: Snapshot, workspace: Workspace): Promise<Pa
       uses: [],
       reads: [pattern],
     }),
+    'all-modules': () => ({
+      kind: 'loads',
+      note: 'may import any module',
+      files: [],
+      fingerprint: '',
+      uses: [...snapshot.files.keys()]
+        .filter((file) => file.endsWith('.py') && !PYTEST_FILE.test(file))
+        .map((file) => keyOf('load', modulePathOf(file))),
+    }),
     shared: (file) => session.shared(file, false),
     hooks: (file) => session.shared(file, true),
   };
@@ -78,9 +89,8 @@ async function openProgram(snapshot: Snapshot, workspace: Workspace): Promise<Pa
     }),
     // A module that nothing imports may still be found by a library, or run as a script.
     explains: (path) =>
-      path.endsWith('.py') &&
-      (/(^|\/)(test_[^/]*|conftest|[^/]*_test)\.py$/.test(path) ||
-        (imported ??= new Set(findImported())).has(path)),
+      path.endsWith('.py') && (PYTEST_FILE.test(path) || (imported ??= new Set(findImported())).has(path)),
+    allModules: keyOf('all-modules'),
     wayOf: ({ cwd }) => interpreterOf(snapshot, cwd),
     clashesIn: ({ tests }) => findNamesakes(snapshot, tests),
     tokensOf: (path) => behaviourOf(path)?.tokens ?? snapshot.files.get(path)?.blob,

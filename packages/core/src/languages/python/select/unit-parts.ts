@@ -37,7 +37,9 @@ export function unitParts({ roots, names, registration, session, members }: Cont
       for (const member of membersOf(file, unit)) {
         const [key, name] = [keyOf('unit', file, member.name), member.name.slice(unit.name.length + 1)];
         // The interpreter calls `__x__` methods, and code that mangles `__x` spells it `_Class__x`.
-        if (name.endsWith('__') || protocolMethods.has(name)) uses.push(key);
+        // An abstract method decides whether the class can have instances at all.
+        const isAbstract = member.decorators.some((decorator) => decorator.includes('abstract'));
+        if (name.endsWith('__') || protocolMethods.has(name) || isAbstract) uses.push(key);
         else guarded.push({ key, by: [name, `_${unit.name.split('.').at(-1)}${name}`, REFLECTION] });
       }
       if (unit.kind === 'class' && (!members || registration.isOpen(file, unit)))

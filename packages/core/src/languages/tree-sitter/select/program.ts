@@ -8,11 +8,12 @@ export const REFLECTION = '<reflection>';
  * What code may depend on besides what it names. Each includes those before it.
  *
  * - `files`: the data of the projects around it, and the files that its strings name.
+ * - `loads`: what any module of those projects does as it loads, since a library may import one as it loads itself.
  * - `sources`: whatever a module that it imports by a computed name may, which is all but comments and lockfiles.
  * - `workspace`: every file but lockfiles, which act only through their packages.
  * - `anything`: lockfiles too, since a process may be a program of another language.
  */
-export const reaches = ['nothing', 'files', 'sources', 'workspace', 'anything'] as const;
+export const reaches = ['nothing', 'files', 'loads', 'sources', 'workspace', 'anything'] as const;
 export type ReadScope = (typeof reaches)[number];
 
 /** Something that a test can depend on: a declaration, a module's load-time code, a manifest. */
@@ -34,6 +35,8 @@ export interface Part {
   readonly reads?: readonly string[];
   /** The pieces of its strings, which may name files. */
   readonly strings?: readonly string[];
+  /** Whether what a task writes to this ignored file or folder becomes part of it. */
+  readonly takesIn?: (output: string) => boolean;
   /** Whether a fault in this file that only a compiler sees fails a test that depends on this part. */
   readonly compiles?: (path: string, isRemoved: boolean) => boolean;
   /** The parts that are compiled whenever this one is, and not only if some code runs. */
@@ -56,6 +59,8 @@ export interface PartGraph {
   explains(path: string): boolean;
   /** Of a source file's whole text, without comments and layout. */
   tokensOf(path: string): string | undefined;
+  /** The part that leads to the load-time code of every module that a library may import by a convention. */
+  readonly allModules?: Key;
   /** Equal for suites that compile a file alike, so that they can share a witness. Without it, no two do. */
   wayOf?(suite: Suite): string;
   /** The parts that cannot be loaded together in one run of the suite, each with the paths of all that clash. */

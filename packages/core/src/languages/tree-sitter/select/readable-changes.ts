@@ -1,16 +1,21 @@
 import { posix } from 'node:path';
 import type { Comparison, Snapshot } from '../../../model/snapshot';
-import { lockReaders } from '../../../packages/lockfiles/registry';
+import { lockReaders, settingsOf } from '../../../packages/lockfiles/registry';
 import { changedKeys } from '../../../select/json-changes';
 
-const OTHER_LOCKFILES = /^((uv|poetry|pdm|pixi|Pipfile)\.lock|go\.(work\.)?sum)$/;
+const OTHER_LOCKFILES =
+  /^((uv|poetry|pdm|pixi|Pipfile)\.lock|requirements[\w.-]*\.(txt|lock)|go\.(mod|sum|work\.sum))$/;
+const INSTALL_FILES = new Set([...lockReaders.keys()].flatMap((name) => [name, ...settingsOf(name)]));
 
 /** Whether a change only decides which packages are installed. It then acts on those packages' users alone. */
 export function onlyInstalls(comparison: Comparison, path: string): boolean {
   const name = posix.basename(path);
-  if (name !== 'package.json') return lockReaders.has(name) || OTHER_LOCKFILES.test(name);
+  if (name !== 'package.json') return INSTALL_FILES.has(name) || OTHER_LOCKFILES.test(name);
   const fields = changedKeys(comparison, path) ?? [];
-  return fields.length > 0 && fields.every((field) => /dependencies$|^(overrides|resolutions)$/i.test(field));
+  return (
+    fields.length > 0 &&
+    fields.every((field) => /dependencies$|^(overrides|resolutions|pnpm|packageManager)$/i.test(field))
+  );
 }
 
 /** Links can form a loop. */

@@ -24,6 +24,8 @@ interface Kinds {
   isData(path: string): boolean;
   /** False for a source file of which only comments and layout changed. */
   isRewritten(path: string): boolean;
+  /** Whether a file changes what some module does as it loads. */
+  changesLoading(path: string): boolean;
 }
 
 interface Change {
@@ -57,7 +59,7 @@ export function findReads(
   });
 
   /** What a test's strings name, and the data of the projects that it loads or depends on. */
-  function changeNearby(walk: Walk, own: Project): Change | undefined {
+  function changeNearby(walk: Walk, own: Project, mayImport: boolean): Change | undefined {
     const parts = [...walk.keys()].map(head.part);
     const strings = new Set(parts.flatMap((part) => part.strings ?? []));
     const loaded = new Set(parts.map(({ files }) => files[0] ?? own.root));
@@ -65,8 +67,9 @@ export function findReads(
     for (const project of near) for (const name of project?.dependencies ?? []) near.add(byName.get(name));
     // A path may come from a setting, so a file that no project owns counts too, unless it is a note at the root.
     const isNear = ({ path, project }: Change) => (project ? near.has(project) : !/^[^/]*\.md$/.test(path));
+    const matters = (path: string) => kinds.isData(path) || (mayImport && kinds.changesLoading(path));
     return (
-      readable.find((change) => kinds.isData(change.path) && isNear(change)) ??
+      readable.find((change) => isNear(change) && matters(change.path)) ??
       changes.find(({ names }) => names.some((name) => strings.has(name)))
     );
   }
@@ -74,6 +77,7 @@ export function findReads(
   const withinReach: Record<ReadScope, Change | undefined> = {
     nothing: undefined,
     files: undefined,
+    loads: undefined,
     sources: readable.find(({ path }) => kinds.isRewritten(path)),
     workspace: readable[0],
     anything: changes[0],
@@ -93,7 +97,7 @@ export function findReads(
       if (reaches.indexOf(reach) > reaches.indexOf(widest)) [reader, widest] = [key, reach];
     }
     if (guess || !reader) return guess;
-    const change = withinReach[widest] ?? changeNearby(walk, own);
+    const change = withinReach[widest] ?? changeNearby(walk, own, widest === 'loads');
     return change && { key: reader, path: change.path, isNamed: false };
   };
 }

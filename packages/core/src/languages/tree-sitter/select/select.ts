@@ -2,13 +2,15 @@ import { extname } from 'node:path';
 import { loadFacts } from '../../../facts/load';
 import type { SelectRequest, SelectResult } from '../../../model/language';
 import type { Loading } from '../../../model/loading';
+import type { UntrackedChanges } from '../../../model/packages';
 import type { Reason, Step } from '../../../model/selection';
 import type { Comparison, Snapshot } from '../../../model/snapshot';
 import type { Suite } from '../../../model/test-target';
 import { projectFinder } from '../../../model/workspace';
-import { memoise } from '../../../model/memoise';
+import { memoise, once } from '../../../model/memoise';
 import type { SourceFacts } from '../facts';
 import { findCompiledFiles } from './compiled-files';
+import { findOutputUse } from './outputs';
 import { type Key, type Part, type PartGraph } from './program';
 import { findReads } from './reads';
 import { type Walk, walk } from './walk';
@@ -22,6 +24,7 @@ const signatureOf = ({ fingerprint, uses, guarded, reach }: Part) =>
  */
 export async function compareWalks(
   request: SelectRequest,
+  { outputs }: UntrackedChanges,
   extension: string,
   open: (snapshot: Snapshot) => Promise<PartGraph>,
 ): Promise<SelectResult> {
@@ -47,7 +50,12 @@ export async function compareWalks(
     return files.find((file) => kinds.has(file)) ?? (files.some(isIgnored) ? undefined : (files[0] ?? '.'));
   });
   const compiledIn = findCompiledFiles(comparison, base, head, isRewritten);
-  const readBy = findReads(request, head, { isData, isRewritten });
+  const loadTimeChanges = once(() => {
+    const loaded = head.allModules === undefined ? [] : [...walk(head, head.allModules).keys()];
+    return new Set(loaded.filter((key) => key !== head.allModules).map(changeIn));
+  });
+  const changesLoading = (path: string) => isSource(path) && loadTimeChanges().has(path);
+  const readBy = findReads(request, head, { isData, isRewritten, changesLoading });
 
   /** From a part back to the test. */
   const chainOf = (reached: Walk, key: Key): Step[] => {
@@ -78,6 +86,7 @@ export async function compareWalks(
       const keys = [...reached.keys()];
       const changed = keys.find(changeIn);
       const read = changed ? undefined : readBy(reached, project);
+      const generated = changed || read ? undefined : findOutputUse(reached, head, outputs);
       const clash = clashes.find(([key]) => reached.has(key));
       if (changed) {
         const { kind, note, line, symbol } = head.part(changed);
@@ -90,6 +99,10 @@ export async function compareWalks(
         const kind = read.isNamed && head.part(read.key).kind !== 'widened' ? 'reads' : 'widened';
         const message = `${head.part(read.key).note}, which may read or run ${read.path}`;
         reasons.set(test, because(reached, read.key, kind, message, { file: read.path, note: 'changed' }));
+      } else if (generated) {
+        const { key, path, cause } = generated;
+        const message = `${head.part(key).note}, which may use the generated ${path}`;
+        reasons.set(test, because(reached, key, 'widened', message, cause));
       } else if (clash) {
         const [key, paths] = clash;
         const message = `loads one of ${paths.join(' and ')}, which now have the same name`;
