@@ -61,9 +61,8 @@ function filesNamingOutsideChanges(
       const [nearest = ''] = targets;
       // A path is taken from the project's folder only if it means nothing from the file's own.
       const isInside = (target: string): boolean => `${target}/`.startsWith(`${workspace}/`);
-      const isImport = new RegExp(`(from |import |require\\()['"]${path.replace(/\W/g, '\\$&')}['"]`).test(
-        text,
-      );
+      const escaped = path.replace(/\W/g, '\\$&');
+      const isImport = new RegExp(`(from |import |require\\()['"]${escaped}['"]`).test(text);
       const outside = (isImport ? [nearest] : targets).filter((target) => !isInside(target));
       const cause = outside.map((target) => changeAt(target, changed, enclosing)).find(Boolean);
       if (cause) add(file, cause);

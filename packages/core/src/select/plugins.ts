@@ -24,9 +24,9 @@ async function pluginSources(snapshot: Snapshot, workspace: Workspace): Promise<
     if (path === undefined) return [];
     const isInFolder = (file: string): boolean => file.startsWith(`${path}/`) && !isIncidental(file);
     const isPackage = snapshot.files.has(`${path}/package.json`);
-    return (
-      (isPackage ? undefined : moduleAt(snapshot, path)) ?? [...snapshot.files.keys()].filter(isInFolder)
-    );
+    const entry = isPackage ? undefined : moduleAt(snapshot, path);
+    // Without one module to start from, any file in the folder may be the plugin's.
+    return entry ?? [...snapshot.files.keys()].filter(isInFolder);
   });
   const script = await readModules(snapshot, workspace, entries);
   return { files: script.files, data: dataNamedBy(script) };
@@ -79,9 +79,8 @@ export async function pluginChanges(
   const describes = (path: string, { name }: Project): boolean => {
     const owner = projects.projectOf(path);
     const isManifest = /^(package|project)\.json$/.test(posix.basename(path));
-    return (
-      owner?.name === name || (!isManifest && (!owner || owner.root === '.' || pluginFolders.has(owner)))
-    );
+    const isShared = !owner || owner.root === '.' || pluginFolders.has(owner);
+    return owner?.name === name || (isShared && !isManifest);
   };
   return (project) => {
     const file = read.find((path) => describes(path, project));
@@ -90,8 +89,6 @@ export async function pluginChanges(
 }
 
 function packageOf(specifier: string): string {
-  return specifier
-    .split('/')
-    .slice(0, specifier.startsWith('@') ? 2 : 1)
-    .join('/');
+  const segments = specifier.startsWith('@') ? 2 : 1;
+  return specifier.split('/', segments).join('/');
 }

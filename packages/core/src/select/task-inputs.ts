@@ -35,7 +35,10 @@ export class ChangedInputs {
     this.paths = comparison.changes.map(({ path }) => path);
     for (const path of this.paths) {
       const owner = projects.projectOf(path);
-      if (owner && !this.byProject.get(owner)?.push(path)) this.byProject.set(owner, [path]);
+      if (!owner) continue;
+      const owned = this.byProject.get(owner) ?? [];
+      owned.push(path);
+      this.byProject.set(owner, owned);
     }
   }
 
@@ -63,7 +66,7 @@ export class ChangedInputs {
     );
   }
 
-  /** An upgrade of one of its `externalDependencies`. */
+  /** Finds an upgrade of a package that the target lists in its `externalDependencies`. */
   upgrade({ root }: Project, { inputs }: Target): Difference | undefined {
     const names = this.packages.any ? (inputs?.packages ?? []) : [];
     return names.map((name) => this.packages.changeOf(`${root}/package.json`, name)).find(Boolean);

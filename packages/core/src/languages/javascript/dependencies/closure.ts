@@ -30,7 +30,7 @@ export class LoadedFacts {
 /** Where one file leads directly, whichever of its code runs and whatever has changed. */
 export interface Neighbours {
   readonly imported: string[];
-  /** Mocks, and the modules that it names by a path. */
+  /** These are its mocks, and the modules that it names by a path. */
   readonly named: string[];
   /** It can observe a change to code that it does not lead to. */
   openEnded: boolean;
@@ -89,12 +89,8 @@ function neighboursOf(view: View, file: string): Neighbours {
     found.openEnded ||= resolution.kind === 'generated' || resolution.kind === 'unresolved';
     found.openEnded ||= request.computed === true && resolution.kind !== 'package';
     const isUsed = request.loads !== 'never' && request.loads !== 'if-kept';
-    if (
-      isUsed &&
-      resolution.kind !== 'file' &&
-      reachesOut(view, { file, specifier: request.specifier, resolution })
-    )
-      found.openEnded = true;
+    if (!isUsed || resolution.kind === 'file') return;
+    if (reachesOut(view, { file, specifier: request.specifier, resolution })) found.openEnded = true;
   });
   for (const { to } of addedLoadsOf(view, file)) {
     if (to.kind === 'file' && isSource(to.path)) found.imported.push(to.path);

@@ -28,6 +28,8 @@ const WRAPPERS: ReadonlySet<string> = new Set([
 
 /** How deep a wrapper is followed into the wrappers that it calls. */
 const MAX_WRAPPERS = 2;
+/** Values can be made from each other in a cycle, so the search for what made one stops at this depth. */
+const MAX_MAKERS = 8;
 
 const RUNS_SCHEMA =
   /[pP]arse|code|^spa$|validate|JSONSchema|^is[A-Z]|apply|implement|^[_~]|^def$|unwrap|[cC]onfig|^set/;
@@ -39,7 +41,9 @@ export function libraryExport(view: View, file: string, target: Target): string 
   const [binding, other] = view.program.bind(file, target);
   if (binding?.kind !== 'external' || other || !('name' in binding.resolution)) return undefined;
   const { specifier, path } = binding;
-  return `${specifier}#${(path[0] === 'default' && path.length > 1 ? path.slice(1) : path).join('.')}`;
+  // `React.memo` on the default export is the same function as the named export `memo`.
+  const names = path[0] === 'default' && path.length > 1 ? path.slice(1) : path;
+  return `${specifier}#${names.join('.')}`;
 }
 
 /** Whether a call at load time is known to leave an argument's functions uncalled, and only in its result. */
@@ -55,8 +59,10 @@ export function defers(view: View, file: string, call: LoadCall, index: number, 
   if (binding?.kind !== 'unit' || other || binding.path.length > 0) return false;
   const { unit } = binding;
   if (view.options.deferringWrappers.includes(`${binding.file}#${unit.name}`)) return true;
-  if ((form === 'direct' ? unit.keeps : unit.resultKeeps)?.includes(index)) return true;
+  const keptArguments = form === 'direct' ? unit.keeps : unit.resultKeeps;
+  if (keptArguments?.includes(index)) return true;
   if (form !== 'direct' || !unit.result?.holds?.includes(index) || depth >= MAX_WRAPPERS) return false;
+  // The argument only goes into the calls that make the result, so each of those has to defer all that it is given.
   return (unit.result.calls ?? []).every((inner) => {
     const indexes = [...Array(TRACKED_ARGUMENTS).keys(), ...(inner.form === 'direct' ? [] : [CALLEE])];
     return indexes.every((each) => defers(view, binding.file, inner, each, depth + 1));
@@ -66,7 +72,8 @@ export function defers(view: View, file: string, call: LoadCall, index: number, 
 /** Whether a call only builds a Zod schema, from `z` or from another schema. Its functions run when it parses. */
 export function buildsSchema(view: View, file: string, call: LoadCall, depth = 0): boolean {
   const { callee = call.annotated, form, methods = [] } = call;
-  const [binding, other] = callee && form !== 'curried' && depth < 8 ? view.program.bind(file, callee) : [];
+  if (!callee || form === 'curried' || depth >= MAX_MAKERS) return false;
+  const [binding, other] = view.program.bind(file, callee);
   if (other || (binding?.kind !== 'external' && binding?.kind !== 'unit')) return false;
   if ([...binding.path, ...methods].some(usesSchema)) return false;
   if (binding.kind === 'external') return /^zod(\/|$)/.test(binding.specifier);
@@ -88,11 +95,11 @@ export function readsShape(view: View, file: string, target: Target): boolean {
 }
 
 function isSchema(view: View, file: string, value: Loading | undefined, depth: number): boolean {
-  const maker = value?.isCall && depth < 8 ? value.calls?.at(-1) : undefined;
+  const maker = value?.isCall && depth < MAX_MAKERS ? value.calls?.at(-1) : undefined;
   if (!maker) return false;
   if (buildsSchema(view, file, maker, depth)) return true;
-  const [binding, other] =
-    maker.callee && maker.form === 'direct' ? view.program.bind(file, maker.callee) : [];
+  if (!maker.callee || maker.form !== 'direct') return false;
+  const [binding, other] = view.program.bind(file, maker.callee);
   return !other && binding?.kind === 'unit' && returnsSchema(view, binding, depth);
 }
 
@@ -106,7 +113,7 @@ function returnsSchema(
 
 /** Whether a name is a library's, or a value that a library made. Without a name, it is a global. */
 export function isLibrary(view: View, file: string, target: Target | undefined, depth = 0): boolean {
-  if (!target || depth > 8) return true;
+  if (!target || depth > MAX_MAKERS) return true;
   return view.program.bind(file, target).some((binding) => {
     if (binding.kind === 'external') {
       return !('name' in binding.resolution && view.runnerPackages.has(binding.resolution.name));

@@ -66,7 +66,7 @@ export class Bindings {
   referToRequest(request: number, path: readonly string[], use: Use, node: Node): void {
     const { file, found, sealed } = this.place;
     // Whoever imports a mocked module already refers to the real exports, name by name.
-    const passed = path.length === 0 && this.passedOn.get(node) === file.requests[request]!.specifier;
+    const passed = path.length === 0 && this.passedOn.get(node) === file.requestAt(request).specifier;
     const promised = /^(then|catch|finally)$/.test(path[0] ?? '');
     found.refer(request, promised ? [] : path, passed ? 'load' : promised ? 'value' : use, node, sealed);
   }
@@ -82,10 +82,12 @@ export class Bindings {
     const { file } = this.place;
     if (variable.type !== 'Identifier' || scope.find(variable.name)) return false;
     if (file.declarations.get(variable.name)?.form !== 'variable') return false;
-    const { specifier, style } = file.requests[request]!;
+    const { specifier, style } = file.requestAt(request);
     if (style === 'import' && unwrap(value).type !== 'AwaitExpression') return false;
-    if (!file.imports.has(variable.name)) file.imports.set(variable.name, { to: request });
-    const held = file.requests[file.imports.get(variable.name)!.to as number]!;
+    const imported = file.imports.get(variable.name) ?? { to: request };
+    file.imports.set(variable.name, imported);
+    // The variable stands for the first module that it is given. Any other has to be followed as a value.
+    const held = file.requestAt(Number(imported.to));
     return held.specifier === specifier && held.style === style;
   }
 
@@ -113,7 +115,7 @@ export class Bindings {
       ]) {
         const value = unwrap(each);
         const passed = value.type === 'AwaitExpression' ? unwrap(value.argument) : value;
-        this.passedOn.set(passed, this.place.file.requests[request]!.specifier);
+        this.passedOn.set(passed, this.place.file.requestAt(request).specifier);
       }
     }
   }

@@ -61,10 +61,10 @@ export function declareRequired(file: File, pattern: Node | undefined, value: No
   const specifier = stringOf(source);
   const bindings = pattern ? bindingsOf(pattern) : [];
   // Reading deeper than an export may throw or run a getter, which is an effect of its own.
-  if (specifier === undefined || !bindings?.every(([, taken]) => path.length + taken.length < 2))
+  if (!source || specifier === undefined || !bindings?.every(([, taken]) => path.length + taken.length < 2))
     return false;
   if (!pattern && path.length > 0) return false;
-  const request = file.request(source!, {
+  const request = file.request(source, {
     specifier,
     style: required ? 'require' : 'import',
     loads: 'always',

@@ -24,8 +24,8 @@ const COMPONENT_TAG =
 export function asComponent(file: File, text: string, units: readonly Unit[]): Unit[] {
   const { instanceScripts = [], program, locate } = file.source;
   const perInstance = ({ name }: Unit): boolean => {
-    const { start } = file.declarations.get(name)!.nodes[0]!;
-    return instanceScripts.some(([from, to]) => from <= start && start < to);
+    const node = file.declarations.get(name)?.nodes[0];
+    return node !== undefined && instanceScripts.some(([from, to]) => from <= node.start && node.start < to);
   };
   const requested = [...text.matchAll(TEMPLATE_REQUEST)].map(({ 1: specifier = '', index }) =>
     file.request({ ...program, start: index }, { specifier, style: 'import', loads: 'lazily' }),

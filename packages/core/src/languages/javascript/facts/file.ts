@@ -47,6 +47,13 @@ export class File {
     return this.requests.push({ ...request, line, column }) - 1;
   }
 
+  /** The request with an index that `request` has given. */
+  requestAt(index: number): Mutable<Request> {
+    const request = this.requests[index];
+    if (!request) throw new Error(`The file has no request ${index}.`);
+    return request;
+  }
+
   declare(name: string, node: Node, form: Declaration['form'], partOf?: string): void {
     const known = this.declarations.get(name);
     const keepsForm = known && (form === 'declaration' || known.form === form);

@@ -81,7 +81,8 @@ export function receiverOf(
   if (path.length === 0 && root.type === 'ThisExpression') return 'this';
   if (path.length === 0 && root.type === 'Super') return 'super';
   const local = path.length === 0 && root.type === 'Identifier' ? scope.find(root.name) : undefined;
-  const field = path.length === 1 && root.type === 'ThisExpression' ? fields.get(path[0]!) : undefined;
+  const [property = ''] = path;
+  const field = path.length === 1 && root.type === 'ThisExpression' ? fields.get(property) : undefined;
   const evidence =
     local?.annotation ?? local?.sources[0]?.node ?? field ?? (path.length === 0 ? root : undefined);
   const node = evidence && unwrap(evidence);

@@ -62,7 +62,7 @@ function nameOf(parameter: Node): string | undefined {
 
 function innerFunctions(body: Node): [name: string, declaration: Node][] {
   return (body.type === 'BlockStatement' ? body.body : []).flatMap((statement): [string, Node][] => {
-    if (statement.type === 'FunctionDeclaration') return [[statement.id!.name, statement]];
+    if (statement.type === 'FunctionDeclaration' && statement.id) return [[statement.id.name, statement]];
     if (statement.type !== 'VariableDeclaration') return [];
     return statement.declarations.flatMap((each): [string, Node][] =>
       each.id.type === 'Identifier' && each.init && isFunction(unwrap(each.init))

@@ -83,7 +83,7 @@ export function recordComputedLoad(place: Place, node: Node, scope: Scope): bool
     } else if (each) {
       const request = place.file.request(each, { specifier: text, style: 'require', loads: 'lazily' });
       place.found.refer(request, [], 'value', node);
-      if (text.includes(ANY)) place.file.requests[request]!.computed = true;
+      if (text.includes(ANY)) place.file.requestAt(request).computed = true;
     }
   }
   return true;
@@ -162,7 +162,8 @@ function setsNoCode(options: Node): boolean {
 export function recordPath(place: Place, node: Node, text: string): void {
   // A path may be one word of a command, or have spaces of its own.
   for (const rest of text.split(FOLDER).slice(1)) {
-    for (const path of [FOLDER + rest, FOLDER + rest.split(/[\s"']/)[0]!])
+    const [firstWord = ''] = rest.split(/[\s"']/);
+    for (const path of [FOLDER + rest, FOLDER + firstWord])
       if (path !== OWN_FILE) place.found.mentionPath(path, 'reads', node);
   }
   const below = BELOW_UNKNOWN_FOLDER.exec(text)?.[1];

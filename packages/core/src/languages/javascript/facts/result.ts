@@ -61,7 +61,7 @@ function heldParameters(node: FunctionNode, result: Node): number[] {
     if (child.type === 'Identifier' || child.type === 'JSXIdentifier') used.add(child.name);
     else eachChild(child, search);
   };
-  search(node.body!);
+  if (node.body) search(node.body);
   for (const parameter of node.params) if (parameter.type !== 'Identifier') search(parameter);
   if (used.has('arguments') || used.has('eval')) return [];
   return node.params

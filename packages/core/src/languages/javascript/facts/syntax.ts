@@ -146,7 +146,7 @@ export function isErased(node: Node): boolean {
 /** Whether a namespace, or a statement in one, holds nothing but functions, literals and types. */
 export function onlyDefines(node: Node): boolean {
   if (isErased(node) || isFunction(node) || node.type === 'Literal') return true;
-  if (node.type === 'TSModuleDeclaration') return node.body!.body.every(onlyDefines);
+  if (node.type === 'TSModuleDeclaration') return node.body?.body.every(onlyDefines) ?? true;
   if (node.type === 'ExportNamedDeclaration')
     return node.declaration !== null && onlyDefines(node.declaration);
   return (

@@ -182,8 +182,8 @@ export class Walker implements TypePlace {
 
   private assign(pattern: Node, value: Node | null, declares: boolean): void {
     const request = value ? this.requestIn(value) : undefined;
-    if (request !== undefined && this.bindings.holdAtTopLevel(pattern, value!, request, this.scope))
-      return this.visit(value!, 'load');
+    if (value && request !== undefined && this.bindings.holdAtTopLevel(pattern, value, request, this.scope))
+      return this.visit(value, 'load');
     if (declares) this.pattern(pattern);
     else this.visit(pattern);
     if (!value) return;

@@ -1,5 +1,5 @@
 import type { Suite } from '../../../model/test-target';
-import type { LoadCall, ModuleFacts } from '../facts/model';
+import type { LoadCall, ModuleFacts, Unit } from '../facts/model';
 import type { Changes } from './changes';
 import { describe } from '../dependencies/describe';
 import { type Cause, nameOf, stepAt } from './explain';
@@ -7,38 +7,30 @@ import type { Vertex } from '../dependencies/graph';
 import { signatureOf } from '../dependencies/subject';
 import type { View } from '../dependencies/view';
 
-/** Changes if the edit of a file can alter what names in other files stand for, or what is known of them. */
+/** A text that changes if the edit of a file can alter what names in other files stand for, or what is known of them. */
 export function interfaceOf(facts: ModuleFacts): string {
   return JSON.stringify([
     facts.requests.map(({ specifier, style, loads, call }) => [specifier, style, loads, call]),
     [facts.imports, facts.exports, facts.stars, facts.commonJs],
-    facts.units.map(
-      ({
-        name,
-        kind,
-        value,
-        keeps,
-        resultKeeps,
-        members,
-        foreignHeritage,
-        loading,
-        result,
-        references,
-        signature,
-      }) => [
-        [name, kind, value, keeps, resultKeeps, foreignHeritage, members?.map((member) => member.name)],
-        [
-          kind === 'type' && signature,
-          loading?.isCall,
-          loading?.calls?.map(shapeOf),
-          (result?.isCall ?? result?.holds) && [result?.isCall, result?.holds, result?.calls?.map(shapeOf)],
-        ],
-        references.flatMap(({ use, to, path }) =>
-          use === 'extends' || use === 'implements' ? [[to, path]] : [],
-        ),
-      ],
-    ),
+    facts.units.map(interfaceOfUnit),
   ]);
+}
+
+/** What the descriptions of other files take from a unit, beyond the fact that they link to it. */
+function interfaceOfUnit(unit: Unit): unknown {
+  const { name, kind, value, keeps, resultKeeps, foreignHeritage, loading, result } = unit;
+  const memberNames = unit.members?.map((member) => member.name);
+  const typeSignature = kind === 'type' && unit.signature;
+  const mayWrap = result?.isCall ?? result?.holds;
+  const wrapping = mayWrap && [result?.isCall, result?.holds, result?.calls?.map(shapeOf)];
+  const parents = unit.references.flatMap(({ use, to, path }) =>
+    use === 'extends' || use === 'implements' ? [[to, path]] : [],
+  );
+  return [
+    [name, kind, value, keeps, resultKeeps, foreignHeritage, memberNames],
+    [typeSignature, loading?.isCall, loading?.calls?.map(shapeOf), wrapping],
+    parents,
+  ];
 }
 
 function shapeOf({ callee, annotated, form, methods }: LoadCall): unknown {
@@ -68,7 +60,8 @@ export function codeCause(
   const { base: before, head: after } = changes.comparison;
   const ignored = !change && before.files.get(file)?.blob !== after.files.get(file)?.blob;
   if (ignored) return undefined;
-  for (const { specifier } of (kind === 'load' && base.program.module(file)?.facts.requests) || []) {
+  const earlierRequests = kind === 'load' ? base.program.module(file)?.facts.requests : undefined;
+  for (const { specifier } of earlierRequests ?? []) {
     const config = changes.manifests.aliasing(specifier);
     if (!config) continue;
     return {

@@ -13,10 +13,12 @@ export interface Cause {
 
 export function explain(route: Route, cause: Cause): Reason {
   const steps = route.flatMap(stepOf).reverse();
-  const atLoad =
-    cause.kind === 'uses' && route.some(({ from }, index) => index > 1 && from.subject.kind === 'load');
+  // Every route starts with the test and the loading of its own file, so only a later load says anything.
+  const passesLoad = route.some(({ from }, index) => index > 1 && from.subject.kind === 'load');
+  const atLoad = cause.kind === 'uses' && passesLoad;
   const message = atLoad ? `${cause.message}, as a module loads` : cause.message;
-  const kind = route.some(({ link }) => link.isGuess) ? 'widened' : atLoad ? 'loads' : cause.kind;
+  const certainKind = atLoad ? 'loads' : cause.kind;
+  const kind = route.some(({ link }) => link.isGuess) ? 'widened' : certainKind;
   return { kind, message, chain: [cause.step, ...steps] };
 }
 
@@ -25,7 +27,8 @@ export function stepAt({ subject, description }: Vertex, note: string): Step {
 }
 
 export function nameOf({ name = '', member }: Subject): string {
-  return name.startsWith('<') ? 'a top-level statement' : member ? `${name}.${member}` : name;
+  if (name.startsWith('<')) return 'a top-level statement';
+  return member ? `${name}.${member}` : name;
 }
 
 function stepOf({ from, link, to }: Edge): Step[] {
@@ -33,7 +36,7 @@ function stepOf({ from, link, to }: Edge): Step[] {
   return note ? [{ ...stepAt(from, note), line: link.line ?? from.description.line ?? 1 }] : [];
 }
 
-/** Nothing for a step that stays in one place. */
+/** A step that stays in one place would tell the reader nothing, and so has no note. */
 function noteOf(from: Subject, to: Subject): string | undefined {
   const samePlace = from.file === to.file && from.name === to.name;
   switch (to.kind) {
