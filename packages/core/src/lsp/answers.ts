@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { documentCache } from '../cache/documents';
 import { languageServers } from '../languages/servers';
 import { BUILD_DIGEST } from '../model/build-digest';
+import { digestOf } from '../model/digest';
 import type { SymbolGraph } from '../model/graph';
 import type { Snapshot } from '../model/snapshot';
 
@@ -33,17 +33,15 @@ function dependenciesOf({ nodes, edges }: SymbolGraph, answers: Answers): Map<st
 
 /** A file's stamp changes with its text, with where it leads, and with its language's settings. */
 function stampsOf({ files }: Snapshot, graph: SymbolGraph, dependencies: Map<string, Set<string>>) {
-  const digest = (parts: readonly unknown[]) =>
-    createHash('sha1').update(parts.join('\0')).digest('base64url').slice(0, 12);
   const settings = Object.entries(languageServers).map(([language, { settings }]) => {
     const paths = [...files.keys()].filter((path) => settings.test(path)).sort();
-    return [language, digest(paths.flatMap((path) => [path, files.get(path)!.blob]))] as const;
+    return [language, digestOf(paths.flatMap((path) => [path, files.get(path)!.blob]))] as const;
   });
   const byLanguage = new Map(settings);
   return new Map(
     [...dependencies].map(([file, targets]) => [
       file,
-      digest([
+      digestOf([
         files.get(file)?.blob,
         byLanguage.get(graph.nodes.get(file)?.language ?? ''),
         ...[...targets].sort(),

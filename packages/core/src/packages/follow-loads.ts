@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, posix, relative, sep } from 'node:path';
+import { firstOf } from '../model/first-of';
 import { memoise, once } from '../model/memoise';
 import type { Difference, PackageChanges } from '../model/packages';
 import type { Snapshot } from '../model/snapshot';
@@ -105,15 +106,4 @@ export function followLoads({
     if (rewrite || installed) return rewrite ?? (installed && changeBelow(installed));
     return isArchived && !isTool(name) && locked.has(name) ? changeWithPrefix('') : undefined;
   };
-}
-
-function firstOf<Item>(
-  items: Iterable<Item>,
-  changeOf: (item: Item) => Difference | undefined,
-): Difference | undefined {
-  for (const item of items) {
-    const difference = changeOf(item);
-    if (difference) return difference;
-  }
-  return undefined;
 }

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { documentCache } from '../cache/documents';
+import { digestOf } from '../model/digest';
 import type { Snapshot } from '../model/snapshot';
 import type { InstalledPackage } from './installed';
 import { type LoadedNames, scanLoadedNames } from './loaded-names';
@@ -22,9 +22,7 @@ export class LoadedNamesCache {
   constructor({ root, files }: Snapshot) {
     // A patch changes a package's code and leaves its version.
     const patches = [...files].filter(([path]) => isPatch(path)).map(([, { blob }]) => blob);
-    this.key = createHash('sha1')
-      .update([SCAN_VERSION, ...patches.sort()].join())
-      .digest('hex');
+    this.key = digestOf([SCAN_VERSION, patches.sort()]);
     this.cache = documentCache<Record<string, LoadedNames | null>>(root, 'loaded-names', DOCUMENTS);
     const stored = Object.entries(this.cache.read(this.key) ?? {});
     this.entries = new Map(stored.filter((entry): entry is [string, LoadedNames] => isWhole(entry[1])));

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BUILD_DIGEST } from '@nx-impact/core/model/build-digest';
+import { digestOf } from '@nx-impact/core/model/digest';
 import type { Snapshot } from '@nx-impact/core/model/snapshot';
 import { matcher } from '@nx-impact/core/globs/globs';
 import { digestOfLockfilesAbove } from '@nx-impact/core/packages/lockfiles/above';
@@ -37,7 +37,7 @@ export function configurationKey({ root, files }: Snapshot): string {
   for (const [path, { blob }] of files) if (isConfiguration(path, files)) lines.push(`${path} ${blob}`);
   lines.push(digestOfLockfilesAbove(root));
   // The lockfile changes before the installation does.
-  return digest([...lines.sort(), existsSync(nxManifest) && readFileSync(nxManifest, 'utf8')]);
+  return digestOf([...lines.sort(), existsSync(nxManifest) && readFileSync(nxManifest, 'utf8')]);
 }
 
 /** What only some workspaces derive targets from: the code of local plugins, and the names of atomized tests. */
@@ -58,9 +58,5 @@ export function furtherKey({ files }: Snapshot, { pluginPaths, atomized }: Furth
     if (inPlugin) lines.push(`${path} ${blob}`);
     else if (atomized && TEST_FILE.test(path)) lines.push(path);
   }
-  return digest(lines.sort());
-}
-
-function digest(parts: readonly unknown[]): string {
-  return createHash('sha1').update(parts.join('\n')).digest('hex');
+  return digestOf(lines.sort());
 }

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { documentCache } from '@nx-impact/core/cache/documents';
 import { BUILD_DIGEST } from '@nx-impact/core/model/build-digest';
+import { digestOf } from '@nx-impact/core/model/digest';
 import type { Snapshot } from '@nx-impact/core/model/snapshot';
 import { digestOfLockfilesAbove } from '@nx-impact/core/packages/lockfiles/above';
 import { lockReaders } from '@nx-impact/core/packages/lockfiles/registry';
@@ -42,7 +42,7 @@ export async function cachedAnswers(
 ): Promise<ProbeAnswer[]> {
   const { entries, store } = openEntries(runner, head);
   const stampOf = stamper(head, index);
-  const ids = requests.map((request) => digest([JSON.stringify(request)]));
+  const ids = requests.map((request) => digestOf(request));
   const answers = requests.map(
     (request, at) =>
       entries.find(
@@ -91,7 +91,7 @@ export function forgetFailures(runner: string, head: Snapshot): void {
 
 function openEntries(runner: string, head: Snapshot) {
   const cache = documentCache<Entry[]>(head.root, runner, DOCUMENTS);
-  const key = digest([
+  const key = digestOf([
     BUILD_DIGEST,
     process.platform,
     process.versions.node,
@@ -117,7 +117,7 @@ function stamper(head: Snapshot, index: FileIndex) {
     const own = variables.filter((name) => !AMBIENT_VARIABLES.includes(name));
     const env = own.length > 0 ? taskEnv(request, head.root) : {};
     const listed = own.includes(ANY_VARIABLE) ? Object.keys(env).filter((name) => !isPassing(name)) : [];
-    return digest([
+    return digestOf([
       ...listed.sort(),
       ...inputsOf(answer).map((file) => head.files.get(file)?.blob),
       ...untracked.map(contentOf),
@@ -144,7 +144,5 @@ function newest(entries: readonly Entry[], limit: number): Entry[] {
 
 function stateOf(path: string): string {
   if (!existsSync(path)) return 'absent';
-  return statSync(path).isFile() ? digest([readFileSync(path, 'latin1')]) : 'folder';
+  return statSync(path).isFile() ? digestOf(readFileSync(path, 'latin1')) : 'folder';
 }
-
-const digest = (parts: readonly unknown[]) => createHash('sha1').update(parts.join('\n')).digest('hex');

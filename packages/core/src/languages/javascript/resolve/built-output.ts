@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
+import { firstOf } from '../../../model/first-of';
 import type { Destination } from '../../../model/resolution';
 import type { Project, Workspace } from '../../../model/workspace';
 import { once } from '../../../model/memoise';
 import { otherSourcesFinder } from './bundler-entries';
 import type { Packages } from './packages';
 import { probeWith, sourceExtensions } from './probe';
-import { firstOf, foldersUpFrom, stringsOf, type Tree } from './tree';
+import { foldersUpFrom, stringsOf, type Tree } from './tree';
 import type { TsconfigReader } from './tsconfig';
 
 export interface BuiltFile {

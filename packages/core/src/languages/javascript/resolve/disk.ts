@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { NapiResolveOptions, ResolverFactory } from 'oxc-resolver';
+import { digestOf } from '../../../model/digest';
 import { memoise, once } from '../../../model/memoise';
 import { sourceExtensions } from './probe';
 import { fromRoot } from './tree';
@@ -56,16 +56,13 @@ export function openDisk(root: string): Disk {
     return look(JSON.parse(question) as Question);
   });
   const ask = (...question: Question) => answerTo(JSON.stringify(question));
-  const digestOf = (questions: readonly string[]) =>
-    createHash('sha1')
-      .update(JSON.stringify(questions.map(answerTo)))
-      .digest('hex');
+  const digestOfAnswers = (questions: readonly string[]): string => digestOf(questions.map(answerTo));
   return {
     installed: (folder, name) => ask('installed', folder, name),
     find: (folder, specifier, conditions = []) => ask('find', folder, specifier, ...conditions),
     locate: (folder, specifier, conditions) => look(['find', folder, specifier, ...conditions]),
     text: (path) => ask('text', path),
-    journal: () => ({ questions: [...asked], digest: digestOf(asked) }),
-    confirms: ({ questions, digest }) => digestOf(questions) === digest,
+    journal: () => ({ questions: [...asked], digest: digestOfAnswers(asked) }),
+    confirms: ({ questions, digest }) => digestOfAnswers(questions) === digest,
   };
 }

@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
+import { firstOf } from '../../../model/first-of';
 import type { Resolution } from '../../../model/resolution';
 import { memoise } from '../../../model/memoise';
 import { alternativeTargets, mappedTargets } from './packages';
 import { entriesOf, probe, type ProbeSettings, probeWith } from './probe';
 import type { Revision } from './revision';
 import { packageHolding } from './specifier';
-import { firstOf, isOutside, within } from './tree';
+import { isOutside, within } from './tree';
 
 /** Turns paths and the entry points of workspace packages into files. */
 export interface Locator {

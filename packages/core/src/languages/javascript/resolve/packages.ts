@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
 import { exports, imports, type Package } from 'resolve.exports';
+import { firstOf } from '../../../model/first-of';
 import type { Workspace } from '../../../model/workspace';
 import type { Disk } from './disk';
 import { memoise, once } from '../../../model/memoise';
 import { packageHolding, packageRequest } from './specifier';
-import { firstOf, foldersUpFrom, isOutside, type Json, objectOf, stringsOf, type Tree, within } from './tree';
+import { foldersUpFrom, isOutside, type Json, objectOf, stringsOf, type Tree, within } from './tree';
 
 /** Where a package's name leads. `linked` is false when only its name says that it is this folder. */
 export type PackageHome =

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
+import { firstOf } from '../../../model/first-of';
 import type { ResolutionSettings } from '../../../model/resolution';
-import { firstOf, stringsOf, type Tree, within } from './tree';
+import { stringsOf, type Tree, within } from './tree';
 
 export type ProbeSettings = Pick<ResolutionSettings, 'extensions' | 'mainFields'>;
 

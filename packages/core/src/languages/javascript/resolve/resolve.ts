@@ -1,5 +1,6 @@
 import { isBuiltin } from 'node:module';
 import { isAbsolute, posix } from 'node:path';
+import { firstOf } from '../../../model/first-of';
 import type { Resolution, ResolutionSettings, Resolver } from '../../../model/resolution';
 import { conditionSetsOf, withAlternatives } from './alternatives';
 import { globResolver } from './globs';
@@ -8,7 +9,7 @@ import { memoise } from '../../../model/memoise';
 import { mappedTargets } from './packages';
 import type { Revision } from './revision';
 import { aliasMatcher, isRelative, packageRequest, withoutQuery } from './specifier';
-import { firstOf, foldersUpFrom, fromRoot, type Json } from './tree';
+import { foldersUpFrom, fromRoot, type Json } from './tree';
 import { pathsTargets, type Tsconfig } from './tsconfig';
 
 /** All that the answer for a bare specifier depends on. */

@@ -111,14 +111,3 @@ export function objectOf(value: unknown): Json | undefined {
 export function stringsOf(value: unknown): string[] {
   return [value].flat().filter((item) => typeof item === 'string');
 }
-
-export function firstOf<Item, Found>(
-  items: Iterable<Item>,
-  find: (item: Item) => Found | undefined,
-): Found | undefined {
-  for (const item of items) {
-    const found = find(item);
-    if (found !== undefined) return found;
-  }
-  return undefined;
-}

@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
 import { parse } from 'jsonc-parser';
+import { firstOf } from '../../../model/first-of';
 import { memoise } from '../../../model/memoise';
 import { mappedTargets, type Packages } from './packages';
 import { isRelative, packageRequest } from './specifier';
-import { firstOf, type Json, objectOf, stringsOf, type Tree } from './tree';
+import { type Json, objectOf, stringsOf, type Tree } from './tree';
 
 /** A tsconfig with `extends` applied, and its paths taken from the workspace root. */
 export interface Tsconfig {

@@ -1,10 +1,10 @@
+import { firstOf } from '../../../model/first-of';
 import type { Reason } from '../../../model/selection';
 import type { Suite } from '../../../model/test-target';
 import type { Project } from '../../../model/workspace';
 import { memoise, once } from '../../../model/memoise';
 import type { Sign } from '../facts/model';
 import { holdsLocalAddress } from '../io-modules';
-import { firstOf } from '../resolve/tree';
 import type { Changes } from './changes';
 import { type Cause, explain } from './explain';
 import type { Graph, Vertex } from '../dependencies/graph';
