@@ -37,12 +37,12 @@ test('an edit that is undone disturbs that file alone', async () => {
   expect([disturbance.touches(['a/one.js']), disturbance.touches(['b/two.js'])]).toEqual([true, false]);
 });
 
-test('a file that comes and goes disturbs its folder', async () => {
+test.each(['a', 'c'])('a file that comes and goes disturbs its folder %s', async (folder) => {
   const disturbance = await disturbanceBy(({ write }) =>
-    ['', null].forEach((text) => write({ 'a/.env': text })),
+    ['', null].forEach((text) => write({ [`${folder}/.env`]: text })),
   );
   expect(disturbance.touchesAnything()).toBe(true);
-  expect([disturbance.touches(['a/.env']), disturbance.touches(['b/.env'])]).toEqual([true, false]);
+  expect([disturbance.touches([`${folder}/.env`]), disturbance.touches(['b/.env'])]).toEqual([true, false]);
 });
 
 test('a checkout that is undone disturbs everything', async () => {

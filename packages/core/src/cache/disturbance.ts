@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, readdirSync, statSync, utimesSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, statSync, utimesSync } from 'node:fs';
 import { dirname, resolve, sep } from 'node:path';
 import { attempt } from '../model/attempt';
 import { cacheFolder } from '../model/installation';
@@ -6,6 +6,7 @@ import type { Snapshot } from '../model/snapshot';
 import { changesBetween } from '../snapshot/compare';
 import { git } from '../snapshot/git';
 import { openSnapshot } from '../snapshot/open';
+import { watchConfigFolders, type FolderWatch } from './folder-watch';
 
 /** What may have differed from the snapshot at any moment while another process read the disk. */
 export interface Disturbance {
@@ -15,9 +16,15 @@ export interface Disturbance {
   touchesAnything(): boolean;
 }
 
+/** The time on the disk's clock during which another process read, and what was watched in that time. */
+interface Reading {
+  readonly root: string;
+  readonly start: number;
+  readonly end: number;
+  readonly watched: FolderWatch['names'];
+}
+
 const EVERYTHING: Disturbance = { touches: () => true, touchesAnything: () => true };
-/** Vite and its like load a config through a temporary file beside it. Jest and ESLint do not. */
-const BUNDLED_CONFIG = /^(?!jest|eslint)(vite|.*config).*\.[cm]?[jt]s$/;
 
 /**
  * Runs `read`, which has another process look at the working tree. Its answer may be stored under a key that was made
@@ -27,29 +34,35 @@ export async function observeDisturbance<Answer>(
   workingTree: Snapshot,
   read: () => Promise<Answer>,
 ): Promise<{ answer: Answer; disturbance: Disturbance }> {
-  const start = timeOnDisk(workingTree.root);
-  const answer = await read();
-  // Git fails on a file that vanishes while it looks.
-  const disturbance =
-    start === undefined ? EVERYTHING : await disturbanceSince(start, workingTree).catch(() => EVERYTHING);
-  return { answer, disturbance };
+  const { root } = workingTree;
+  const watch = watchConfigFolders(workingTree);
+  try {
+    const start = timeOnDisk(root);
+    const answer = await read();
+    const end = timeOnDisk(root);
+    if (start === undefined || end === undefined) return { answer, disturbance: EVERYTHING };
+    // Git fails on a file that vanishes while it looks. The watch's last events arrive meanwhile.
+    const reading = { root, start, end, watched: watch.names };
+    return { answer, disturbance: await disturbanceOf(reading, workingTree).catch(() => EVERYTHING) };
+  } finally {
+    watch.stop();
+  }
 }
 
-async function disturbanceSince(start: number, workingTree: Snapshot): Promise<Disturbance> {
+async function disturbanceOf(reading: Reading, workingTree: Snapshot): Promise<Disturbance> {
   const { root } = workingTree;
   const [now, index] = await Promise.all([
     openSnapshot(root),
     git(root, ['rev-parse', '--git-path', 'index']),
   ]);
   // Every checkout, stash, reset and merge rewrites the index.
-  if (wasDisturbed(root, resolve(root, index.trim()), start)) return EVERYTHING;
+  if (wasDisturbed(resolve(root, index.trim()), reading)) return EVERYTHING;
 
   // These may have changed before the reading began, but after the snapshot was taken.
   const differing = withFolders(changesBetween(workingTree, now).map(({ path }) => path));
   const verdicts = new Map<string, boolean>();
   const isTouched = (path: string) => {
-    const verdict =
-      verdicts.get(path) ?? (differing.has(path) || wasDisturbed(root, resolve(root, path), start));
+    const verdict = verdicts.get(path) ?? (differing.has(path) || wasDisturbed(resolve(root, path), reading));
     verdicts.set(path, verdict);
     return verdict;
   };
@@ -57,17 +70,20 @@ async function disturbanceSince(start: number, workingTree: Snapshot): Promise<D
   return { touches, touchesAnything: () => touches(withFolders(workingTree.files.keys())) };
 }
 
-function wasDisturbed(root: string, path: string, start: number): boolean {
+function wasDisturbed(path: string, reading: Reading): boolean {
+  const { root, start, end, watched } = reading;
   const stats = attempt(() => statSync(path));
   const isInside = path.startsWith(root + sep);
   // A file that came and went shows only in the time of its folder.
-  if (!stats) return isInside && wasDisturbed(root, dirname(path), start);
+  if (!stats) return isInside && wasDisturbed(dirname(path), reading);
 
   const linkChangedAt = attempt(() => lstatSync(path).ctimeMs) ?? Infinity;
   if (Math.max(stats.ctimeMs, linkChangedAt) <= start) return false;
   if (!stats.isDirectory()) return true;
-  const isScratchFolder = attempt(() => readdirSync(path).some((name) => BUNDLED_CONFIG.test(name)));
-  return (isInside || path === root) && !isScratchFolder;
+  const names = watched.get(path);
+  if (!names || stats.ctimeMs > end) return isInside || path === root;
+  // A file that came and stayed is judged by its own path.
+  return [...names].some((name) => !existsSync(resolve(path, name)));
 }
 
 function withFolders(files: Iterable<string>): Set<string> {
