@@ -8,7 +8,10 @@ import type { ConfigRequest } from './runner-configs';
 async function answer(): Promise<void> {
   const request = (await json(process.stdin)) as ConfigRequest;
   const files = await openSnapshot(process.cwd());
-  const edits = request.kind === 'wire' ? wireConfigs(request.projects, files) : unwireConfigs(files);
+  const edits =
+    request.kind === 'wire'
+      ? wireConfigs(request.projects, files)
+      : unwireConfigs(files, request.emptyBefore);
   process.stdout.write(JSON.stringify(edits));
 }
 

@@ -21,11 +21,19 @@ export interface Footprint {
   created(value: unknown): boolean;
   /** Whether the user had an empty list or object there. */
   wasEmpty(place: Place): boolean;
+  /** Those places by file, each with its keys joined by dots. */
+  readonly emptyBefore: Readonly<Record<string, readonly string[]>>;
 }
 
 export function readFootprint(tree: Tree): Footprint {
   const [created, empty] = [entriesOf(tree, 'created'), entriesOf(tree, 'emptyBefore')];
+  const emptyBefore: Record<string, string[]> = {};
+  for (const name of empty) {
+    const [, file, keys] = /^(.*?\.json)#(.*)$/s.exec(String(name)) ?? [];
+    if (file && keys) (emptyBefore[file] ??= []).push(keys);
+  }
   return {
+    emptyBefore,
     created: (value) => value !== undefined && created.includes(digestOf(value)),
     wasEmpty: (place) => empty.includes(nameOf(place)),
   };

@@ -22,6 +22,10 @@ async function afterRemoval(files: Record<string, string>, edits: Files = {}) {
     a: { root: 'a', targets: { test: { cache: true, inputs: ['default', '^production'] } } },
   };
   addTaskInputs({ tree: wired, nxJson: {}, projects, hasSpread: false }, [{ project: 'a', target: 'test' }]);
+  if (wired.exists('a/package.json')) {
+    const filter = { file: 'a/package.json', path: ['jest', 'filter'] };
+    editAt(wired, filter, (text, path) => addProperty(text, path, 'nx-impact/jest'));
+  }
   noteFootprint(wired);
   flushChanges(root, wired.listChanges());
   write(edits);
@@ -39,6 +43,8 @@ test.each<Record<string, string>>([
   { 'nx.json': '{\n  "plugins": [\n    // "later"\n  ],\n  "namedInputs": { /* none */ }\n}\n' },
   { 'nx.json': '{\r\n  "plugins": [\r\n  ],\r\n  "namedInputs": { }\r\n}' },
   { 'nx.json': '{}', 'a/project.json': '{ "targets": { "test": { "inputs": [] } } }' },
+  { 'nx.json': '{}', 'a/package.json': '{ "name": "a", "jest": {} }' },
+  { 'nx.json': '{}', 'a/package.json': '{ "name": "a" }' },
 ])('%j comes back as it was', async (files) => expect(await afterRemoval(files)).toEqual(files));
 
 test.each([

@@ -23,8 +23,8 @@ const NAMED_INPUT = inside(NX_JSON, 'namedInputs', SELECTION_INPUT);
 
 /** Takes out all that `init` added. It needs no project graph, so it works in a broken workspace too. */
 export default async function remove(tree: Tree): Promise<() => void> {
-  const { manual } = editRunnerConfigs(tree, { kind: 'unwire' });
   const footprint = readFootprint(tree);
+  const { manual } = editRunnerConfigs(tree, { kind: 'unwire', emptyBefore: footprint.emptyBefore });
   const copies = RESTATED.filter((place) => isUntouched(tree, place, footprint));
   for (const place of [FOOTPRINT, ...copies]) takeOut(tree, place, footprint);
   const entry = readAt<PluginConfiguration[]>(tree, inside(NX_JSON, 'plugins'))?.findIndex(isOwnEntry) ?? -1;

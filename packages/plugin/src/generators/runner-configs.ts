@@ -4,9 +4,11 @@ import { UserError } from '@nx-impact/core/model/error';
 import { bundlePath } from '@nx-impact/core/model/installation';
 import type { Project } from '@nx-impact/core/model/workspace';
 import type { ConfigEdits } from '@nx-impact/runners/wiring/edit-configs';
+import type { Footprint } from './footprint';
 
 export type ConfigRequest =
-  { readonly kind: 'wire'; readonly projects: readonly Project[] } | { readonly kind: 'unwire' };
+  | { readonly kind: 'wire'; readonly projects: readonly Project[] }
+  | { readonly kind: 'unwire'; readonly emptyBefore: Footprint['emptyBefore'] };
 
 /** Has a child process work out the edits to the runners' configs, and applies them to the tree. */
 export function editRunnerConfigs(tree: Tree, request: ConfigRequest): ConfigEdits {

@@ -29,7 +29,8 @@ export const jestWiring: Wiring = {
   configsOf: (target, files) =>
     startsOf(jestRunner, target, files).flatMap((start) => configOf(start, files) ?? []),
   wire: (path, text = '', files) => (path.endsWith('.json') ? wireJson : wireModule)(path, text, files),
-  unwire: (path, text) => (path.endsWith('.json') ? unwireJson : unwireModule)(path, text),
+  unwire: (path, text, emptyBefore) =>
+    path.endsWith('.json') ? unwireJson(path, text, emptyBefore) : unwireModule(path, text),
   linesToAdd: [`filter: '${ENTRY}',`],
 };
 
@@ -85,9 +86,11 @@ function unwireModule(path: string, text: string): string {
   return removeImport(parseConfig(path, unwrapExport(module)), ENTRY);
 }
 
-function unwireJson(path: string, text: string): string {
+function unwireJson(path: string, text: string, emptyBefore: readonly string[]): string {
   const filter = [...placeIn(path), 'filter'];
-  return valueAt(text, filter) === ENTRY ? removeEmpty(removeValue(text, filter), placeIn(path)) : text;
+  if (valueAt(text, filter) !== ENTRY) return text;
+  const unwired = removeValue(text, filter);
+  return emptyBefore.includes(placeIn(path).join('.')) ? unwired : removeEmpty(unwired, placeIn(path));
 }
 
 function placeIn(path: string): string[] {

@@ -50,12 +50,16 @@ export function wireConfigs(projects: readonly Project[], files: Snapshot): Conf
   return result;
 }
 
-/** Finds the wiring by its text, because the targets that used it may be gone. */
-export function unwireConfigs(files: Snapshot): ConfigEdits {
+/** Finds the wiring by its text, because the targets that used it may be gone. `emptyBefore` is by file. */
+export function unwireConfigs(
+  files: Snapshot,
+  emptyBefore: Readonly<Record<string, readonly string[]>> = {},
+): ConfigEdits {
   const result: ConfigEdits = { targets: [], edits: {}, manual: [] };
   for (const path of files.files.keys()) {
     if (!/\.([cm]?[jt]s|json)$/.test(path) || !files.read(path)?.includes('nx-impact/')) continue;
-    for (const wiring of wirings) edit(result, files, path, [], (text) => text && wiring.unwire(path, text));
+    for (const wiring of wirings)
+      edit(result, files, path, [], (text) => text && wiring.unwire(path, text, emptyBefore[path] ?? []));
   }
   return result;
 }

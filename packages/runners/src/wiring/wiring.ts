@@ -7,8 +7,11 @@ export interface Wiring {
   configsOf(target: RunnerTarget, files: Snapshot): string[];
   /** `text` is undefined for a file to create. Throws `UnsafeEdit`. */
   wire(path: string, text: string | undefined, files: Snapshot): Wired;
-  /** Any file may be offered. Undefined deletes one that `wire` created. Throws `UnsafeEdit`. */
-  unwire(path: string, text: string): string | undefined;
+  /**
+   * Any file may be offered. Undefined deletes one that `wire` created. Throws `UnsafeEdit`.
+   * `emptyBefore` has the keys of a JSON file at which the user had an empty object, which has to stay.
+   */
+  unwire(path: string, text: string, emptyBefore: readonly string[]): string | undefined;
   /** What the user adds where `wire` cannot. */
   readonly linesToAdd: readonly string[];
 }
