@@ -40,7 +40,7 @@ function workspace(options: object) {
 
 test('a selection that ignores too much is caught, a failing test is set aside, and nothing is left behind', () => {
   const { cli, git, write } = workspace({ ignore: ['lib/two.js'] });
-  write({ 'lib/red.spec.js': `test('is red', () => expect(1).toBe(2));` });
+  write({ 'lib/red.spec.js': `test('is red', () => expect('made-up token').toBe(2));` });
   const TMPDIR = scratchFolder();
   const { status, stdout, stderr } = cli(['audit', '--json'], { TMPDIR, NX_ISOLATE_PLUGINS: 'false' });
 
@@ -57,6 +57,7 @@ test('a selection that ignores too much is caught, a failing test is set aside, 
     setAside: [{ file: 'lib/red.spec.js', reason: 'already-failing' }],
     control: { file: 'lib/one.spec.js' },
   });
+  expect([stdout, stderr].map((text) => text.includes('made-up token'))).toEqual([false, true]);
   expect(git('status', '--porcelain')).toBe('?? lib/red.spec.js');
   expect(readdirSync(TMPDIR).filter((name) => name.startsWith('nx-impact'))).toEqual([]);
 });

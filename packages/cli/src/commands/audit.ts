@@ -21,11 +21,13 @@ export function registerAudit(program: Command): void {
     .option('--json', 'print JSON');
   withExample(withTargets(command), 'audit --count 50 --seed 7').action(async (flags: Flags) => {
     const { audit } = await import('@nx-impact/plugin/audit/audit');
-    const { auditReport, auditText } = await import('../reports/audit');
+    const { auditReport, auditText, failureOutputs } = await import('../reports/audit');
     const { inertJson } = await import('../reports/inert');
     const { count, seed, target: targets } = flags;
     const progress = (message: string) => console.error(message);
-    const report = auditReport(await audit({ cwd: process.cwd(), count, seed, targets, progress }), seed);
+    const result = await audit({ cwd: process.cwd(), count, seed, targets, progress });
+    for (const output of failureOutputs(result)) console.error(output);
+    const report = auditReport(result, seed);
     console.log(flags.json ? inertJson(report) : auditText(report));
     if (report.misses.length > 0) process.exitCode = 1;
     else if (!report.control) process.exitCode = 2;

@@ -1,5 +1,6 @@
 import colours from 'picocolors';
 import type { TestFile } from '@nx-impact/core/audit/search';
+import { BREAKAGE_MESSAGE } from '@nx-impact/core/model/breakage';
 import type { Audit } from '@nx-impact/plugin/audit/audit';
 import { counted } from './counted';
 import { inertLine } from './inert';
@@ -30,12 +31,24 @@ export function auditReport({ subjects, claims, findings, control }: Audit, seed
     })),
     misses: findings
       .filter((finding) => finding.kind === 'miss')
-      .map(({ test, subject, output }) => ({ ...test, function: subject.id, output })),
+      .map(({ test, subject, output }) => ({ ...test, function: subject.id, output: ownPartOf(output) })),
     setAside: findings
       .filter((finding) => finding.kind !== 'miss')
-      .map(({ test, kind, output }) => ({ ...test, reason: kind, output })),
+      .map(({ test, kind, output }) => ({ ...test, reason: kind, output: ownPartOf(output) })),
     control: control ?? null,
   };
+}
+
+/** A report may be published, and what a test or its config prints may hold a secret. */
+function ownPartOf(output: string): string {
+  return output.includes(BREAKAGE_MESSAGE) ? BREAKAGE_MESSAGE : '';
+}
+
+/** The end of what each failing test printed. It is for the terminal only. */
+export function failureOutputs({ findings }: Audit): string[] {
+  return findings.map(({ test, output }) =>
+    [`${test.file}:`, ...output.split('\n'), ''].map(inertLine).join('\n'),
+  );
 }
 
 const reasons = {
