@@ -14,14 +14,18 @@ const { root, git, write } = createRepository({
     '{ "name": "lib", "targets": { "test": { "command": "jest", "options": { "cwd": "lib" } } } }',
   'lib/jest.config.json': '{ "transform": {} }',
   'lib/fixture.txt': 'one',
-  'lib/a.spec.js': `test('reads', () => require('fs').readFileSync(__dirname + '/fixture.txt'));`,
+  'lib/a.spec.js': `const { readFileSync } = require('fs');
+    test('reads', () => readFileSync(__dirname + '/fixture.txt'));
+    test('reads a path that is not known', () => readFileSync(globalThis.locate('wanted.txt')));`,
 });
 const differenceAfter = (edits: Files) => (write(edits), compareWithCheckout(root, 'HEAD'));
 afterEach(() => void (git('checkout', '.'), git('clean', '-fd')));
 
 test.each<[string, Files, boolean]>([
-  ['stray notes', { 'notes.txt': '', 'docs/TODO': '', '.husky/pre-push': '' }, false],
+  ['stray notes', { 'notes.txt': '', TODO: '', '.husky/pre-push': '' }, false],
   ['a text that a test reads', { 'lib/fixture.txt': 'two' }, true],
+  ['a new text that a test names', { 'wanted.txt': '' }, true],
+  ['a new text beside a test that may read it', { 'lib/other.txt': '' }, true],
   ['a deleted test', { 'lib/a.spec.js': null }, true],
   ['a module that was never added', { 'lib/new.js': '' }, true],
   ['other options', { 'nx.json': '{ "plugins": [] }' }, true],
@@ -35,4 +39,11 @@ test('a lockfile stands in the way only if it installs something else', async ()
     differingLockfile(await differenceAfter({ 'package-lock.json': text }));
   expect(await after(lockfile('2.0.0'))).toBe('package-lock.json');
   expect(await after(lockfile('1.0.0', '1.1.0'))).toBeUndefined();
+});
+
+test('so does a patch, if it is for an installed package', async () => {
+  const patch = 'diff --git a/node_modules/kit/index.js b/node_modules/kit/index.js';
+  const after = async (path: string) => differingLockfile(await differenceAfter({ [path]: patch }));
+  expect(await after('idea.patch')).toBeUndefined();
+  expect(await after('patches/kit+1.0.0.patch')).toBe('patches/kit+1.0.0.patch');
 });

@@ -8,6 +8,8 @@ import { openSnapshot } from '@nx-impact/core/snapshot/open';
 import { emptyTree } from '@nx-impact/core/snapshot/revisions';
 import { run } from '@nx-impact/plugin/run/run';
 import { withCommitCheckedOut } from '@nx-impact/plugin/scratch/commit';
+import { separateGeneratedCode } from '@nx-impact/plugin/scratch/generated-code';
+import { someOf } from '@nx-impact/plugin/tasks/advice';
 import { loadWorkspace } from '@nx-impact/plugin/workspace/load';
 import { findWorkspaceRoot } from '@nx-impact/plugin/workspace/root';
 import { inertLine } from '../reports/inert';
@@ -84,7 +86,18 @@ async function check(
   }
   tell(`testing ${commit.slice(0, 9)} in a scratch checkout, as ${reason}.`);
   const differing = difference.changes.filter((change) => !isNote(change)).map(({ path }) => path);
-  return withCommitCheckedOut({ root, commit, differing }, judgeIn);
+  return withCommitCheckedOut({ root, commit, differing }, async (scratch) => {
+    const sources = await separateGeneratedCode(
+      root,
+      commit,
+      await loadWorkspace(await openSnapshot(scratch)),
+    );
+    const verdict = await judgeIn(scratch);
+    if (!verdict.refused || sources.length === 0) return verdict;
+    return refuse(
+      `${verdict.summary} The code generated from ${someOf(sources)} was left out, as the working tree differs there. If a test needs it, check the commit out with no such change, generate it, and push again.`,
+    );
+  });
 }
 
 async function judge(root: string, { base, commit }: Commits, defaultBase: string, targets: Targets) {

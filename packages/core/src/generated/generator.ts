@@ -22,6 +22,8 @@ export interface Regeneration {
   readonly packages: readonly string[];
   /** Other files and folders. */
   readonly paths: readonly string[];
+  /** The paths into `packages` that it spells out, each from its `node_modules` on. */
+  readonly packagePaths?: readonly string[];
 }
 
 /** Package managers and tools keep their own state in these folders of `node_modules`. */
@@ -32,6 +34,13 @@ const TOOL_FOLDER =
 export function packageAt(path: string): string | undefined {
   const [, name] = /^(?:.*\/)?node_modules\/(@[\w.-]+(?:\/[\w.-]+(?=\/|$))?|[\w.-]+)/.exec(path) ?? [];
   return name === undefined || TOOL_FOLDER.test(name) ? undefined : name;
+}
+
+/** The paths into packages among a script's words. `node node_modules/tool/cli.js` runs one, and does not write it. */
+export function packagePathsIn(words: Iterable<string>, commands: string): string[] {
+  return [...words]
+    .filter((word) => packageAt(word) !== undefined && !commands.includes(`node ${word}`))
+    .map((word) => word.slice(word.lastIndexOf('node_modules/')));
 }
 
 /** An upgrade of a tool that a script starts, or of a package that it imports. */

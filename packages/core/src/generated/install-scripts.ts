@@ -3,7 +3,14 @@ import type { Difference } from '../model/packages';
 import type { Snapshot } from '../model/snapshot';
 import { isData } from '../select/file-kinds';
 import { valueAt } from '../select/json-changes';
-import { type GeneratorRequest, packageAt, type Regeneration, strayPackages, upgradeOf } from './generator';
+import {
+  type GeneratorRequest,
+  packageAt,
+  packagePathsIn,
+  type Regeneration,
+  strayPackages,
+  upgradeOf,
+} from './generator';
 import { namedBy, readCommand, type Script } from './script';
 
 /** The scripts that run on each install, and those that are named as generators, which a pipeline runs after it. */
@@ -66,9 +73,8 @@ async function regenerationBy(
 
   const words = [...script.words, ...earlier.words];
   const commands = steps.filter((step) => !KNOWN_COMMAND.test(step)).join('\n');
-  // `node node_modules/tool/cli.js` runs a package, and does not write it.
-  const isRun = (word: string): boolean => commands.includes(`node ${word}`);
-  const named = words.filter((word) => !isRun(word)).flatMap((word) => packageAt(word) ?? []);
+  const packagePaths = packagePathsIn(words, commands);
+  const named = packagePaths.flatMap((path) => packageAt(path) ?? []);
   const tools = Array.from(commands.matchAll(GENERATING_TOOL), ([, tool = '']) => tool).filter(
     (tool) => !NOT_A_TOOL.test(tool),
   );
@@ -82,6 +88,7 @@ async function regenerationBy(
     isDoubt: file !== used,
     packages: [...named, ...ofTools, ...strayPackages(head, [folder])],
     paths,
+    packagePaths,
   };
 }
 

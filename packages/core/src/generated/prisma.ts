@@ -2,7 +2,13 @@ import { posix } from 'node:path';
 import type { Difference } from '../model/packages';
 import type { Snapshot } from '../model/snapshot';
 import { changedKeys } from '../select/json-changes';
-import { type GeneratorRequest, packageAt, type Regeneration, strayPackages } from './generator';
+import {
+  type GeneratorRequest,
+  packageAt,
+  packagePathsIn,
+  type Regeneration,
+  strayPackages,
+} from './generator';
 import { readCommand } from './script';
 
 interface Schema {
@@ -100,7 +106,13 @@ function regenerate(schemas: readonly Schema[], cause: Difference, head: Snapsho
     }
   }
   const hasGenerator = schemas.some(({ generators }) => generators.length > 0);
-  return { cause, packages: hasGenerator ? packages : DEFAULT_CLIENT, paths };
+  const outputs = schemas.flatMap(({ generators }) => generators.flatMap(({ output }) => output ?? []));
+  return {
+    cause,
+    packages: hasGenerator ? packages : DEFAULT_CLIENT,
+    paths,
+    packagePaths: packagePathsIn(outputs, ''),
+  };
 }
 
 /** A provider is named by its command, which may come from a scoped package, as `prisma-pothos-types` does. */

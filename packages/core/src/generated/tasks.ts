@@ -40,7 +40,7 @@ const BUILD_EXECUTOR = /:(tsc|swc|build|package|rollup|esbuild|webpack|ng-packag
 const CHECK_NAME = /^(lint|eslint|typecheck|type-check|check-types|format|test)$/;
 /** What this reads and writes is known from the schemas, more exactly than from a target's inputs. */
 const PRISMA_ALONE = /^((npx|pnpm|yarn|bunx|exec) )*prisma generate[^&;|]*$/;
-const IN_NODE_MODULES = /(^|\/)node_modules(\/\*.*|\/?)$/;
+export const IN_NODE_MODULES = /(^|\/)node_modules(\/\*.*|\/?)$/;
 
 /** Finds which of the tasks that run before the test targets, or that write into `node_modules`, have changed. */
 export async function diffTasks(
@@ -112,7 +112,7 @@ export async function diffTasks(
   };
 }
 
-async function changeOf(
+export async function changeOf(
   task: Task,
   inputs: ChangedInputs,
   { comparison, workspace, locked }: GeneratorRequest,
@@ -153,11 +153,11 @@ async function changeOf(
   return cause && { cause, settings };
 }
 
-function isBuild({ name, target }: Task): boolean {
+export function isBuild({ name, target }: Task): boolean {
   return BUILD_NAME.test(name) || BUILD_EXECUTOR.test(target.executor ?? '');
 }
 
-function isInert({ name, target }: Task): boolean {
+export function isInert({ name, target }: Task): boolean {
   const command = target.script ?? String(target.options.command);
   return target.executor === 'nx:noop' || CHECK_NAME.test(name) || PRISMA_ALONE.test(command);
 }
@@ -179,6 +179,6 @@ function writesTrackedFiles(task: Task, { comparison }: GeneratorRequest): boole
 }
 
 /** The folder that all matches of a glob are in. */
-function fixedPartOf(glob: string): string {
+export function fixedPartOf(glob: string): string {
   return glob.replace(/\/?[^/]*[*{].*/, '') || '.';
 }

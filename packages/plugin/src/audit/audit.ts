@@ -7,6 +7,7 @@ import {
   groupClaims,
   type TestFile,
 } from '@nx-impact/core/audit/search';
+import { writtenPackages } from '@nx-impact/core/generated/on-disk';
 import { languageOf } from '@nx-impact/core/languages/registry';
 import { UserError } from '@nx-impact/core/model/error';
 import type { Snapshot } from '@nx-impact/core/model/snapshot';
@@ -54,7 +55,7 @@ export async function audit(request: AuditRequest): Promise<Audit> {
   }
 
   request.progress('Copying the checkout');
-  return withScratch(checkout, async (scratch) => {
+  return withScratch(checkout, await writtenPackages(checkout, workspace), async (scratch) => {
     const { subjects, claims } = await claimsAbout(sample, scratch, request);
     const trial = createTrial(scratch, targets);
     const groups = groupClaims(claims);

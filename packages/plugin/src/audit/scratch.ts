@@ -5,6 +5,7 @@ import { git } from '@nx-impact/core/snapshot/git';
 import { copyPaths } from '../scratch/copy';
 import { nxVariables, toolVariables, withVariables } from '../scratch/environment';
 import { withScratchFolder } from '../scratch/folder';
+import { detachPackages } from '../scratch/written-packages';
 
 /** A disposable copy of the checkout, in a repository of its own whose one commit is the working tree. */
 export interface Scratch {
@@ -15,8 +16,10 @@ export interface Scratch {
 
 const LEFT_BEHIND = /(?:^|\/)(?:\.git|\.nx\/(?:cache|workspace-data|impact))$/;
 
+/** `written` names the packages that a generator may write to. */
 export async function withScratch<Result>(
   workingTree: Snapshot,
+  written: ReadonlySet<string>,
   work: (scratch: Scratch) => Promise<Result>,
 ): Promise<Result> {
   const from = realpathSync.native((await git(workingTree.root, ['rev-parse', '--show-toplevel'])).trim());
@@ -25,6 +28,8 @@ export async function withScratch<Result>(
     await copyPaths({ from, to }, ['.'], (path) => LEFT_BEHIND.test(path));
     const root = join(to, relative(from, workingTree.root));
     await commitAll(to, root, workingTree);
+    // A link is copied as a link, and may lead to an install that lies elsewhere.
+    await detachPackages(to, written);
     const variables = { ...nxVariables(root), ...(await toolVariables({ from, to })) };
     return withVariables(variables, () =>
       work({ root, withEdits: (edits, run) => withEdits(root, edits, run) }),

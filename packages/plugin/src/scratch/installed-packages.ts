@@ -4,8 +4,8 @@ import { git, records } from '@nx-impact/core/snapshot/git';
 import { copyPaths, linkToOriginal, relocated, targetOf, type Relocation } from './copy';
 
 /** Folders that hold packages and are none themselves: scopes, and the stores of pnpm, Bun and Yarn. */
-const CONTAINER = /(^|\/)(node_modules(\/(@[^/]+|\.bin|\.(pnpm|bun|store)(\/[^/]+)?))?)$/;
-const TOOL_CACHE = /\/\.(cache|vite|vite-temp|vitest)$/;
+export const CONTAINER = /(^|\/)(node_modules(\/(@[^/]+|\.bin|\.(pnpm|bun|store)(\/[^/]+)?))?)$/;
+export const TOOL_CACHE = /\/\.(cache|vite|vite-temp|vitest)$/;
 /** In a store, the copy of a workspace package that was injected and not linked. */
 const INJECTED = /\/\.(pnpm|bun)\/([^/]+@)?file\+[^/]+\//;
 
@@ -35,7 +35,7 @@ export async function lendPackages(relocation: Relocation, folders: readonly str
 
   // Node follows a link before it looks for a package's dependencies, so these would find the checkout's code.
   const ownNames = [...links.map(({ path }) => path), ...injected].map(nameOf);
-  const dependents = dependentsOf(ownNames, installed, relocation);
+  const dependents = dependentsOf(ownNames, installed, relocation.from);
   for (const path of installed) if (!dependents.has(path)) linkToOriginal(relocation, path);
   await copyPaths(relocation, [...others.map(({ path }) => path), ...dependents]);
 }
@@ -70,10 +70,14 @@ async function linkInjected({ to }: Relocation, packages: readonly string[]): Pr
 }
 
 /** The packages that depend on one of these names, however indirectly. */
-function dependentsOf(names: readonly string[], packages: readonly string[], { from }: Relocation) {
+export function dependentsOf(
+  names: readonly string[],
+  packages: readonly string[],
+  top: string,
+): Set<string> {
   const dependents = new Set<string>();
   if (names.length === 0) return dependents;
-  const uses = packages.map((path) => ({ path, used: new Set(namesUsedBy(join(from, path))) }));
+  const uses = packages.map((path) => ({ path, used: new Set(namesUsedBy(join(top, path))) }));
   const reached = new Set(names);
   for (const name of reached) {
     for (const { path } of uses.filter(({ used }) => used.has(name))) {
@@ -99,7 +103,7 @@ function foldersIn(folder: string): string[] {
   return entries.filter((entry) => entry.isDirectory()).map(({ name }) => join(folder, name));
 }
 
-function nameOf(path: string): string {
+export function nameOf(path: string): string {
   return path.slice(path.lastIndexOf('node_modules/') + 'node_modules/'.length);
 }
 
