@@ -8,7 +8,7 @@ import type { Footprint } from './footprint';
 
 export type ConfigRequest =
   | { readonly kind: 'wire'; readonly projects: readonly Project[] }
-  | { readonly kind: 'unwire'; readonly emptyBefore: Footprint['emptyBefore'] };
+  | { readonly kind: 'unwire'; readonly emptyBefore?: Footprint['emptyBefore'] };
 
 /** Has a child process work out the edits to the runners' configs, and applies them to the tree. */
 export function editRunnerConfigs(tree: Tree, request: ConfigRequest): ConfigEdits {
