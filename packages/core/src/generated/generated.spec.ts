@@ -89,3 +89,23 @@ describe('an install script', () => {
     check({ files, projects, change, selects }),
   );
 });
+
+test.each<[string, string[]]>([
+  ['gen', ['client']],
+  ['api:generate', ['client']],
+  ['codegen-api', ['client']],
+  ['agenda', []],
+])('the schema of a script named %s selects %j', (name, selects) =>
+  check({
+    projects,
+    files: {
+      '.gitignore': '.nx\nmade\n',
+      'package.json': json({ scripts: { [name]: 'openapi db/api.yaml -o app/made' } }),
+      'db/api.yaml': '',
+      'app/client.spec.ts': importing('./made/client'),
+      'app/idle.spec.ts': '',
+    },
+    change: { 'db/api.yaml': 'a: 1' },
+    selects,
+  }),
+);

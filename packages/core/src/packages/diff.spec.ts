@@ -192,6 +192,20 @@ describe("a package manager's settings", () => {
   });
 });
 
+test.each<[string, string, string, string[]]>([
+  ['bunfig.toml', '', '[install]\nlinker = "isolated"', ['outer', 'inner', 'other']],
+  ['bunfig.toml', '', '[install]\nexact = true\n[install.scopes]\nacme = "x"\n[test]\ncoverage = true', []],
+  ['package.json', '{"trustedDependencies":["inner"]}', '{"trustedDependencies":[]}', ['outer', 'inner']],
+])("Bun's %s going from %j to %j changes %j", async (file, before, after, expected) => {
+  const packages = {
+    outer: ['outer@1.0.0', '', { dependencies: { inner: '*' } }, ''],
+    inner: ['inner@1.0.0', '', {}, ''],
+    other: ['other@1.0.0', '', {}, ''],
+  };
+  const lock = JSON.stringify({ lockfileVersion: 1, workspaces: { '': { name: 'ws' } }, packages });
+  expect((await diffOf({ 'bun.lock': lock, [file]: before }, { [file]: after })).changed()).toEqual(expected);
+});
+
 describe('Yarn', () => {
   const lock = (asked: string, other = '1.0.0') => `__metadata: {version: 8}
 "inner@npm:^1": {version: 1.0.0, resolution: "inner@npm:1.0.0"}
@@ -226,5 +240,12 @@ describe('Yarn', () => {
   test('a resolution can move a package to a version that is already locked', async () => {
     const files = { 'yarn.lock': lock('npm:^1'), 'package.json': '{"resolutions":{"inner":"^1"}}' };
     expect((await diffOf(files, { 'package.json': ['^1', '^2'] })).changed()).toEqual(['inner']);
+  });
+
+  test("under Plug'n'Play, a package whose code cannot be read changes with any other", async () => {
+    const files = { 'yarn.lock': lock('npm:^1') };
+    const change = { 'yarn.lock': lock('npm:^1', '1.1.0') };
+    expect((await diffOf(files, change)).changed()).not.toContain('outer');
+    expect((await diffOf({ ...files, '.pnp.cjs': '' }, change)).changed()).toContain('outer');
   });
 });

@@ -31,7 +31,7 @@ const INSTALL_ONLY = new RegExp(
     'allowedDeprecatedVersions|allowUnusedPatches|audit.*|blockExoticSubdeps|catalogMode|cleanupUnusedCatalogs',
     'engineStrict|minimumReleaseAge.*|peerDependencyRules|preferOffline|resolutionMode|save.*|strict(DepBuilds|PeerDependencies|Ssl)',
     'trustPolicy.*|updateConfig|updateNotifier|fund|loglevel|progress|provenance|access|exact|frozenLockfile',
-    '.*registry|.*:_.*|_auth.*|alwaysAuth|.*proxy|fetch.*|network.*|http.*|cache.*|storeDir',
+    '.*registry|scopes|.*:_.*|_auth.*|alwaysAuth|.*proxy|fetch.*|network.*|http.*|cache.*|storeDir',
     'npm[A-Z].*|enable(Colors|GlobalCache|HardenedMode|Hyperlinks|Immutable.*|InlineBuilds|Mirror|ProgressBars|Telemetry|Timers|Tips)',
     'checksumBehavior|compressionLevel|defaultSemverRangePrefix|logFilters|changeset.*|init.*',
   ].join('|')})$`,

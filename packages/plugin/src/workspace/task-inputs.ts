@@ -199,7 +199,7 @@ function otherSetsOf(
   return [{ globs: paths.map((path) => posix.normalize(path)) }];
 }
 
-/** An executor may come from a project of the workspace. */
+/** An executor may come from a project of the workspace, and then runs the code of that project's dependencies too. */
 function executorGlobs({ executor = '' }: TargetConfiguration, { graph }: InputContext): string[] {
   const source = executor.replace(/:[^:]*$/, '');
   if (source === 'nx' || source.startsWith('@nx/') || source === '') return [];
@@ -207,7 +207,9 @@ function executorGlobs({ executor = '' }: TargetConfiguration, { graph }: InputC
   const owner = Object.values(graph.nodes).find(
     ({ name, data }) => (data.metadata?.['js']?.packageName ?? name) === source,
   );
-  return owner && owner.data.root !== '.' ? [owner.data.root] : [];
+  const names = new Set(owner ? [owner.name] : []);
+  for (const name of names) for (const { target } of graph.dependencies[name] ?? []) names.add(target);
+  return [...names].flatMap((name) => graph.nodes[name]?.data.root ?? []).filter((root) => root !== '.');
 }
 
 function fromWorkspace(path: string, { root, name = '' }: ProjectConfiguration): string {

@@ -83,6 +83,13 @@ const { root, write, git } = createRepository({
     { dependsOn: ['codegen'] },
     { codegen: { command: 'make', outputs: ['{options.out}'], options: { out: 'generating/made/api' } } },
   ),
+  ...tested('loaded', { dependsOn: ['load'] }, { load: { executor: 'loader:run', inputs: [] } }),
+  ...project('loader', {}, { implicitDependencies: ['rows'] }),
+  'loader/package.json': json({ name: 'loader', executors: './executors.json' }),
+  'loader/executors.json': json({ executors: { run: { implementation: './run', schema: './schema.json' } } }),
+  'loader/schema.json': '{}',
+  'loader/run.js': '',
+  ...project('rows'),
   'generating/client.spec.ts': `import './made/api/client';`,
 });
 
@@ -121,7 +128,7 @@ async function select(change: Files): Promise<string[]> {
   return names.sort();
 }
 
-const everything = ['generating', 'named', 'picky', 'plain', 'seeded', 'served', 'tooled'];
+const everything = ['generating', 'loaded', 'named', 'picky', 'plain', 'seeded', 'served', 'tooled'];
 
 test.each<[string, Files, string[]]>([
   ['a function of a dependency', { 'lib/src/index.ts': ['=> 1', '=> 3'] }, ['built', 'one']],
@@ -137,6 +144,8 @@ test.each<[string, Files, string[]]>([
   ['the script that builds a dependency', { 'scripts/build.js': '1' }, ['built']],
   ['a project that is built first', { 'server/src/main.ts': '' }, ['served']],
   ['what a task with no outputs may use', { 'seeded/rows.sql': '' }, ['seeded']],
+  ["a task's local executor", { 'loader/run.js': '1' }, ['loaded']],
+  ['what that executor depends on', { 'rows/index.js': '1' }, ['loaded']],
   ['source beside a generator', { 'generating/model.ts': '' }, ['client']],
   ["a generator's data", { 'generating/api.yaml': '' }, ['generating']],
   ['what a task generates into node_modules from', { 'sdk/api.proto': '' }, ['sdk']],

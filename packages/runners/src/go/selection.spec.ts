@@ -190,6 +190,15 @@ describe('files', () => {
     },
     change: { 'app/calc/static/b.txt': '' },
   });
+  check('so does the source of an embedded folder that git ignores', ['extra'], {
+    files: {
+      'package.json': JSON.stringify({ scripts: { generate: 'bundle web/main.ts -o app/calc/dist' } }),
+      'web/main.ts': '',
+      'app/calc/files.go': source('calc', ['_ "embed"'], '//go:embed dist/main.js\nvar script string'),
+      ...extra('script == ""'),
+    },
+    change: { 'web/main.ts': '1' },
+  });
   check("testdata selects its package's tests", ['add', 'mul'], {
     change: { 'app/calc/testdata/a.go': 'x' },
   });
