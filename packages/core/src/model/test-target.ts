@@ -54,12 +54,16 @@ export interface Suite {
   readonly configFiles: readonly string[];
   /** For a `package.json` among `configFiles`: the only top-level fields that matter, where that is known. */
   readonly configFields?: Readonly<Record<string, readonly string[]>>;
+  /** The sources of regular expressions for more such files. They see a path that starts with `<root>/`. */
+  readonly configPatterns?: readonly string[];
   /** Workspace modules that the runner loads and calls outside the tests: global setup, environments, transformers. */
   readonly toolModules: readonly string[];
   /** Such modules that the settings name by a specifier, which may lead to a package of the workspace. */
   readonly toolRequests?: readonly ToolRequest[];
   /** Workspace modules that load with every test file: setup files and serializers. */
   readonly setupFiles: readonly string[];
+  /** The specifiers of such modules that are installed. Mappers and manual mocks apply to their imports. */
+  readonly installedSetup?: readonly string[];
   /** The packages that the runner itself loads: its own, presets, plugins, environments and transformers. */
   readonly packages: readonly string[];
   /** The setting by which the test files share a global scope or their variables, such as `singleFork`. */

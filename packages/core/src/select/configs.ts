@@ -12,6 +12,7 @@ export async function configChanges(
   workingTree: Snapshot,
 ): Promise<(suite: Suite) => Reason | undefined> {
   const kinds = new Map(comparison.changes.map(({ path, kind }) => [path, kind]));
+  const removed = [...kinds.keys()].filter((path) => kinds.get(path) === 'removed');
   const judged = new Set<string>();
   for (const language of languages) {
     const suites = targets.flatMap((target) => (target.language === language.name ? target.suites : []));
@@ -26,8 +27,12 @@ export async function configChanges(
   };
   const differsFromCheckout = (file: string): boolean =>
     comparison.head.files.get(file)?.blob !== workingTree.files.get(file)?.blob;
-  return ({ configFiles, configFields }) => {
-    const file = configFiles.find((each) => matters(each, configFields?.[each]));
+  return ({ configFiles, configFields, configPatterns = [] }) => {
+    // A file that was deleted is in no list of today's files.
+    const patterns = configPatterns.map((source) => new RegExp(source));
+    const file =
+      configFiles.find((each) => matters(each, configFields?.[each])) ??
+      removed.find((path) => patterns.some((pattern) => pattern.test(`<root>/${path}`)));
     if (file) return reasonFrom('runner-config', `runs under ${file}, which changed`, file);
     const unknown = configFiles.find(differsFromCheckout);
     if (unknown === undefined) return undefined;

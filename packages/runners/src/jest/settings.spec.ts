@@ -1,6 +1,8 @@
+import type { Config } from '@jest/types';
 import { describedWorkspace } from '@nx-impact/testing/described-workspace';
 import type { Files } from '@nx-impact/testing/repository';
 import { reasonOf, suiteOf } from '@nx-impact/testing/test-targets';
+import { checkSettings } from './settings';
 
 const VALUE = 'exports.value = () => 1;\n';
 const EDIT: [string, string] = ['1', '2'];
@@ -62,6 +64,14 @@ const files: Files = {
     'spawning',
     `globals: { id: String(require('child_process').execSync('node ../scripts/print.js')) }`,
   ),
+  ...project(
+    'stubbed',
+    `setupFiles: ['camera/setup'], moduleNameMapper: { '^native-lens$': '<rootDir>/../parts/value.js' }`,
+    {
+      'node_modules/camera/package.json': '{ "name": "camera", "version": "1.0.0" }',
+      'node_modules/camera/setup.js': uses('native-lens'),
+    },
+  ),
   ...project('haste', `haste: { hasteImplModulePath: __dirname + '/../parts/value.js' }`),
   ...project('preset', `preset: 'ts-jest/presets/default'`),
 };
@@ -85,6 +95,8 @@ test.each<[string, string, Files, string[]]>([
   ['a comment that is not the first is no docblock', 'comments', { 'dual/server.js': EDIT }, ['server']],
   ['a script that Node preloads', 'preloaded', { 'parts/preload.js': EDIT }, ALL],
   ['a snapshot that is kept elsewhere', 'golden', { 'parts/golden/first.snap': null }, ALL],
+  ['a stub that only an installed setup file imports', 'stubbed', { 'parts/value.js': EDIT }, ALL],
+  ['a file that is not that stub', 'stubbed', { 'parts/preload.js': EDIT }, []],
   ['a snapshot resolver', 'golden', { 'parts/value.js': EDIT }, ALL],
   ["SWC's importSource", 'jsx', { 'parts/jsx-runtime.js': EDIT }, ['a']],
   ['a comment that a Babel plugin may turn into code', 'babel', { 'babel/code.js': EDIT }, ALL],
@@ -99,4 +111,14 @@ test('a custom haste map can only run whole', () => expect(reasonOf(targetOf('ha
 test('only the config that starts a process is doubted for it', () => {
   expect(suiteOf(targetOf('spawning')).doubt).toBe('its config starts node');
   expect(suiteOf(targetOf('preset')).doubt).toBeUndefined();
+});
+
+// No installed Jest passes on a key that it does not know, so these stand for the settings of a later one.
+test.each([
+  [{ later: './later.js' }, {}, 'Jest setting "later"'],
+  [{}, { later: './later.js' }, 'Jest setting "later"'],
+  [{ haste: { later: './later.js' } }, {}, 'Jest haste setting "later"'],
+])('a key that is not accounted for is refused: %j %j', (own, shared, message) => {
+  const config = { haste: {}, rootDir: '.', ...own } as Config.ProjectConfig;
+  expect(() => checkSettings(config, { bail: 0, ...shared } as Config.GlobalConfig)).toThrow(message);
 });

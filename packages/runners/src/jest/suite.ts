@@ -4,7 +4,7 @@ import type { Config } from '@jest/types';
 import { wordsOfNodeOptions } from '../command/node-flags';
 import { jsxRuntimesOf } from '../probe/child/injected';
 import type { InstalledPackage } from '../probe/child/installed';
-import { fromRoot, ownPaths, packageOf, packagesOf, root } from '../probe/child/paths';
+import { fromRoot, installedSpecifiersOf, ownPaths, packageOf, packagesOf, root } from '../probe/child/paths';
 import { recording } from '../probe/child/recording';
 import { BUILT_IN_COVERAGE_REPORTER, locateAll, preloadsOf, toolsOf } from '../probe/child/tools';
 import { readJsonc } from '../probe/child/tsconfig';
@@ -70,6 +70,7 @@ export function toSuite(
     perProjectConfigs: compilers.flatMap((compiler) => compiler.perProjectConfigs),
     ...tools,
     setupFiles: ownPaths(setupFiles),
+    installedSetup: installedSpecifiersOf(setupFiles),
     packages: ['jest', ...tools.packages, ...packagesOf(setupFiles)],
     environments: environmentRulesOf(config),
     movesSnapshots: Boolean(config.snapshotResolver),

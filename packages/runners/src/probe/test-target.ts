@@ -3,7 +3,13 @@ import type { ModuleSettings, Suite, TestTarget } from '@nx-impact/core/model/te
 import type { Project } from '@nx-impact/core/model/workspace';
 import { type Environments, splitByEnvironment } from './environments';
 import type { FileIndex } from './match';
-import type { ProbeAnswer, ProbeRequest, SuiteSettings } from './protocol';
+import {
+  type ProbeAnswer,
+  type ProbeRequest,
+  ROOT_MARK,
+  type SuiteSettings,
+  type TestPatterns,
+} from './protocol';
 import { envFilesOf } from './task-env';
 
 export interface WorkingTree {
@@ -56,6 +62,7 @@ export function toTestTarget(
         ...compilerFiles,
         ...tree.index.matching(triggers),
       ]),
+      ...(triggers.length > 0 && { configPatterns: triggers.flatMap(sourcesOf) }),
       configFields: fieldsOf(settings, answer),
       packages: sorted([...reads.packages, ...suite.packages]),
       modules: { ...suite.modules, typeTests: typeTestFiles, typeChecks, moduleCalls },
@@ -63,6 +70,10 @@ export function toTestTarget(
     return splitByEnvironment(whole, rules, environments, tree);
   });
   return { ...id, ...outcome.settings, kind: 'narrowable', runner: name, language: 'javascript', suites };
+}
+
+function sourcesOf({ include }: TestPatterns): string[] {
+  return include.map(([source]) => source.replaceAll(ROOT_MARK, '<root>'));
 }
 
 /** A script that git ignores was built, and no comparison shows that it changed. Its project's files stand for it. */

@@ -17,6 +17,11 @@ function project(name: string, settings: string, files: Record<string, string> =
   return Object.fromEntries(Object.entries(all).map(([path, text]) => [`${name}/${path}`, text]));
 }
 
+const compiled = (name: string, options: string): Files =>
+  project(name, '', {
+    'vitest.config.js': `import compiler from '../parts/compiler.js';\nexport default { plugins: [compiler(${options})] };`,
+  });
+
 const files: Files = {
   'package.json': '{ "type": "module" }',
   'parts/value.js': VALUE,
@@ -74,7 +79,14 @@ const files: Files = {
       'types.ts': 'export type Count = 1;',
     },
   ),
-  ...project('triggered', `test: { forceRerunTriggers: ['**/*.sql'] }`, { 'schema.sql': '1' }),
+  ...project('triggered', `test: { forceRerunTriggers: ['**/*.sql', '../parts/*.csv'] }`, {
+    'schema.sql': '1',
+  }),
+  'parts/rates.csv': '1',
+  'parts/compiler.js': `export default () => ({ name: 'vite:compiler', transform() {} });`,
+  ...compiled('defaults', ''),
+  ...compiled('same', ''),
+  ...compiled('tuned', '{ decorators: true }'),
   ...project('paths', '', {
     'vitest.config.js': `import paths from 'vite-tsconfig-paths';\nexport default { plugins: [paths({ projects: ['tsconfig.unit.json'] })] };`,
     'tsconfig.json': '{ "compilerOptions": { "paths": { "it": ["../parts/other.js"] } } }',
@@ -118,6 +130,9 @@ test.each<[string, string, Files, string[]]>([
   ['a type that a plugin may turn into code', 'plugged', { 'plugged/types.ts': EDIT }, ALL],
   ["a project that a plugin's config does not mention", 'plugged', { 'dual/web.js': EDIT }, []],
   ['a file in forceRerunTriggers', 'triggered', { 'triggered/schema.sql': EDIT }, ALL],
+  ['one that is deleted', 'triggered', { 'triggered/schema.sql': null }, ALL],
+  ['one in another project', 'triggered', { 'parts/rates.csv': EDIT }, ALL],
+  ['a deleted file that matches no trigger', 'triggered', { 'parts/other.js': null }, []],
   ['the projects of vite-tsconfig-paths', 'paths', { 'parts/value.js': EDIT }, ['a']],
   ['a tsconfig that is not among those projects', 'paths', { 'parts/other.js': EDIT }, []],
 ])('%s', async (_, name, change, expected) => expect(await selectedIn(name, change)).toEqual(expected));
@@ -129,3 +144,9 @@ test.each([
 ])('%s can only run whole', (name, reason) => expect(reasonOf(targetOf(name))).toContain(reason));
 
 test('a plain config is not doubted', () => expect(suiteOf(targetOf('flags')).doubt).toBeUndefined());
+
+test("a plugin that is named like Vite's own compiles alike only without options", () => {
+  const transformsIn = (name: string) => suiteOf(targetOf(name)).modules?.transforms;
+  expect(transformsIn('same')).toEqual(transformsIn('defaults'));
+  expect(transformsIn('tuned')).not.toEqual(transformsIn('defaults'));
+});

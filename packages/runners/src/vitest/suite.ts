@@ -1,5 +1,5 @@
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
-import { fromRoot, ownPaths, packagesOf, slashed } from '../probe/child/paths';
+import { fromRoot, installedSpecifiersOf, ownPaths, packagesOf, slashed } from '../probe/child/paths';
 import { globPattern } from '../probe/child/patterns';
 import { recording } from '../probe/child/recording';
 import { locateAll, toolsOf } from '../probe/child/tools';
@@ -77,6 +77,7 @@ export function toSuite(
     triggers: triggersOf(shared),
     ...tools,
     setupFiles: ownPaths(setupFiles),
+    installedSetup: installedSpecifiersOf(setupFiles),
     packages: ['vitest', 'vite', ...tools.packages, ...packagesOf(setupFiles)],
     environments: environmentRulesOf(config, vite),
     sharesGlobals: sharingSetting(config, shared),
@@ -111,16 +112,16 @@ function movesSnapshots({ resolveSnapshotPath, snapshotOptions, snapshotEnvironm
 }
 
 /** Vitest matches these globs against absolute paths, taking one that does not start with `**` from its root. */
-function filesMatching(glob: string, root: string, folder: string): TestPatterns {
+function filesMatching(glob: string, root: string): TestPatterns {
   const anchored = isAbsolute(glob) || glob.startsWith('**') ? glob : slashed(resolve(root, glob));
-  return { folders: [folder], absolute: true, include: [globPattern(anchored)], exclude: [] };
+  return { folders: ['.'], absolute: true, include: [globPattern(anchored)], exclude: [] };
 }
 
 function triggersOf({ forceRerunTriggers = [], setupFiles, snapshotSerializers, diff, root }: TestConfig) {
   // Vitest adds these modules to the list. They are followed symbol by symbol.
   const modules = new Set([...setupFiles, ...(snapshotSerializers ?? []), diff]);
   const globs = forceRerunTriggers.filter((glob) => !DEFAULT_TRIGGER.test(glob) && !modules.has(glob));
-  return globs.map((glob) => filesMatching(glob, root, fromRoot(root)));
+  return globs.map((glob) => filesMatching(glob, root));
 }
 
 function environmentRulesOf(config: TestConfig, vite: ViteConfig): EnvironmentRules {
@@ -129,7 +130,7 @@ function environmentRulesOf(config: TestConfig, vite: ViteConfig): EnvironmentRu
   return {
     name: portable(environment),
     byGlob: environmentMatchGlobs.map(([glob, name]) => ({
-      tests: filesMatching(glob, root, '.'),
+      tests: filesMatching(glob, root),
       name: portable(name),
     })),
     folder: fromRoot(root),

@@ -1,9 +1,12 @@
+import { existsSync, readFileSync } from 'node:fs';
 import type { Transform } from '@nx-impact/core/model/test-target';
-import { fromRoot } from '../probe/child/paths';
+import { fromRoot, ownPath } from '../probe/child/paths';
 import { digestOfSettings } from '../probe/child/settings-digest';
 import type { TestConfig, ViteConfig } from './api';
 
 const BUILT_IN = /^(vite|vitest|builtin|native)(:|$)/;
+/** A list of calls without options. Nx's plugin that copies assets takes a list of globs, and compiles nothing. */
+const PLAIN_PLUGINS = /\bplugins\s*:\s*\[(\s*(\w+\(\)|nxCopyAssetsPlugin\(\[[^\]]*\]\)),?)*\s*\]/g;
 
 /** How a config turns files into code, in terms that are equal for projects that do so alike. */
 export function transformsOf({ environment, pool, root }: TestConfig, vite: ViteConfig): Transform[] {
@@ -14,7 +17,13 @@ export function transformsOf({ environment, pool, root }: TestConfig, vite: Vite
     plugins.map(({ name }) => name),
     [esbuild, oxc, vite.define],
     [environment, pool],
-    hasOwnCompiler && fromRoot(configFile ?? root),
+    (hasOwnCompiler || vite.configFileDependencies.some(givesPluginOptions)) && fromRoot(configFile ?? root),
   ];
   return [{ pattern: '', digest: digestOfSettings(settings, root) }];
+}
+
+/** Many plugins are named like Vite's own, as `vite:react-swc` is. Those are alike only with their default options. */
+function givesPluginOptions(file: string): boolean {
+  if (!ownPath(file) || !existsSync(file)) return false;
+  return /(?<![\w/.-])plugins\s*[:,}.]/.test(readFileSync(file, 'utf8').replace(PLAIN_PLUGINS, ''));
 }

@@ -31,6 +31,10 @@ export function packageOf(module: string): string | undefined {
   return /^(@[\w.-]+\/)?\w[\w.-]*(?=\/|$)/.exec(specifier)?.[0];
 }
 
+export function installedSpecifiersOf(modules: readonly string[]): string[] {
+  return modules.flatMap((module) => installedSpecifier(module) ?? []);
+}
+
 export function packagesOf(modules: readonly (string | null | undefined)[]): string[] {
   return [...new Set(modules.flatMap((module) => (module && packageOf(module)) || []))];
 }

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { isSource, isStylesheet } from '../extensions';
+import { isErasedRoute } from '../exports/route';
 import type { ModuleFacts } from '../facts/model';
 import { linkAddedLoads } from './added-loads';
 import { isEffect, linkEffect } from './evaluation';
@@ -41,6 +42,13 @@ export function describeLoad(view: View, file: string): Description {
   const names = facts.units.flatMap((unit) =>
     isEffect(view, file, unit) ? linkEffect(view, description, file, unit) : [],
   );
+  // Under a mock or in a cycle a read may throw, so it matters whether it is made.
+  for (const { loading, line } of facts.units) {
+    for (const guard of loading?.guards ?? []) linkTarget(view, description, file, guard, 'value', line);
+  }
+  // Babel's `export *` throws when it comes to a name for the second time.
+  if (view.settings.resolution.importsAreRequires)
+    description.print += view.program.clashingNames(file).join();
   if (view.settings.nativeModules) description.print += missingNames(view, file, facts).join();
   return { ...description, names: names.concat(description.names ?? []) };
 }
@@ -71,11 +79,27 @@ function isJson({ files }: View, file: string): boolean {
 }
 
 /** A native module fails to link if it imports or re-exports a name that is not there. */
-function missingNames(view: View, file: string, { imports, exports, requests }: ModuleFacts): string[] {
+function missingNames(
+  view: View,
+  file: string,
+  { imports, exports, requests, units }: ModuleFacts,
+): string[] {
+  const references = units
+    .flatMap((unit) => [unit, ...(unit.members ?? [])])
+    .flatMap((unit) => unit.references);
+  const values = new Set([
+    ...references.filter(({ use }) => !/^(type|implements|metadata)$/.test(use)).map(({ to }) => to),
+    ...exports.flatMap(([name, { to, form }]) => (form === 'type' ? [] : [name, to])),
+  ]);
   return [...imports, ...exports].flatMap(([name, target]) => {
     const request = typeof target.to === 'number' ? requests[target.to] : undefined;
     if (request && (request.style === 'require' || !loadsEagerly(view, request))) return [];
     const bindings = view.program.bind(file, target);
-    return bindings.length !== 1 || bindings[0]!.kind === 'missing' ? [name] : [];
+    const [binding] = bindings;
+    if (!binding || bindings.length > 1 || binding.kind === 'missing') return [name];
+    // A compiler that sees one file at a time still asks for a name that has become a type.
+    const isErased =
+      isErasedRoute(binding.route) || (binding.kind === 'unit' && binding.unit.kind === 'type');
+    return request && target.form !== 'type' && values.has(name) && isErased ? [name] : [];
   });
 }

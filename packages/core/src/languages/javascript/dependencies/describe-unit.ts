@@ -69,8 +69,17 @@ export function linkMetadata(
   depth: Depth,
 ): void {
   linkTarget(view, from, file, reference, depth, reference.at[0]);
-  for (const binding of view.program.bind(file, reference)) {
-    if (binding.kind === 'unit' && binding.unit.kind === 'type') from.print += binding.unit.signature;
+  const seen = new Set<Unit>();
+  const bindings = [...view.program.bind(file, reference)];
+  for (const binding of bindings) {
+    if (binding.kind !== 'unit' || seen.has(binding.unit)) continue;
+    const { unit } = binding;
+    seen.add(unit);
+    if (unit.kind === 'type') from.print += unit.signature;
+    for (const named of unit.forwardsType ? unit.references : []) {
+      linkTarget(view, from, binding.file, named, 'value', reference.at[0]);
+      bindings.push(...view.program.bind(binding.file, named));
+    }
   }
 }
 

@@ -39,6 +39,14 @@ export class Graph {
     return start;
   }
 
+  /** Adds a link that the subject's description could not know of, and all that it leads to. */
+  connect(from: Vertex, link: Link): void {
+    const to = this.explore(link.to);
+    from.description.links.push(link);
+    from.targets.push(to);
+    to.dependents.push({ from, link, to });
+  }
+
   find(subject: Subject): Vertex | undefined {
     return this.byKey.get(keyOf(subject));
   }

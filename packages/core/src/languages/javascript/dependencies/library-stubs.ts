@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Alias, Destination } from '../../../model/resolution';
 import type { Snapshot } from '../../../model/snapshot';
+import type { Suite } from '../../../model/test-target';
 import type { Request } from '../facts/model';
 import { modelledAbilities } from '../libraries/modelled';
 import { type LibraryRequests, openLibraryRequests } from '../libraries/requests';
@@ -27,6 +28,16 @@ export function stubsBehind(
   const find = finders.get(view) ?? stubFinder(view);
   finders.set(view, find);
   return find(importer, request, name);
+}
+
+/** The workspace's files that a suite's installed setup modules get in the place of their imports. */
+export function stubsOfSetup(view: View, { cwd, installedSetup = [] }: Suite): string[] {
+  const importer = posix.join(cwd, 'package.json');
+  const stubs = installedSetup.flatMap((specifier) => {
+    const request = { specifier, style: 'require', loads: 'always', line: 1, column: 0 } as const;
+    return stubsBehind(view, importer, request, packageRequest(specifier)?.name ?? specifier);
+  });
+  return stubs.flatMap((stub) => (stub.kind === 'file' ? [stub.path] : []));
 }
 
 function stubFinder({ program, files, settings }: View): StubFinder {

@@ -86,7 +86,7 @@ export class LoadOrder {
   }
 
   /** A depth-first walk that finds cycles as Tarjan's algorithm does, without recursion. */
-  trace(roots: readonly string[], { elides, replaced, mocked, copied }: Reading): Trace {
+  trace(roots: readonly string[], { elides, replaced, mocked, copied, fragile }: Reading): Trace {
     const effects = new Set<string>();
     const numbers = new Map<string, number>();
     const loaded = new Set<string>();
@@ -106,7 +106,10 @@ export class LoadOrder {
       for (let top = stack.at(-1); top; top = stack.at(-1)) {
         const next = this.importsOf(top.file)[top.next++];
         if (next) {
-          if ((elides && !next.certain) || replaced.has(next.file ?? '')) continue;
+          if (elides && !next.certain) continue;
+          if (fragile?.has(next.file ?? ''))
+            risks.set(`factory ${next.file}`, `the factory of ${next.file} now runs as it loads`);
+          if (replaced.has(next.file ?? '')) continue;
           if (next.after > 0) effects.add(`the first ${next.after} effects of ${top.file}`);
           if (next.effect) effects.add(next.effect);
           else if (next.file !== undefined) {

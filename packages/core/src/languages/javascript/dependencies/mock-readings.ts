@@ -7,11 +7,11 @@ export type MockReading = Omit<Reading, 'elides'>;
 const MAX_COMBINED = 2;
 
 /** A mock may or may not load the real module. This tries none, all, and those that are sure not to. */
-export function possibilities({ mocked, replaced }: Mocking): MockReading[] {
+export function possibilities({ mocked, replaced, fragile }: Mocking): MockReading[] {
   if (mocked.size === 0) return [NO_MOCKS];
   const singles = mocked.size <= MAX_COMBINED ? [...mocked].map((module) => [module]) : [];
   const choices = [[], [...mocked], [...replaced], ...singles];
   const distinct = new Map(choices.map((modules) => [modules.sort().join('\0'), modules]));
   const copied = new Set([...mocked].filter((module) => !replaced.has(module)));
-  return [...distinct.values()].map((modules) => ({ mocked, copied, replaced: new Set(modules) }));
+  return [...distinct.values()].map((modules) => ({ mocked, copied, fragile, replaced: new Set(modules) }));
 }

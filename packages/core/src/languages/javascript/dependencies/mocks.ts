@@ -1,4 +1,5 @@
 import { moduleName } from '../exports/route';
+import type { Request } from '../facts/model';
 import { type Graph, type Vertex, walkBack } from './graph';
 import { meaningOf, type View } from './view';
 
@@ -8,6 +9,8 @@ export interface Mocking {
   readonly mocked: ReadonlySet<string>;
   /** Those of them that are not loaded, because a factory stands for them. */
   readonly replaced: ReadonlySet<string>;
+  /** Those whose factory may throw if it runs too early. */
+  readonly fragile?: ReadonlySet<string> | undefined;
 }
 
 export const NO_MOCKS: Mocking = { mocked: new Set(), replaced: new Set() };
@@ -34,11 +37,19 @@ export class Mocks {
     return this.mockingOf(test).mocked;
   }
 
+  /** The files that mock a module, for any test. */
+  filesMocking(module: string): string[] {
+    return [...this.mockers]
+      .filter(([, mocked]) => mocked.includes(module))
+      .map(([{ subject }]) => subject.file);
+  }
+
   /** The mocks of each test that leads to a vertex, without repeats. */
   around(vertex: Vertex): Mocking[] {
     if (this.all.size === 0) return [NO_MOCKS];
     const mockings = testsOf(vertex).map((test) => this.mockingOf(test));
-    const keyOf = ({ mocked, replaced }: Mocking): string => JSON.stringify([[...mocked], [...replaced]]);
+    const keyOf = ({ mocked, replaced, fragile = new Set() }: Mocking): string =>
+      JSON.stringify([[...mocked], [...replaced], [...fragile]]);
     return [...new Map(mockings.map((mocking) => [keyOf(mocking), mocking])).values()];
   }
 
@@ -56,20 +67,25 @@ export class Mocks {
     for (const [test, mockers] of mockersOf) {
       const mocked = new Set(mockers.flatMap((mocker) => this.mockers.get(mocker) ?? []));
       const files = mockers.map(({ subject }) => subject.file);
-      byTest.set(test, { mocked, replaced: replacedBy(this.view, files) });
+      const fragile = new Set(
+        files.flatMap((file) => mockedIn(this.view, file, (request) => request.fragile === true)),
+      );
+      byTest.set(test, { mocked, replaced: replacedBy(this.view, files), fragile });
     }
     return byTest;
   }
 }
 
-function testsOf(vertex: Vertex): Vertex[] {
+export function testsOf(vertex: Vertex): Vertex[] {
   return [...walkBack([vertex], () => true).keys()].filter(({ subject }) => subject.kind === 'test');
 }
 
-function mockedIn(view: View, file: string): string[] {
+function mockedIn(view: View, file: string, counts: (request: Request) => boolean = () => true): string[] {
   const requests = view.program.module(file)?.facts.requests ?? [];
   return requests.flatMap((request, index) =>
-    meaningOf(view, request) === 'mock' ? [moduleName(request, view.program.resolve(file, index))] : [],
+    meaningOf(view, request) === 'mock' && counts(request)
+      ? [moduleName(request, view.program.resolve(file, index))]
+      : [],
   );
 }
 

@@ -1,4 +1,4 @@
-import { type Hop, printRoute } from '../exports/route';
+import { type Hop, isErasedRoute, printRoute } from '../exports/route';
 import type { Target, Unit } from '../facts/model';
 import { loadsEagerly, type View } from './view';
 
@@ -96,7 +96,9 @@ function underMocks(
     if (binding.kind === 'unit' && binding.unit.kind === 'type') return [];
     return binding.route.flatMap((hop, index): MockableRead[] => {
       if (hop.module === undefined || hop.form === 'type') return [];
-      const key = `${file} ${print} ${printRoute(binding.route.slice(0, index + 1))}`;
+      // A mock that copies the real module lacks what that lacks.
+      const absence = binding.kind === 'missing' || isErasedRoute(binding.route) ? 'missing' : '';
+      const key = `${file} ${print} ${printRoute(binding.route.slice(0, index + 1))} ${absence}`;
       const under = isMockedUnasked(view, hop) ? also : [hop.module, ...also];
       return [{ key, note: `reads ${hop.name} from a mock of ${hop.module} as it loads`, under }];
     });

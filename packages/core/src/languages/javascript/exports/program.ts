@@ -117,6 +117,20 @@ export class Program {
     return route;
   }
 
+  /** The names for which a barrel's `export *` offer different values. */
+  clashingNames(barrel: string): string[] {
+    const module = this.module(barrel);
+    if (!module || module.facts.stars.length < 2) return [];
+    const repeated = [...this.starsOf(barrel).offers].filter(([, owners]) => owners.length > 1);
+    return repeated.flatMap(([name]) => {
+      const bindings = this.bind(barrel, { to: OWN_EXPORTS, path: [name] });
+      const values = bindings.flatMap((each) =>
+        each.kind === 'unit' && each.unit.kind !== 'type' ? [each.unit] : [],
+      );
+      return new Set(values).size > 1 ? [name] : [];
+    });
+  }
+
   private follow(start: string, startTarget: Target, via?: Set<string>): Binding[] {
     const found: Binding[] = [];
     const pending: Pending[] = [[start, startTarget, this.hopsOf(start, startTarget)]];

@@ -24,8 +24,11 @@ export function moduleName({ specifier }: Request, resolution: Resolution): stri
 
 export function printRoute(route: readonly Hop[]): string {
   let print = '';
-  for (const { request, module, name, form } of route)
-    print += ` <${request?.style} ${form} ${module}#${name}`;
+  for (const { request, module, name, form } of route) {
+    // A query and attributes choose what a file is loaded as.
+    const query = request?.specifier.split('?')[1] ?? '';
+    print += ` <${request?.style} ${form} ${module}${query && `?${query}`}${request?.attributes ?? ''}#${name}`;
+  }
   return print;
 }
 

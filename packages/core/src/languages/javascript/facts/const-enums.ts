@@ -9,12 +9,25 @@ const CONTAINER = /^(Program|ExportNamedDeclaration|TSModuleDeclaration|TSModule
 export function constEnumsOf(program: Node, isModule: boolean): ConstEnums | undefined {
   const parts: (Node | string)[] = [];
   const members = new Set<string>();
+  const named = new Set<string>();
+  const constants: Node[] = [];
   let ambient = !isModule;
+  const noteNames = (node: Node): void => {
+    const name = node.type === 'MemberExpression' ? keyName(node.property, node.computed) : undefined;
+    if (name !== undefined) named.add(name);
+    else if (node.type === 'Identifier') named.add(node.name);
+    else eachChild(node, noteNames);
+  };
   const search = (node: Node, isDeclared: boolean, namespace: string): void => {
     if (node.type === 'TSEnumDeclaration' && node.const) {
       ambient ||= isDeclared || node.declare;
       parts.push(namespace, node);
-      for (const { id, computed } of node.body.members) members.add(keyName(id, computed) ?? '');
+      for (const { id, computed, initializer } of node.body.members) {
+        members.add(keyName(id, computed) ?? '');
+        if (initializer) noteNames(initializer);
+      }
+    } else if (node.type === 'VariableDeclaration' || (node.type === 'TSEnumDeclaration' && !node.const)) {
+      constants.push(node);
     } else if (CONTAINER.test(node.type)) {
       const isNamespace = node.type === 'TSModuleDeclaration';
       const inner = isNamespace ? namespace + fingerprint([node.id], 'typed') : namespace;
@@ -23,5 +36,12 @@ export function constEnumsOf(program: Node, isModule: boolean): ConstEnums | und
   };
   search(program, false, '');
   if (parts.length === 0) return undefined;
-  return { print: fingerprint(parts, 'typed'), members: [...members], ...(ambient && { ambient }) };
+  // A value may be computed from the file's constants and plain enums, too.
+  if ([...named].some((name) => !members.has(name))) parts.push(...constants);
+  return {
+    print: fingerprint(parts, 'typed'),
+    members: [...members],
+    ...(named.size > 0 && { uses: [...named] }),
+    ...(ambient && { ambient }),
+  };
 }

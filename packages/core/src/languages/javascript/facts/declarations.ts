@@ -108,8 +108,11 @@ function attributesOf(attributes: readonly Node[]): Pick<Request, 'attributes'> 
   return attributes.length > 0 ? { attributes: fingerprint(attributes, 'runtime') } : {};
 }
 
-function declareImport(file: File, { source, specifiers, importKind, attributes }: ImportDeclaration): void {
-  const loads = importKind === 'type' ? 'never' : specifiers.length > 0 ? 'if-kept' : 'always';
+function declareImport(file: File, node: ImportDeclaration): void {
+  const { source, specifiers, importKind, attributes } = node;
+  // TypeScript drops `import {} from 'x'`. The syntax tree tells it from `import 'x'` only by the room before the source.
+  const bare = source.start - node.start >= 'import{}from'.length ? 'unless-dropped' : 'always';
+  const loads = importKind === 'type' ? 'never' : specifiers.length > 0 ? 'if-kept' : bare;
   const request = file.request(source, {
     specifier: source.value,
     style: 'import',

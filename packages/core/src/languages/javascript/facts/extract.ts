@@ -10,6 +10,7 @@ import { describeLoading } from './loading';
 import type { ModuleFacts, Unit } from './model';
 import { moduleSystemOf } from './module-system';
 import { parse } from './parse';
+import { positionsIn } from './position';
 import { markSureLoads } from './sure-loads';
 import { describeUnit } from './units';
 
@@ -27,8 +28,9 @@ export function extract(extension: string, text: string): ModuleFacts {
 
   const exported = new Set([...file.exports.values()].map(({ to }) => to));
   const effectsBefore = effectCounter(file);
+  const positionOf = positionsIn(file, text, effectsBefore);
   const declared = [...file.declarations.values()].map((declaration) =>
-    describeUnit(file, declaration, exported.has(declaration.name), (node) => effectsBefore(node.start)),
+    describeUnit(file, declaration, exported.has(declaration.name), positionOf),
   );
   const units = instanceScripts ? asComponent(file, text, declared) : declared;
   markLoadedImports(file, units);

@@ -1,4 +1,4 @@
-import type { Node } from 'oxc-parser';
+import type { MethodDefinition, Node } from 'oxc-parser';
 import { asserted, type FunctionNode, isDecorated, isErased, isFunction, keyName } from './syntax';
 
 /**
@@ -76,6 +76,7 @@ export function fingerprint(
       if (aspect === 'loading' && isFunction(current)) return mix(-2);
       if (aspect === 'loading' && runsLater(current)) return;
       if (isDecorated(current)) metadata(constructorOf(current) ?? current);
+      for (const source of indirectMetadata(current)) text(fingerprint([source], 'typed'));
     }
     if (omit?.has(current)) return mix(-2);
     let skipsBody = false;
@@ -107,6 +108,22 @@ export function fingerprint(
 function spellingOf(literal: Extract<Node, { type: 'Literal' }>): string {
   if ('regex' in literal || 'bigint' in literal) return `/${literal.raw}`;
   return typeof literal.value === 'string' ? JSON.stringify(literal.value) : String(literal.value);
+}
+
+/** Metadata also records the bound of a type parameter, and for a getter the type that its setter takes. */
+function indirectMetadata(node: Node): Node[] {
+  if (node.type !== 'ClassDeclaration' && node.type !== 'ClassExpression') return [];
+  const members = node.body.body;
+  if (!isDecorated(node) && !members.some(isDecorated)) return [];
+  const methods = members.filter((member): member is MethodDefinition => member.type === 'MethodDefinition');
+  const generics = [node, ...methods.filter(isDecorated).map(({ value }) => value)];
+  const bounds = generics.flatMap(({ typeParameters }) => typeParameters?.params ?? []);
+  const hasGetter = methods.some((method) => method.kind === 'get' && isDecorated(method));
+  const setters = hasGetter ? methods.filter(({ kind }) => kind === 'set') : [];
+  return [
+    ...bounds.flatMap(({ constraint }) => constraint ?? []),
+    ...setters.flatMap(({ value }) => value.params),
+  ];
 }
 
 function constructorOf(node: Node): Node | undefined {

@@ -5,7 +5,7 @@ import { isEnumArithmetic, isFlat, isInertBuiltIn, isSafeLiteral } from './inert
 import { CALLEE, type Check, type LoadCall, type Loading, type LoadInput, type Target } from './model';
 import { annotatedTarget, localAt } from './locals';
 import type { Scope } from './scope';
-import { chainOf, dottedName, eachChild, isErased, isFunction, keyName, onlyDefines, unwrap } from './syntax';
+import { chainOf, dottedName, isErased, isFunction, keyName, onlyDefines, unwrap } from './syntax';
 
 const SAFE_GLOBAL =
   /^(undefined|NaN|Infinity|Error|TypeError|RangeError|Object|Array|String|Boolean|Map|Set|__dirname|__filename|(Math|Number|Symbol)(\.\w+)?|process\.env\.\w+)$/;
@@ -27,6 +27,7 @@ export function describeLoading(
   let readsEnvironment = false as boolean;
   let closures = 0;
   const reads: Target[] = [];
+  const guards: Target[] = [];
   const checks: Check[] = [];
   const calls: LoadCall[] = [];
   const effect = (): void => void (runs ??= 'effect');
@@ -45,8 +46,9 @@ export function describeLoading(
     // The module's own exports are followed only through the whole unit.
     if (!file.has(root.name) && OWN_EXPORT.test(dottedName(node))) runs = 'whole';
     readsEnvironment ||= root.name === 'process';
-    if (!file.has(root.name))
-      return SAFE_GLOBAL.test(dottedName(node)) && need !== 'iterate' ? undefined : effect();
+    // A variable that is not set cannot be taken apart.
+    const mayThrow = need === 'iterate' || (need === 'read' && root.name === 'process');
+    if (!file.has(root.name)) return SAFE_GLOBAL.test(dottedName(node)) && !mayThrow ? undefined : effect();
     // It is read before it is declared, or before it is declared again or given a property.
     const declared = file.declarations.get(root.name)?.nodes ?? [];
     if (
@@ -128,6 +130,17 @@ export function describeLoading(
     }
   }
 
+  function branch(condition: Node, branches: readonly Node[]): void {
+    const before = { checks: checks.length, reads: reads.length };
+    evaluate(condition);
+    const deciding = reads.slice(before.reads);
+    branches.forEach(evaluate);
+    const guarded = reads.slice(before.reads + deciding.length);
+    if (guarded.some(({ to }) => file.imports.has(String(to)))) guards.push(...deciding);
+    // Whether a branch's effects happen depends on values that no check covers.
+    if (checks.length > before.checks) effect();
+  }
+
   function evaluate(wrapped: Node | null): void {
     if (!wrapped || isErased(wrapped)) return;
     const node = unwrap(wrapped);
@@ -173,12 +186,9 @@ export function describeLoading(
           return;
         return read(node.argument, /^[-+~]$/.test(node.operator) ? 'convert' : undefined);
       case 'LogicalExpression':
-      case 'ConditionalExpression': {
-        // Whether a branch's effects happen depends on values that no check covers.
-        const before = checks.length;
-        eachChild(node, evaluate);
-        return checks.length > before ? effect() : undefined;
-      }
+        return branch(node.left, [node.right]);
+      case 'ConditionalExpression':
+        return branch(node.test, [node.consequent, node.alternate]);
       case 'ArrayExpression':
         return node.elements.forEach(evaluate);
       case 'SpreadElement':
@@ -217,6 +227,7 @@ export function describeLoading(
     ...(accessors && { accessors }),
     ...(readsEnvironment && { readsEnvironment }),
     ...(reads.length > 0 && { reads: unique(reads) }),
+    ...(guards.length > 0 && { guards: unique(guards) }),
     ...(checks.length > 0 && { checks: unique(checks) }),
     ...(calls.length > 0 && { calls: calls.map(compact) }),
   };

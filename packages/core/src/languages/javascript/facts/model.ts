@@ -25,6 +25,8 @@ export interface ConstEnums {
   /** The fingerprint of all of them, since one may be computed from another. */
   readonly print: string;
   readonly members: readonly string[];
+  /** The names that their values are computed from. */
+  readonly uses?: readonly string[];
   /** One of them is global, or is only declared. */
   readonly ambient?: true;
 }
@@ -73,6 +75,8 @@ export interface Request {
   readonly call?: string;
   /** A mock that is hoisted, and whose factory is not given the real module. */
   readonly replaces?: true;
+  /** A mock whose factory reads names of its file, which may not be set yet when it runs. */
+  readonly fragile?: true;
   /** A lazy request that is made on every run of the file, as a `require` outside any branch or function is. */
   readonly sure?: true;
   /** The fingerprint of `with { … }`. */
@@ -204,6 +208,8 @@ export interface Unit {
   /** The same for the function that it returns. */
   readonly resultKeeps?: readonly number[];
   readonly result?: Result;
+  /** For a type alias: what it stands for may depend on the types that it names. */
+  readonly forwardsType?: true;
   /** For an export that only repeats a name, as in `exports.add = add`. */
   readonly aliasOf?: Target;
   /** The class of a constant that `new` or `inject` makes. */
@@ -249,6 +255,8 @@ export interface Loading {
   readonly names?: readonly string[];
   /** Everything that is evaluated. */
   readonly reads?: readonly Target[];
+  /** The reads that decide whether an import is read, as `flag` does in `flag ? imported : 1`. */
+  readonly guards?: readonly Target[];
   /** The evaluation is an effect unless each of these is shown to be harmless. */
   readonly checks?: readonly Check[];
   readonly calls?: readonly LoadCall[];

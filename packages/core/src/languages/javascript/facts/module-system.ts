@@ -1,5 +1,6 @@
 import type { Node } from 'oxc-parser';
 import type { File } from './file';
+import { isErased } from './syntax';
 
 /**
  * What the syntax of a file says about how it is run, where its exports do not. The first `import` in a script makes
@@ -10,7 +11,9 @@ export function moduleSystemOf(file: File): string[] {
   const hasExports = body.some((node) => node.type.startsWith('Export') && !isOfTypes(node));
   const hasImports = body.some((node) => node.type === 'ImportDeclaration' && !isOfTypes(node));
   if (hasExports) return file.commonJs ? ['exports in both systems'] : [];
-  return hasImports && file.commonJs ? ['imports in CommonJS'] : [];
+  if (file.commonJs) return hasImports ? ['imports in CommonJS'] : [];
+  const hasCode = body.some((node) => !isErased(node) && !isOfTypes(node));
+  return hasCode && !hasImports ? ['script'] : [];
 }
 
 function isOfTypes(node: Node): boolean {

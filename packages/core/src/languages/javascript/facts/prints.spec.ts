@@ -67,7 +67,7 @@ test.each([
   ['/** @jsx h */', true],
   ['// A remark.', false],
 ])('whether `%s` applies to the whole file is %s', (header, applies) => {
-  expect(extract('.js', `${header}\nrun();`).directives !== '').toBe(applies);
+  expect(extract('.js', `${header}\nexport const a = run();`).directives !== '').toBe(applies);
 });
 
 test.each([

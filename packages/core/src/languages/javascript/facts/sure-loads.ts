@@ -35,15 +35,10 @@ export function markSureLoads(file: File, text: string): void {
   const visitCall = (callee: string, [first, second]: readonly Node[], inCallback: boolean): void => {
     if (!first) return;
     if (callee === 'require') markSure(first);
-    if (
-      HOISTED_MOCK.test(callee) &&
-      !inCallback &&
-      second &&
-      isFunction(second) &&
-      second.params.length === 0
-    ) {
+    if (HOISTED_MOCK.test(callee) && !inCallback && second && isFunction(second)) {
       const request = byOffset.get((first.type === 'ImportExpression' ? first.source : first).start);
-      if (request) request.replaces = true;
+      if (request && second.params.length === 0) request.replaces = true;
+      if (request && second.body && readsOwnName(file, second.body)) request.fragile = true;
     }
     const callback = [first, second].find((argument) => argument && isFunction(argument));
     if (runsAllTests && ALWAYS_CALLS.test(callee) && callback && isFunction(callback) && callback.body)
@@ -56,4 +51,12 @@ export function markSureLoads(file: File, text: string): void {
   };
 
   visit(file.source.program, false);
+}
+
+/** Whether code names one of the file's declarations, other than in a function that it only makes. */
+function readsOwnName(file: File, node: Node): boolean {
+  if (node.type === 'Identifier') return file.declarations.has(node.name);
+  let found = false;
+  if (!isFunction(node)) eachChild(node, (child) => (found ||= readsOwnName(file, child)));
+  return found;
 }

@@ -12,12 +12,12 @@ import { describeResult } from './result';
 import { isErased, isFunction, unwrap } from './syntax';
 import { Walker } from './walker';
 
-/** `effectsBefore` is how many effects the file has had so far: moving a constant past one can make it throw. */
+/** `positionOf` says when a declaration becomes usable: moving a constant past an effect can make that throw. */
 export function describeUnit(
   file: File,
   declaration: Declaration,
   exported: boolean,
-  effectsBefore: (node: Node) => number,
+  positionOf: (node: Node) => string,
 ): Unit {
   const { name, nodes, form, partOf } = declaration;
   const code = nodes.filter((node) => !isErased(node));
@@ -44,7 +44,7 @@ export function describeUnit(
   const gathered = found.gathered();
   const loading = describeLoading(file, declaration);
   const isCall = constant?.type === 'CallExpression' && loading?.runs === 'effect';
-  const positions = code.map((node) => (node.type === 'FunctionDeclaration' ? '' : `${effectsBefore(node)}`));
+  const positions = code.map((node) => (node.type === 'FunctionDeclaration' ? '' : positionOf(node)));
   const position = form === 'statement' ? '' : `${form}${positions}`;
 
   return {
@@ -54,6 +54,7 @@ export function describeUnit(
     ...printCode(file, [position, ...code], omit),
     signature: fingerprint(nodes, 'signature'),
     ...gathered,
+    ...(nodes.some(forwardsType) && { forwardsType: true }),
     ...(bound.size > 0 && { bound: [...bound.values()] }),
     ...([...nodes, ...(value ? [value] : [])].flatMap(parentsOf).some((parent) => !file.targetOf(parent)) && {
       foreignHeritage: true,
@@ -87,6 +88,13 @@ export function describeUnit(
       }),
     }),
   };
+}
+
+function forwardsType(node: Node): boolean {
+  return (
+    node.type === 'TSTypeAliasDeclaration' &&
+    !/^TS(TypeLiteral|\w*(Function|Mapped|Array|Tuple)Type)$/.test(node.typeAnnotation.type)
+  );
 }
 
 function initialiserOf(node: Node): Node {

@@ -1,4 +1,6 @@
-import type { Comparison } from '../../../model/snapshot';
+import type { Comparison, Snapshot } from '../../../model/snapshot';
+import type { LoadedFacts } from '../dependencies/closure';
+import type { ConstEnums } from '../facts/model';
 import type { Cause } from './explain';
 import type { Versions } from './global-types';
 import type { Vertex } from '../dependencies/graph';
@@ -8,27 +10,59 @@ const DECLARATIONS = /\.d(\.\w+)?\.[cm]?ts$/;
 
 /** The changed files that may declare a `const enum`, which code can use without an import that leads to them. */
 export function withConstEnums({ base, head }: Comparison, paths: readonly string[]): Set<string> {
+  return new Set([...declaringIn(base, paths), ...declaringIn(head, paths)]);
+}
+
+function declaringIn(snapshot: Snapshot, paths: readonly string[]): string[] {
   const typed = paths.filter((path) => TYPESCRIPT.test(path));
-  const texts = typed.length > 0 ? [...base.readAll(typed), ...head.readAll(typed)] : [];
-  return new Set(texts.filter(([, text]) => /\bconst\b[^;={]*\benum\b/.test(text)).map(([path]) => path));
+  const texts = typed.length > 0 ? [...snapshot.readAll(typed)] : [];
+  return texts.filter(([, text]) => /\bconst\b[^;={]*\benum\b/.test(text)).map(([path]) => path);
 }
 
 /** The members of the ambient `const enum`s that changed. Code can use such an enum only by naming a member. */
-export function changedEnumMembers(edited: readonly Versions[], comparison: Comparison): Map<string, Cause> {
-  const members = new Map<string, Cause>();
+export async function changedEnumMembers(
+  edited: readonly Versions[],
+  comparison: Comparison,
+  head: LoadedFacts,
+): Promise<Map<string, Cause>> {
+  const causes = new Map<string, Cause>();
+  const changed = new Set<string>();
+  const add = (path: string, enums: ConstEnums | undefined): void => {
+    for (const member of enums?.members ?? []) {
+      changed.add(member);
+      if (!DECLARATIONS.test(path) && !enums?.ambient) continue;
+      const message = `may use ${member} of a const enum in ${path}`;
+      causes.set(member, { kind: 'uses', message, step: { file: path, note: 'a const enum changed' } });
+    }
+  };
   const declared = new Set(
     comparison.changes.filter(({ kind }) => kind === 'declared').map(({ path }) => path),
   );
   for (const { path, facts } of edited) {
-    const [before, after] = facts.map((each) => (each && 'units' in each ? each.constEnums : undefined));
-    const isAmbient = DECLARATIONS.test(path) || before?.ambient || after?.ambient;
-    if (!isAmbient || (before?.print === after?.print && !declared.has(path))) continue;
-    for (const member of [...(before?.members ?? []), ...(after?.members ?? [])]) {
-      const message = `may use ${member} of a const enum in ${path}`;
-      members.set(member, { kind: 'uses', message, step: { file: path, note: 'a const enum changed' } });
+    const [before, after] = facts.map(enumsIn);
+    const isSame = before?.print === after?.print && before?.ambient === after?.ambient;
+    if (isSame && !declared.has(path)) continue;
+    add(path, before);
+    add(path, after);
+  }
+  if (changed.size === 0) return causes;
+
+  // Any other enum may be computed from these, with no import that shows it.
+  const others = new Set(declaringIn(comparison.head, [...comparison.head.files.keys()]));
+  await head.load(others);
+  for (const member of changed) {
+    for (const path of others) {
+      const enums = enumsIn(head.factsOf(path));
+      if (!enums?.uses?.includes(member)) continue;
+      others.delete(path);
+      add(path, enums);
     }
   }
-  return members;
+  return causes;
+}
+
+function enumsIn(facts: Versions['facts'][number]): ConstEnums | undefined {
+  return facts && 'units' in facts ? facts.constEnums : undefined;
 }
 
 export function enumCause({ description }: Vertex, members: ReadonlyMap<string, Cause>): Cause | undefined {

@@ -1,6 +1,7 @@
 import { describe } from '../dependencies/describe';
 import { Graph, type Vertex } from '../dependencies/graph';
 import { Mocks } from '../dependencies/mocks';
+import { linkReplacedWrappers } from '../dependencies/replaced-wrappers';
 import { modulesOf } from '../dependencies/suite-groups';
 import type { Changes } from './changes';
 import type { Cause } from './explain';
@@ -55,11 +56,12 @@ export function explore(
       );
     return { ...each, roots };
   });
+  const mocks = new Mocks(head, graph);
+  linkReplacedWrappers(head, graph, mocks);
   const compiled = settings.some((suite) => modulesOf(suite).typeChecks === 'loaded-files')
     ? graph.vertices.filter(({ subject }) => subject.kind === 'load' && /\.[cm]?tsx?$/.test(subject.file))
     : [];
   const checks = compiled.map(({ subject }) => graph.explore({ kind: 'check', file: subject.file }));
-  const mocks = new Mocks(head, graph);
   const order = new OrderChanges(base, head, graph, mocks, mayDiffer);
   return { ...group, suites, graph, mocks, order, checks };
 }

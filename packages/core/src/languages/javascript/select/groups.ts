@@ -2,6 +2,7 @@ import type { SelectRequest } from '../../../model/language';
 import type { ProjectGraph } from '../../../select/project-graph';
 import { type Closure, loadClosure, type LoadedFacts } from '../dependencies/closure';
 import { ImportIndex } from '../dependencies/import-index';
+import { stubsOfSetup } from '../dependencies/library-stubs';
 import { PathIndex } from '../dependencies/path-index';
 import { openRevision, workingFoldersOf } from '../dependencies/revision';
 import { groupSuites, rootsOf } from '../dependencies/suite-groups';
@@ -55,12 +56,14 @@ export async function openGroups(
     surroundings.workingTree === undefined,
   ]);
   const groups: Group[] = [];
-  for (const { settings, members } of grouped) {
+  for (const { settings, members: plain } of grouped) {
     const view = head.viewUnder(settings);
+    const baseView = base.viewUnder(settings);
+    const members = plain.map((member) => withSetupStubs(member, [view, baseView]));
     const roots = members.flatMap(({ suite }) => rootsOf(suite));
     const closure = await loadClosure(view, head.facts, roots, index.reader(groups.length));
     for (const [file, { imported }] of closure) for (const other of imported) projects.connect(file, other);
-    groups.push({ suites: members, head: view, base: base.viewUnder(settings), closure });
+    groups.push({ suites: members, head: view, base: baseView, closure });
   }
   index.update(
     groups.map(({ closure }) => closure),
@@ -68,4 +71,11 @@ export async function openGroups(
   );
   surroundings.libraries.save();
   return { groups, head: head.facts, base: base.facts };
+}
+
+/** No file of the workspace imports these stubs, so they count as the suite's tools. */
+function withSetupStubs(member: NumberedSuite, views: readonly View[]): NumberedSuite {
+  const { suite } = member;
+  const stubs = views.flatMap((view) => stubsOfSetup(view, suite));
+  return { ...member, suite: { ...suite, toolModules: [...new Set([...suite.toolModules, ...stubs])] } };
 }

@@ -46,7 +46,7 @@ export async function select(
     path,
     facts: [base, head].map(({ factsOf }) => factsOf(path)),
   }));
-  const enumMembers = changedEnumMembers(versions, comparison);
+  const enumMembers = await changedEnumMembers(versions, comparison, head);
   const reresolved = mayResolveDifferently(comparison);
   const structural =
     reresolved ||

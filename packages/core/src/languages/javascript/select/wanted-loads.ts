@@ -39,10 +39,22 @@ export function wantedLoads(
       imports: [],
     }));
     const extent = changes.byPath.has(file) ? extentOfEdit(base, head, file) : 'none';
-    if (extent === 'none') return gained;
+    if (extent === 'none' && !losesLazyImport(base, head, file)) return gained;
     const imports = extent === 'outline' ? [...importsOf(base, file), ...importsOf(head, file)] : [];
     return [{ file, through: file, why: 'to show that it still loads', imports }, ...gained];
   });
+}
+
+/** Vite may resolve every `import()` of a file as it compiles that, even one that never runs. */
+function losesLazyImport(base: View, head: View, file: string): boolean {
+  if (head.settings.resolution.importsAreRequires) return false;
+  const unresolvedIn = ({ program }: View): string[] =>
+    (program.module(file)?.facts.requests ?? []).flatMap(({ loads, style, specifier }, index) =>
+      loads === 'lazily' && style === 'import' && program.resolve(file, index).kind === 'unresolved'
+        ? [specifier]
+        : [],
+    );
+  return unresolvedIn(head).some((specifier) => !unresolvedIn(base).includes(specifier));
 }
 
 /** What the imports of a file lead to, which is all that mappers and extensions mean to it. */

@@ -138,7 +138,8 @@ function wayOf(view: View, { modules }: Suite, file: string): string {
   return JSON.stringify([
     transform?.digest,
     nativeModules,
-    resolution.importsAreRequires,
+    // Vite compiles a file for a browser's environment in another way than for a server's.
+    resolution.importsAreRequires || resolution.conditions,
     importsOf(view, file),
   ]);
 }

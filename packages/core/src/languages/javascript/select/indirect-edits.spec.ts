@@ -1,0 +1,229 @@
+// Edits that break a test which never names the edited code, or only through something that a compiler erases.
+import { check, JEST_LIKE } from '@nx-impact/testing/selection';
+
+const VITEST_LIKE = { resolution: { ...JEST_LIKE.resolution, importsAreRequires: false } };
+const calls = (name: string, from: string, head = '') =>
+  `${head}\nimport { ${name} } from './${from}';\ntest('t', () => ${name}());`;
+
+/** The tests `a` and `z` load `code` and use none of it. `z` starts with `head`. */
+const loading = (code: string, head = '') => ({
+  'lib.ts': `${code}\nexport const used = () => 1;`,
+  'a.spec.ts': calls('used', 'lib'),
+  'z.spec.ts': calls('used', 'lib', head),
+});
+
+test.each(['FLAG ? limit : 1', 'FLAG && limit'])('a constant decides whether %s reads from a mock', (value) =>
+  check({
+    files: {
+      ...loading(
+        `import { limit } from './config';\nimport { FLAG } from './flag';\nconst size = ${value};`,
+        `vi.mock('./config', () => ({}));`,
+      ),
+      'config.ts': 'export const limit = 1;',
+      'flag.ts': 'export const FLAG = false;',
+    },
+    change: { 'flag.ts': ['false', 'true'] },
+    selects: ['a', 'z'],
+  }),
+);
+
+describe('the argument of a wrapper', () => {
+  const wrap = { 'wrap.ts': 'export const wrap = (f) => () => f();\nexport const other = 1;' };
+  const code = `import { wrap } from './wrap';\nexport const handler = wrap(() => 7);`;
+  const change = { 'lib.ts': ['7', '8'] as [string, string] };
+
+  test.each([
+    [`jest.mock('./wrap', () => ({ wrap: (f) => f() }));`, ['z']],
+    [`import { wrap } from './wrap';\njest.mock('./wrap');\nwrap.mock.calls[0][0]();`, ['z']],
+    [`jest.spyOn(require('./wrap'), 'wrap').mockImplementation((f) => f());`, ['z']],
+    [`jest.mock('./wrap', () => ({ ...jest.requireActual('./wrap'), other: 2 }));`, []],
+  ])('under %s counts for %j', (head, selects) =>
+    check({ files: { ...wrap, ...loading(code, head) }, change, selects }),
+  );
+
+  test("counts under a mock of a library's", () =>
+    check({
+      files: loading(
+        `import React from 'react';\nexport const View = React.memo(() => 7);`,
+        `jest.mock('react', () => ({ memo: (f) => f() }));`,
+      ),
+      change,
+      selects: ['z'],
+    }));
+});
+
+describe("a name that a helper's mock factory uses", () => {
+  const helper = (early: string, late = '') =>
+    `jest.mock('./db', () => ({ db: fake }));\n${early}\nimport './db';\n${late}`;
+  test.each([
+    ['moves past an import', helper('const fake = 1;'), helper('', 'const fake = 1;')],
+    ['is no longer a var', helper('', 'var fake;'), helper('', 'let fake;')],
+  ])('%s', (_, before, after) =>
+    check({
+      files: { ...loading('', `import './helper';`), 'db.ts': '', 'helper.ts': before },
+      change: { 'helper.ts': after },
+      selects: ['z'],
+    }),
+  );
+});
+
+test.each([
+  ['type Inner = string;', ['a', 'z']],
+  ['enum Inner { One = "string" }', ['a', 'z']],
+  ['type Inner = { field: Deep };\ntype Deep = string;', []],
+])('decorator metadata follows an alias to %s', (inner, selects) =>
+  check({
+    files: {
+      ...loading(`import { Field } from './di';\nimport { Id } from './id';\nclass Row { @Field() id: Id; }`),
+      'di.ts': 'export const Field = () => (target) => Reflect.getMetadata("design:type", target);',
+      'id.ts': `export type Id = Inner;\n${inner}`,
+    },
+    change: { 'id.ts': ['string', 'number'] },
+    selects,
+  }),
+);
+
+describe('an unchanged barrel fails', () => {
+  const files = {
+    ...loading(`export { Kind } from './one';\nexport * from './one';\nexport * from './two';`),
+    'one.ts': 'class Kind {}\nexport { Kind };\nexport const one = () => 1;',
+    'two.ts': 'export const two = 2;',
+    'a.spec.ts': calls('one', 'one'),
+  };
+  test.each<[string, string]>([
+    ['class', 'interface'],
+    ['export {', 'export type {'],
+  ])('as a native module when %s becomes %s', (...edit) =>
+    check({ files, modules: { nativeModules: true }, change: { 'one.ts': edit }, selects: ['z'] }),
+  );
+
+  test.each([
+    ['const two = 3;', ['z']],
+    ['type two = 3;', []],
+  ])('if a second module exports %s', (text, selects) =>
+    check({ files, change: { 'one.ts': ['export const', `export ${text}\nexport const`] }, selects }),
+  );
+});
+
+test.each([
+  [true, ['a', 'z']],
+  [false, []],
+])('a glob in a function that never runs, with eager: %s, loads its files for %j', (eager, selects) =>
+  check({
+    files: {
+      ...loading(`export const all = () => import.meta.glob('./parts/*.ts', { eager: ${eager} });`),
+      'parts/one.ts': 'register(1);',
+    },
+    modules: VITEST_LIKE,
+    change: { 'parts/one.ts': ['1', '2'] },
+    selects,
+  }),
+);
+
+test('a file whose unused import() loses its target needs a witness under Vite', () =>
+  check({
+    files: { ...loading(`export const page = () => import('./page');`), 'page.ts': '' },
+    modules: VITEST_LIKE,
+    change: { 'page.ts': null },
+    selects: [],
+    witnesses: ['a'],
+  }));
+
+test('taking a variable apart is an effect, since a test may not have set it', () =>
+  check({
+    files: loading('// here'),
+    change: { 'lib.ts': ['// here', 'const { length } = process.env.NAME;'] },
+    selects: ['a', 'z'],
+  }));
+
+test.each([
+  [
+    'an enum of another file',
+    'declare const enum Base { First = 200 }',
+    'declare const enum Code { Ok = Base.First }',
+  ],
+  ['a constant', 'declare const FIRST = 200;\ndeclare const enum Code { Ok = FIRST }', ''],
+])('a global const enum changes with %s', (_, base, derived) =>
+  check({
+    files: {
+      ...loading(''),
+      'base.d.ts': base,
+      'derived.d.ts': derived,
+      'ok.ts': 'export const ok = () => Code.Ok;',
+      'ok.spec.ts': calls('ok', 'ok'),
+    },
+    change: { 'base.d.ts': ['200', '201'] },
+    selects: ['ok'],
+  }),
+);
+
+test.each([
+  ['{ limit: mockLimit }', ['z']],
+  ['{ limit: 2, read: () => mockLimit }', []],
+])(
+  'a new import makes the factory of %s run before the test has started, which selects %j',
+  (made, selects) =>
+    check({
+      files: {
+        ...loading('// here', `const mockLimit = 2;\njest.mock('./config', () => (${made}));`),
+        'config.ts': 'export const limit = 1;',
+      },
+      change: {
+        'lib.ts': ['// here', `import { limit } from './config';\nexport const read = () => limit;`],
+      },
+      selects,
+    }),
+);
+
+test('a name that is removed is missing from a mock that copies its module', () =>
+  check({
+    files: {
+      ...loading(
+        `import { limit } from './config';\nconst size = limit;`,
+        `vi.mock('./config', async (original) => ({ ...(await original()) }));`,
+      ),
+      'config.ts': 'export const limit = 1;',
+      'a.spec.ts': `import './config';`,
+    },
+    modules: VITEST_LIKE,
+    change: { 'config.ts': ['limit', 'most'] },
+    selects: ['z'],
+  }));
+
+test.each<[string, string, [string, string]]>([
+  ['an import that TypeScript may now drop', `import './effect';`, ['import', 'import {} from']],
+  [
+    'a bound in metadata',
+    '@mark class Box<T extends string> { constructor(item: T) {} }',
+    ['string', 'number'],
+  ],
+  ['a setter in metadata', 'class Box { @mark get size() {} set size(to: string) {} }', ['string', 'number']],
+])('%s counts for every loader', (_, code, edit) =>
+  check({
+    files: { ...loading(code), 'effect.ts': 'register();' },
+    change: { 'lib.ts': edit },
+    selects: ['a', 'z'],
+  }),
+);
+
+test('a script that becomes a module, and so strict, counts for every loader', () =>
+  check({
+    files: {
+      ...loading(`import './script';`),
+      'script.js': 'globalThis.self = function () { return this; };',
+    },
+    change: { 'script.js': ['globalThis', 'export {};\nglobalThis'] },
+    selects: ['a', 'z'],
+  }));
+
+test('the query of an import is part of what its name stands for', () =>
+  check({
+    files: {
+      ...loading(`import logo from './logo.svg?raw';\nexport const draw = () => logo;`),
+      'logo.svg': '<svg />',
+      'z.spec.ts': calls('draw', 'lib'),
+    },
+    modules: VITEST_LIKE,
+    change: { 'lib.ts': ['?raw', '?url'] },
+    selects: ['z'],
+  }));
