@@ -37,6 +37,22 @@ test('a cached target that cannot hash a cause does without the cache', () => {
   expect(impact('run')).toMatchObject({ status: 1, output: expect.stringContaining('cache is not used') });
 });
 
+test('a stale copy of inputs does without the cache, also after the change that made it stale', () => {
+  const original = ['default', { env: 'REGION' }, 'impactSelection'];
+  commit({
+    'nx.json': wiredNxJson({}, { targetDefaults: { test: { cache: true, inputs: original } } }),
+    ...jestProject('math', { test: { inputs: ['impactSelection', 'default'] } }),
+  });
+  write({ 'math/add.js': ['a + b', 'b + a'] });
+  const warned = {
+    status: 0,
+    ran: expect.arrayContaining(['add']),
+    output: expect.stringContaining('init copied for math:test'),
+  };
+  expect(nx(AFFECTED)).toMatchObject(warned);
+  expect(impact('run')).toMatchObject(warned);
+});
+
 test('a test that Nx leaves out fails the command, until the line that doctor offers is added', () => {
   const offer = JSON.parse(impact('doctor --json').output).notes.at(-1);
   write({ 'data/rows.txt': 'bad' });

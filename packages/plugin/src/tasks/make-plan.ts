@@ -2,6 +2,7 @@ import { realpathSync } from 'node:fs';
 import type { NxJsonConfiguration } from '@nx/devkit';
 import { MODE_VARIABLE, type Plan } from '@nx-impact/runners/narrowing/plan';
 import { planVariables } from '@nx-impact/runners/narrowing/variables';
+import { checkCopies } from '../copied-inputs/before-run';
 import { toWorkspace } from '../workspace/convert';
 import { parseNxArguments } from './arguments';
 import { consumerFinder, scheduleOf } from './consumers';
@@ -71,6 +72,9 @@ export async function makePlan({ id, root, nxJson, args: line, onDaemon }: PlanR
   ];
   const ofCommand = causes.tasks.filter(({ target }) => args.targets.includes(target));
   const uncached = mayChangeVerdict ? reasonToSkipCache(ofCommand, view) : undefined;
+  const started = [...targets, ...opaque].filter(({ target }) => args.targets.includes(target));
+  const copies = await checkCopies(mayChangeVerdict ? started : [], view, workspace);
+  const skipsCache = uncached !== undefined || copies.isStale;
   return {
     root: workspace.root,
     mode,
@@ -79,11 +83,11 @@ export async function makePlan({ id, root, nxJson, args: line, onDaemon }: PlanR
       ...(isBaseUnsure && { NX_BASE: seenBase }),
       ...(isRangeUnsure && !args.range.head && { NX_HEAD: process.env['NX_HEAD'] ?? '' }),
     },
-    warnings: uncached ? [...warnings, uncached] : warnings,
+    warnings: [...warnings, ...(uncached ? [uncached] : []), ...copies.warnings],
     tasks,
     required,
     remarks: mayBeStale ? [STALE_VARIABLES] : [],
-    inputs: { ...planned.variables, ...(uncached && { NX_SKIP_NX_CACHE: 'true' }) },
+    inputs: { ...planned.variables, ...(skipsCache && { NX_SKIP_NX_CACHE: 'true' }) },
     // They extend the shell's values, which the daemon may not hold.
     variables: onDaemon ? {} : planVariables(targets, process.env, workspace),
   };

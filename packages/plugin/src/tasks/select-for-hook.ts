@@ -3,7 +3,6 @@ import type { TargetId } from '@nx-impact/core/model/test-target';
 import type { Workspace } from '@nx-impact/core/model/workspace';
 import type { RequiredTask } from '@nx-impact/runners/narrowing/plan';
 import type { Analysis } from '../analysis/analyse';
-import { staleCopyWarnings } from '../copied-inputs/warnings';
 import type { NxArguments } from './arguments';
 import type { Handover } from './handover';
 import { linkFinder } from './links';
@@ -44,7 +43,6 @@ export async function selectForHook(
     warnings: [
       ...selection.warnings,
       ...unwiredWarnings(unwired),
-      ...(await staleCopyWarnings(analysis, view)),
       ...overlookedWarnings(analysis, scope, required),
     ],
   };
