@@ -30,7 +30,7 @@ export async function changedOutputs(
       const task = { project, name, target };
       const paths = (target.outputs ?? []).filter(isWanted);
       if (paths.length === 0 || isInert(task) || target.nonAtomizedTarget) continue;
-      const change = await changeOf(task, inputs, request);
+      const change = await changeOf(task, inputs, projects, request);
       const cause = isBuild(task) ? change?.cause : change?.settings[0];
       if (!cause) continue;
       const isUnnamed = paths.some((path) => IN_NODE_MODULES.test(path));

@@ -36,8 +36,9 @@ export interface TaskChanges {
 
 const BUILD_NAME = /^(build|compile|bundle|package)([:-].*)?$/;
 const BUILD_EXECUTOR = /:(tsc|swc|build|package|rollup|esbuild|webpack|ng-packagr.*)$/;
-/** These only pass or fail. */
+/** These only pass or fail, unless they declare that they write more than reports. */
 const CHECK_NAME = /^(lint|eslint|typecheck|type-check|check-types|format|test)$/;
+const REPORT = /(^|[/._-])(coverage|reports?|junit|results|eslintcache|tsbuildinfo)($|[/._-])/;
 /** What this reads and writes is known from the schemas, more exactly than from a target's inputs. */
 const PRISMA_ALONE = /^((npx|pnpm|yarn|bunx|exec) )*prisma generate[^&;|]*$/;
 export const IN_NODE_MODULES = /(^|\/)node_modules(\/\*.*|\/?)$/;
@@ -62,7 +63,7 @@ export async function diffTasks(
   const own = new Map<Task, TaskChange>();
   const tasks = new Set([...installers, ...[...tests, ...installers].flatMap(graph.before)]);
   for (const task of tasks) {
-    const change = isInert(task) ? undefined : await changeOf(task, inputs, request);
+    const change = isInert(task) ? undefined : await changeOf(task, inputs, projects, request);
     if (change) own.set(task, change);
   }
 
@@ -115,6 +116,7 @@ export async function diffTasks(
 export async function changeOf(
   task: Task,
   inputs: ChangedInputs,
+  projects: ProjectGraph,
   { comparison, workspace, locked }: GeneratorRequest,
 ): Promise<TaskChange | undefined> {
   const { project, name, target } = task;
@@ -137,8 +139,9 @@ export async function changeOf(
           project.root,
           (file) => !isCompiled(file),
         );
+  // Code that a build picks from elsewhere, such as its executor, says how it compiles.
   const isOrdinary = (file: string, isPicked: boolean): boolean =>
-    languageOf(file) !== undefined && (isBuild(task) || !isPicked);
+    languageOf(file) !== undefined && (!isPicked || (isBuild(task) && projects.reaches(project, file)));
   const files = [
     ...changed.filter(({ file, isPicked }) => !isOrdinary(file, isPicked)).map(({ file }) => file),
     ...paths.filter((path) => script?.files.has(path) && !isCompiled(path)),
@@ -157,9 +160,13 @@ export function isBuild({ name, target }: Task): boolean {
   return BUILD_NAME.test(name) || BUILD_EXECUTOR.test(target.executor ?? '');
 }
 
-export function isInert({ name, target }: Task): boolean {
+export function isInert({ name, project, target }: Task): boolean {
   const command = target.script ?? String(target.options.command);
-  return target.executor === 'nx:noop' || CHECK_NAME.test(name) || PRISMA_ALONE.test(command);
+  // The project itself may be named like a report.
+  const isReport = (path: string): boolean =>
+    REPORT.test(path.startsWith(`${project.root}/`) ? path.slice(project.root.length) : path);
+  const isCheck = CHECK_NAME.test(name) && (target.outputs ?? []).every(isReport);
+  return target.executor === 'nx:noop' || isCheck || PRISMA_ALONE.test(command);
 }
 
 function isInstalled(output: string): boolean {

@@ -57,4 +57,25 @@ describe('a task that runs first', () => {
     const workspace = after('app', 'codegen', { outputs: [output] });
     expect(await select({ 'app/tracked/api.ts': '' }, { 'app/model.ts': '' }, workspace)).toEqual(expected);
   });
+
+  test.each([
+    ['app/tracked', [IDLE]],
+    ['coverage/app', []],
+  ])('and is named like a check but writes %s selects %j', async (output, expected) => {
+    const workspace = after('app', 'format', { outputs: [output] });
+    expect(await select({ 'app/tracked/api.ts': '' }, { 'app/model.ts': '' }, workspace)).toEqual(expected);
+  });
+
+  test("and builds a package changes all of it with its executor's code", async () => {
+    const files = {
+      'package.json': json({ workspaces: ['lib'] }),
+      'lib/package.json': json({ name: 'lib', main: 'dist/index.js' }),
+      'lib/tsconfig.json': json({ compilerOptions: { rootDir: 'src', outDir: 'dist' } }),
+      'lib/src/index.ts': 'export const one = () => 1;',
+      'app/one.spec.ts': `import { one } from 'lib';\none();`,
+      'tools/compile/run.js': '',
+    };
+    const workspace = after('lib', 'build', { outputs: ['lib/dist'], workspaceInputs: ['tools/compile/**'] });
+    expect(await select(files, { 'tools/compile/run.js': '1' }, workspace)).toEqual(['app/one.spec.ts']);
+  });
 });
