@@ -65,11 +65,8 @@ export function linkLibraryUse(
   if (names.includes('stack') || names.includes('prepareStackTrace')) addSigns(from, ['stack']);
   if (connects) doubt('socket', `uses ${specifier}, which can open a connection`);
   // With only a port, these connect to the same machine.
-  if (
-    resolution.kind === 'builtin' &&
-    /^(connect|createConnection|Socket|createSocket)$/.test(path.at(-1) ?? '')
-  )
-    addSigns(from, ['address']);
+  const takesPort = resolution.kind === 'builtin' && /^(connect|createConnection|Socket|createSocket)$/.test(path.at(-1) ?? '');
+  if (takesPort) addSigns(from, ['address']);
   if (files === 'none' || resolution.kind === 'builtin') return;
   mayRunFiles(from);
   const note = `uses ${specifier}, which can reach files (${evidence})`;

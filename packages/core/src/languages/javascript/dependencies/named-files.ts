@@ -104,7 +104,8 @@ export class NamedFiles {
       built: [] as string[],
     };
     const relative = anchored ? `.${glob.slice(FOLDER.length)}` : glob;
-    for (const [folder, rest] of [...folders].flatMap((start) => this.links.follow(split(start, relative)))) {
+    const patterns = [...folders].flatMap((start) => this.links.follow(split(start, relative)));
+    for (const [folder, rest] of patterns) {
       if (folder.startsWith('..')) continue;
       const path = posix.join(folder, rest);
       const read = this.watched.covered(folder, rest);
@@ -177,23 +178,27 @@ export class NamedFiles {
 
   /** The manual mocks that may stand in for a request: by the specifier under a root, or when a call asks, beside the file. */
   mocksOf({ specifier, call }: Request, resolved: string | undefined, roots: readonly string[]): string[] {
-    if (!this.mocks) {
-      this.mocks = new Map();
-      for (const path of this.snapshot.files.keys()) {
-        const at = path.lastIndexOf('__mocks__/');
-        if (at < 0) continue;
-        const name = withoutExtension(path.slice(at + '__mocks__/'.length));
-        for (const key of new Set([`/${path.slice(0, at)}${name}`, name, name.replace(/\/index$/, '')])) {
-          this.mocks.set(key, [...(this.mocks.get(key) ?? []), path]);
-        }
-      }
-    }
-    if (this.mocks.size === 0) return [];
-    const beside = (call && resolved && this.mocks.get(`/${withoutExtension(resolved)}`)) || [];
-    const byName = this.mocks.get(specifier.replace(/^node:/, '')) ?? [];
+    const mocks = (this.mocks ??= this.indexMocks());
+    if (mocks.size === 0) return [];
+    const beside = (call && resolved && mocks.get(`/${withoutExtension(resolved)}`)) || [];
+    const byName = mocks.get(specifier.replace(/^node:/, '')) ?? [];
     const rooted = (path: string): boolean =>
       roots.some((root) => root === '.' || path.startsWith(`${root}/`));
     return [...beside, ...byName.filter(rooted)];
+  }
+
+  /** Lists each manual mock under the specifiers that it may stand for, and after a `/` under the file beside its folder. */
+  private indexMocks(): Map<string, string[]> {
+    const mocks = new Map<string, string[]>();
+    for (const path of this.snapshot.files.keys()) {
+      const at = path.lastIndexOf('__mocks__/');
+      if (at < 0) continue;
+      const name = withoutExtension(path.slice(at + '__mocks__/'.length));
+      const mockedFile = `/${path.slice(0, at)}${name}`;
+      const keys = new Set([mockedFile, name, name.replace(/\/index$/, '')]);
+      for (const key of keys) mocks.set(key, [...(mocks.get(key) ?? []), path]);
+    }
+    return mocks;
   }
 }
 
@@ -220,11 +225,10 @@ function split(start: string, glob: string): [folder: string, rest: string] {
   const wild = segments.findIndex((segment) => /[*{]/.test(segment));
   const fixed = posix.join(start, ...(wild < 0 ? segments : segments.slice(0, wild))).replace(/\/$/, '');
   const tail = wild < 0 ? [] : segments.slice(wild);
-  const [folder, rest] =
-    wild < 0
-      ? [posix.dirname(fixed), posix.basename(fixed)]
-      : [fixed, tail.includes('..') ? '' : tail.join('/')];
+  // A glob cannot express a step up after a wildcard, so the whole folder counts.
+  const pattern = tail.includes('..') ? '' : tail.join('/');
+  const [folder, rest] = wild < 0 ? [posix.dirname(fixed), posix.basename(fixed)] : [fixed, pattern];
   // Every file is below a folder that holds the workspace.
-  if (/^(\.\.?\/?)+$/.test(fixed)) return ['', wild < 0 ? '' : rest];
+  if (/^(\.\.?\/?)+$/.test(fixed)) return ['', pattern];
   return [folder === '.' ? '' : folder, rest];
 }

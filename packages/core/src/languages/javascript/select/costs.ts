@@ -4,7 +4,7 @@ import { describe } from '../dependencies/describe';
 import { type Edge, Graph, type Vertex, walkBack } from '../dependencies/graph';
 import { openGroups } from './groups';
 
-/** Bounds the walks, each of which is over the whole graph. */
+/** Each candidate costs a walk over the whole graph, so only the widest are counted. */
 const MAX_CANDIDATES = 300;
 
 /** What the widest doubts make a test depend on. */
@@ -27,9 +27,8 @@ export async function costs(request: SelectRequest): Promise<PrecisionCost[]> {
     );
     const candidates = graph.vertices.flatMap((vertex) => candidatesAt(vertex, graph));
     const counted = new Set<string>();
-    for (const { edge, message, symbols } of candidates
-      .sort((a, b) => b.symbols - a.symbols)
-      .slice(0, MAX_CANDIDATES)) {
+    const widest = candidates.sort((a, b) => b.symbols - a.symbols).slice(0, MAX_CANDIDATES);
+    for (const { edge, message, symbols } of widest) {
       const reaching = walkBack([edge.from], () => true);
       const { file } = edge.from.subject;
       const line = edge.link.line ?? edge.from.description.line ?? 1;
