@@ -1,10 +1,10 @@
 // The edited files alone do not show whether a list of inputs is still as `init` wrote it, or whether a list or object
 // that it filled was there before. So it notes both in nx.json, where `remove` finds them.
-import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { Tree } from '@nx/devkit';
 import { addElement, valueAt, type JsonPath } from '@nx-impact/core/editing/json';
+import { digestOf } from '@nx-impact/core/model/digest';
 import { SELECTION_INPUT } from '../wiring';
 import { editAt, inside, parentOf, readAt, type Place } from './json-file';
 
@@ -34,7 +34,7 @@ export function readFootprint(tree: Tree): Footprint {
   }
   return {
     emptyBefore,
-    created: (value) => value !== undefined && created.includes(digestOf(value)),
+    created: (value) => value !== undefined && created.includes(shortDigestOf(value)),
     wasEmpty: (place) => empty.includes(nameOf(place)),
   };
 }
@@ -55,7 +55,7 @@ export function noteFootprint(tree: Tree): void {
   for (const place of [...lists, ...copies]) {
     const before = readBefore(tree, place);
     // A list that a later `init` renews is still its own.
-    if (before === undefined || earlier.created(before)) note('created', digestOf(readAt(tree, place)));
+    if (before === undefined || earlier.created(before)) note('created', shortDigestOf(readAt(tree, place)));
   }
   for (const file of files) {
     const emptyBefore = pathsTo(readBefore(tree, { file, path: [] }), isEmpty).map((path) => ({
@@ -99,8 +99,8 @@ function entriesOf(tree: Tree, key: string): readonly unknown[] {
   return Array.isArray(entries) ? entries : [];
 }
 
-function digestOf(value: unknown): string {
-  return createHash('sha1').update(JSON.stringify(value)).digest('hex').slice(0, 10);
+function shortDigestOf(value: unknown): string {
+  return digestOf(value).slice(0, 10);
 }
 
 function nameOf({ file, path }: Place): string {

@@ -1,4 +1,5 @@
 import type { Snapshot } from '@nx-impact/core/model/snapshot';
+import { countBelow } from '@nx-impact/core/model/sorted';
 import { ROOT_MARK, type Pattern, type TestPatterns } from './protocol';
 
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
@@ -27,19 +28,9 @@ export function indexFiles(head: Snapshot): FileIndex {
     return compiled.get(key)!;
   }
 
-  function firstAtOrAfter(text: string): number {
-    let [low, high] = [0, paths.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (paths[middle]! < text) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  }
-
   // `0` is the character after `/`.
   const under = (folder: string) =>
-    folder === '.' ? paths : paths.slice(firstAtOrAfter(`${folder}/`), firstAtOrAfter(`${folder}0`));
+    folder === '.' ? paths : paths.slice(countBelow(paths, `${folder}/`), countBelow(paths, `${folder}0`));
 
   function find({ folders, absolute, containing, ...patterns }: TestPatterns): string[] {
     const [include, exclude] = [patterns.include.map(compile), patterns.exclude.map(compile)];
