@@ -13,4 +13,13 @@ export default tseslint.config(
     plugins: { architecture: { rules: { layers } } },
     rules: { '@typescript-eslint/explicit-module-boundary-types': 'error', 'architecture/layers': 'error' },
   },
+  {
+    // A wrong assertion in the code that selects could skip a failing test, so each has to be a type or a check.
+    files: [
+      'packages/core/src/select/**/*.ts',
+      'packages/core/src/languages/javascript/{dependencies,exports,facts,select}/**/*.ts',
+    ],
+    ignores: ['**/*.spec.ts'],
+    rules: { '@typescript-eslint/no-non-null-assertion': 'error' },
+  },
 );

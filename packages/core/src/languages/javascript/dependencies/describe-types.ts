@@ -1,7 +1,7 @@
 import { isErasedRoute } from '../exports/route';
 import { OWN_EXPORTS, type Target, type Unit } from '../facts/model';
 import type { Description } from './subject';
-import { requestAt, type View } from './view';
+import type { View } from './view';
 
 /** A file's check depends on its text, and on the types of all that it names. */
 export function describeCheck(view: View, file: string): Description {
@@ -45,7 +45,8 @@ function linkUnit(view: View, from: Description, file: string, unit: Unit, bodie
     for (const reference of references) {
       const { to, use, sealed, at } = reference;
       // To the checker, the specifier in a call such as `jest.mock('x')` is only a string.
-      const isRunnerCall = typeof to === 'number' && to !== OWN_EXPORTS && requestAt(view, file, to).call;
+      const isRunnerCall =
+        typeof to === 'number' && to !== OWN_EXPORTS && view.program.requestAt(file, to).call;
       const untyped = use === 'load' || isRunnerCall;
       if (!untyped && (bodies || !sealed)) linkType(view, from, file, reference, at[0]);
     }

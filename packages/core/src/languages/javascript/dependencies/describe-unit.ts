@@ -8,7 +8,8 @@ import { defers, libraryExport } from './wrappers';
 
 export function describeUnit(view: View, { file, name }: Subject, unit: Unit): Description {
   const description = { ...describeCode(view, file, unit), listable: unit.bound };
-  for (const { name: member, line, sets } of (unit.kind === 'class' && unit.members) || []) {
+  const methods = unit.kind === 'class' ? unit.members : undefined;
+  for (const { name: member, line, sets } of methods ?? []) {
     const to = { kind: 'member', file, name, member } as const;
     description.links.push({ to, line, needs: member });
     // `Object.assign` calls setters by keys that may come from data.
@@ -52,7 +53,7 @@ function linkReference(view: View, from: Description, file: string, reference: R
   if (use === 'type' || use === 'implements' || (use === 'metadata' && !view.settings.decoratorMetadata))
     return;
   if (typeof to === 'number' && to !== OWN_EXPORTS) {
-    const request = view.program.module(file)!.facts.requests[to]!;
+    const request = view.program.requestAt(file, to);
     if (!meaningOf(view, request)) return;
     linkRequest(view, from, file, to, 'entry');
   }

@@ -27,8 +27,8 @@ export class Graph {
   /** Adds a subject and all that it depends on. */
   explore(root: Subject): Vertex {
     const start = this.vertex(root);
-    for (; this.described < this.vertices.length; this.described++) {
-      const from = this.vertices[this.described]!;
+    // The list grows as it is walked, and what an earlier call has described is not described again.
+    for (let from = this.vertices[this.described]; from; from = this.vertices[++this.described]) {
       from.description = this.describe(from.subject);
       for (const link of from.description.links) {
         const to = this.vertex(link.to);

@@ -2,7 +2,7 @@ import { type Handover, OWN_EXPORTS, type Unit } from '../facts/model';
 import { readsKnownPaths } from './link-library';
 import { linkTarget } from './links';
 import type { Description } from './subject';
-import { meaningOf, requestAt, type View } from './view';
+import { meaningOf, type View } from './view';
 import { isLibrary, libraryExport } from './wrappers';
 
 const ANGULAR_HOOKS = ['ngOnDestroy'];
@@ -36,7 +36,7 @@ export function linkHandovers(view: View, from: Description, file: string, unit:
 export function linkStandIns(view: View, from: Description, file: string, { references, line }: Unit): void {
   const mocksPackage = references.some(({ to }) => {
     if (typeof to !== 'number' || to === OWN_EXPORTS) return false;
-    const request = requestAt(view, file, to);
+    const request = view.program.requestAt(file, to);
     return meaningOf(view, request) === 'mock' && 'name' in view.program.resolve(file, to);
   });
   for (const reference of mocksPackage ? references : []) {

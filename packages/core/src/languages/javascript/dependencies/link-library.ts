@@ -65,7 +65,9 @@ export function linkLibraryUse(
   if (names.includes('stack') || names.includes('prepareStackTrace')) addSigns(from, ['stack']);
   if (connects) doubt('socket', `uses ${specifier}, which can open a connection`);
   // With only a port, these connect to the same machine.
-  const takesPort = resolution.kind === 'builtin' && /^(connect|createConnection|Socket|createSocket)$/.test(path.at(-1) ?? '');
+  const takesPort =
+    resolution.kind === 'builtin' &&
+    /^(connect|createConnection|Socket|createSocket)$/.test(path.at(-1) ?? '');
   if (takesPort) addSigns(from, ['address']);
   if (files === 'none' || resolution.kind === 'builtin') return;
   mayRunFiles(from);

@@ -4,7 +4,7 @@ import type { PathMention, Target, Unit, Use } from '../facts/model';
 import { addSigns, linkLibraryUse, loadingDoubt, mayRunFiles } from './link-library';
 import { isGuess } from '../select/guesses';
 import { type Description, type Link, RUNS_FILES, unknown } from './subject';
-import { isTextual, meaningOf, requestAt, type View } from './view';
+import { isTextual, meaningOf, type View } from './view';
 
 /** How much of a declaration counts: its value alone, what calling it runs, its code, or all its members too. */
 export type Depth = 'value' | 'call' | 'unit' | 'open';
@@ -78,7 +78,7 @@ export function linkRequest(
   kind: 'load' | 'entry',
 ): void {
   const { program, files, settings } = view;
-  const request = requestAt(view, file, index);
+  const request = view.program.requestAt(file, index);
   const { specifier, line } = request;
   const resolution = program.resolve(file, index);
   // What a file loads eagerly is compared as a sequence of effects, where inert modules do not count.

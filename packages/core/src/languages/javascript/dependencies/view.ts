@@ -26,13 +26,6 @@ export function unitOf({ program }: View, { file, name = '', member }: Subject):
   return member === undefined ? unit : unit?.members?.find((each) => each.name === member);
 }
 
-/** Indexes of requests come from the file's own facts, so one that is not there is a fault of nx-impact. */
-export function requestAt({ program }: View, file: string, index: number): Request {
-  const request = program.module(file)?.facts.requests[index];
-  if (!request) throw new Error(`The facts of ${file} have no request ${index}.`);
-  return request;
-}
-
 /** Whether a request may load its module when the file loads. */
 export function loadsEagerly({ settings }: View, { loads }: Request): boolean {
   if (loads === 'if-metadata') return settings.decoratorMetadata || settings.keepsUnusedImports;

@@ -1,7 +1,14 @@
 import type { FactsTable } from '../../../model/language';
 import type { Resolution, Resolver } from '../../../model/resolution';
 import { isSource } from '../extensions';
-import { type ModuleFacts, OWN_EXPORTS, type Target, type Unit, WHOLE_EXPORT } from '../facts/model';
+import {
+  type ModuleFacts,
+  OWN_EXPORTS,
+  type Request,
+  type Target,
+  type Unit,
+  WHOLE_EXPORT,
+} from '../facts/model';
 import { type Hop, moduleName } from './route';
 
 /** A file's facts, indexed by name. */
@@ -74,10 +81,17 @@ export class Program {
     return module;
   }
 
+  /** The index comes from the file's own facts, so a request that is not there is a fault of nx-impact. */
+  requestAt(file: string, index: number): Request {
+    const request = this.parsed(file).facts.requests[index];
+    if (!request) throw new Error(`The facts of ${file} have no request ${index}.`);
+    return request;
+  }
+
   resolve(file: string, request: number): Resolution {
     let known = this.resolutions.get(file);
     if (!known) this.resolutions.set(file, (known = []));
-    const { specifier, style } = this.module(file)!.facts.requests[request]!;
+    const { specifier, style } = this.requestAt(file, request);
     return (known[request] ??= this.resolver(file, specifier, style));
   }
 
@@ -131,6 +145,13 @@ export class Program {
     });
   }
 
+  /** The module of a file whose facts have given a name or a request, and which therefore has been parsed. */
+  private parsed(file: string): Module {
+    const module = this.module(file);
+    if (!module) throw new Error(`${file} has no facts in which to follow a name.`);
+    return module;
+  }
+
   private follow(start: string, startTarget: Target, via?: Set<string>): Binding[] {
     const found: Binding[] = [];
     const pending: Pending[] = [[start, startTarget, this.hopsOf(start, startTarget)]];
@@ -143,7 +164,7 @@ export class Program {
         seen.add(key);
       }
       via?.add(file);
-      const module = this.module(file)!;
+      const module = this.parsed(file);
       if (typeof to === 'string') {
         const imported = module.imports.get(to);
         const unit = module.units.get(to);
@@ -152,12 +173,13 @@ export class Program {
         if (!unit && !imported) found.push({ kind: 'missing', file, name: to, route });
       } else if (to === OWN_EXPORTS) {
         const owners = this.exportersOf(file, path, route);
-        if (path.length === 0) found.push({ kind: 'namespace', file, route });
-        else if (owners.length === 0) found.push({ kind: 'missing', file, name: path[0]!, route });
+        const name = path[0];
+        if (name === undefined) found.push({ kind: 'namespace', file, route });
+        else if (owners.length === 0) found.push({ kind: 'missing', file, name, route });
         pending.push(...owners);
       } else {
         const resolution = this.resolve(file, to);
-        const { specifier } = module.facts.requests[to]!;
+        const { specifier } = this.requestAt(file, to);
         if (resolution.kind !== 'file')
           found.push({ kind: 'external', file, specifier, resolution, path, route });
         else if (specifier.includes('?') || !this.module(resolution.path))
@@ -177,13 +199,13 @@ export class Program {
   private exportersOf(file: string, path: readonly string[], route: readonly Hop[]): Pending[] {
     const [name, ...rest] = path;
     if (name === undefined) return [];
-    const { exports, facts } = this.module(file)!;
+    const { imports, exports, facts } = this.parsed(file);
     const own = exports.get(name);
     const found = own ? [this.through(file, own, rest, route)] : [];
     if (facts.commonJs && name === 'default') found.push([file, { to: OWN_EXPORTS, path: rest }, route]);
     const whole = exports.get(WHOLE_EXPORT);
     // `module.exports = require('x')` passes on the default export of `x`, too.
-    if (whole && name === 'default' && this.module(file)!.imports.has(WHOLE_EXPORT))
+    if (whole && name === 'default' && imports.has(WHOLE_EXPORT))
       found.push([file, { to: whole.to, path }, route]);
     if (found.length > 0) return found;
     if (whole) return [[file, { to: whole.to, path }, route]];

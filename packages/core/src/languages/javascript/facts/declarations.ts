@@ -1,9 +1,15 @@
-import type { ExportDefaultDeclaration, ImportDeclaration, Node, VariableDeclaration } from 'oxc-parser';
+import type {
+  ExportDefaultDeclaration,
+  ImportDeclaration,
+  ModuleExportName,
+  Node,
+  VariableDeclaration,
+} from 'oxc-parser';
 import { declareCommonJsExport, declareRequired } from './common-js';
 import { type File, target, withForm } from './file';
 import { fingerprint } from './fingerprint';
 import { type Request, WHOLE_EXPORT } from './model';
-import { boundNames, chainOf, isErased, isFunction, keyName, unwrap } from './syntax';
+import { boundNames, chainOf, isErased, isFunction, unwrap } from './syntax';
 
 /** Sorts the top-level statements into imports, exports and declarations. */
 export function collectDeclarations(file: File): void {
@@ -22,7 +28,7 @@ function declare(file: File, node: Node): boolean {
       const types = node.exportKind === 'type';
       const request = reexport(file, node.source, types, node.attributes);
       if (node.exported)
-        file.exports.set(keyName(node.exported, false)!, withForm(target(request), types && 'type'));
+        file.exports.set(exportName(node.exported), withForm(target(request), types && 'type'));
       else file.stars.push(request);
       return true;
     }
@@ -35,13 +41,13 @@ function declare(file: File, node: Node): boolean {
       const request = node.source && reexport(file, node.source, types, node.attributes);
       if (request !== null && !types && node.specifiers.length > 0) {
         if (node.specifiers.every((each) => each.exportKind === 'type'))
-          file.requests[request]!.loads = 'if-kept';
+          file.requestAt(request).loads = 'if-kept';
       }
       for (const { local, exported, exportKind } of node.specifiers) {
-        const name = keyName(local, false)!;
+        const name = exportName(local);
         const binding = request === null ? target(name) : target(request, [name]);
         const isType = types || exportKind === 'type';
-        file.exports.set(keyName(exported, false)!, withForm(binding, isType && 'type'));
+        file.exports.set(exportName(exported), withForm(binding, isType && 'type'));
       }
       return true;
     }
@@ -79,6 +85,11 @@ function declare(file: File, node: Node): boolean {
   const [name] = namesOf(node);
   if (name !== undefined) file.declare(name, node, 'declaration');
   return name !== undefined;
+}
+
+/** A module may export a name that is no identifier, as in `export { a as 'a-b' }`. */
+function exportName(node: ModuleExportName): string {
+  return node.type === 'Literal' ? node.value : node.name;
 }
 
 function namesOf(node: Node): string[] {
@@ -120,7 +131,7 @@ function declareImport(file: File, node: ImportDeclaration): void {
     ...attributesOf(attributes),
   });
   for (const specifier of specifiers) {
-    const named = specifier.type === 'ImportSpecifier' ? keyName(specifier.imported, false)! : 'default';
+    const named = specifier.type === 'ImportSpecifier' ? exportName(specifier.imported) : 'default';
     const path = specifier.type === 'ImportNamespaceSpecifier' ? [] : [named];
     const isType = importKind === 'type' || ('importKind' in specifier && specifier.importKind === 'type');
     file.imports.set(specifier.local.name, withForm(target(request, path), isType && 'type'));

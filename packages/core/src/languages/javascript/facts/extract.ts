@@ -1,4 +1,5 @@
 import type { Node } from 'oxc-parser';
+import { countBelow } from '../../../model/sorted';
 import { asComponent, textDigest } from './component';
 import { constEnumsOf } from './const-enums';
 import { collectDeclarations } from './declarations';
@@ -47,13 +48,13 @@ export function extract(extension: string, text: string): ModuleFacts {
   // The checker reads JSDoc in JavaScript, and applies `@ts-expect-error` to the line after it.
   const checked = comments
     .filter(({ value }) => !typeScript || OBEYED_BY_CHECKER.test(value))
-    .map(({ start, end }) => text.slice(start, text.indexOf('\n', end + 2)).replaceAll('\r', ''));
+    .map(({ start, end }) => (text.slice(start, end) + lineAfter(text, end)).replaceAll('\r', ''));
   const isModule = file.commonJs || program.body.some((node) => /^(Import|Export|TSImport)/.test(node.type));
   const constEnums = constEnumsOf(program, isModule);
   const details = importDetails(file);
   return {
     requests: file.requests.map((request, index) => {
-      const after = request.loads === 'lazily' ? 0 : effectsBefore(file.requestOffsets[index]!);
+      const after = request.loads === 'lazily' ? 0 : effectsBefore(file.requestOffsets[index] ?? 0);
       return after > 0 ? { ...request, after } : request;
     }),
     imports: [...file.imports],
@@ -78,12 +79,19 @@ export function extract(extension: string, text: string): ModuleFacts {
   };
 }
 
+/** The text from an offset to the end of the first line that is not blank, however lines end. */
+function lineAfter(text: string, offset: number): string {
+  const line = /\s*.*/y;
+  line.lastIndex = offset;
+  return line.exec(text)?.[0] ?? '';
+}
+
 /** A compiler's settings can name any factory, so an import that is written only once may be one. */
 function findJsxFactories(file: File, text: string, pragmas: string): void {
   if (!/<\/|\/>/.test(text)) return;
   const counts = new Map<string, number>();
   for (const [word] of text.matchAll(/[\w$]+/g)) counts.set(word, (counts.get(word) ?? 0) + 1);
-  const named = [...pragmas.matchAll(/@jsx(?:Frag)?\s+([\w$]+)/g)].map((match) => match[1]!);
+  const named = [...pragmas.matchAll(/@jsx(?:Frag)?\s+([\w$]+)/g)].map(([, name = '']) => name);
   const unused = [...file.imports.keys()].filter((name) => counts.get(name) === 1);
   for (const name of [...JSX_FACTORIES, ...named, ...unused]) if (file.has(name)) file.jsxFactories.add(name);
 
@@ -104,15 +112,7 @@ function effectCounter(file: File): (offset: number) => number {
     .filter((declaration) => !declaration.partOf && describeLoading(file, declaration)?.runs)
     .flatMap(({ nodes }) => nodes);
   const ends = effects.map(({ end }) => end).sort((a, b) => a - b);
-  return (offset) => {
-    let low = 0;
-    for (let high = ends.length; low < high;) {
-      const middle = (low + high) >> 1;
-      if (ends[middle]! <= offset) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  };
+  return (offset) => countBelow(ends, offset + 1);
 }
 
 /** TypeScript drops an import unless one of its names is used as a value. */

@@ -9,7 +9,7 @@ export type Mutable<T> = { -readonly [Key in keyof T]: T[Key] };
 export interface Declaration {
   readonly name: string;
   /** Declarations and declarators. For an export with no name, the expression. */
-  readonly nodes: Node[];
+  readonly nodes: [Node, ...Node[]];
   /** How it is declared, where the nodes do not show it. */
   readonly form: 'const' | 'variable' | 'statement' | 'expression' | 'declaration';
   /** For the later names of a destructuring: the first name, which holds the code. */
@@ -58,8 +58,8 @@ export class File {
     const known = this.declarations.get(name);
     const keepsForm = known && (form === 'declaration' || known.form === form);
     const merged = keepsForm ? known.form : known && known.form !== 'declaration' ? 'variable' : form;
-    const nodes = known?.nodes ?? [];
-    nodes.push(node);
+    known?.nodes.push(node);
+    const nodes = known?.nodes ?? [node];
     this.declarations.set(name, { name, nodes, form: merged, partOf: partOf ?? known?.partOf });
   }
 

@@ -159,7 +159,7 @@ export function describeLoading(
       case 'AssignmentExpression':
         if (!declaration.nodes.includes(node)) break;
         if (!/\.(prototype\.\w+|displayName|defaultProps|propTypes)$/.test(dottedName(node.left))) effect();
-        accessors ||= CALLED_BY_CONVERSION.test(chainOf(node.left).path.at(-1)!);
+        accessors ||= CALLED_BY_CONVERSION.test(chainOf(node.left).path.at(-1) ?? '');
         return evaluate(node.right);
       case 'ClassDeclaration':
       case 'ClassExpression':

@@ -41,6 +41,7 @@ const SCRIPT = `
  */
 import { a } from './a';
 // @ts-expect-error
+
 export const text = \`one
 two\${a}\`;
 export const view = () => (

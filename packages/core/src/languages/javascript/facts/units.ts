@@ -21,12 +21,13 @@ export function describeUnit(
 ): Unit {
   const { name, nodes, form, partOf } = declaration;
   const code = nodes.filter((node) => !isErased(node));
-  const span = (all: readonly Node[]): Pick<Unit, 'line' | 'endLine'> => ({
-    line: file.source.locate(all[0]!.start)[0],
-    endLine: file.source.locate(all.at(-1)!.end)[0],
-  });
+  const span = (all: readonly Node[]): Pick<Unit, 'line' | 'endLine'> => {
+    const [opening = nodes[0]] = all;
+    const closing = all.at(-1) ?? opening;
+    return { line: file.source.locate(opening.start)[0], endLine: file.source.locate(closing.end)[0] };
+  };
   if (partOf !== undefined && nodes.length === 1) {
-    const references = [{ to: partOf, use: 'value', at: file.source.locate(nodes[0]!.start) } as const];
+    const references = [{ to: partOf, use: 'value', at: file.source.locate(nodes[0].start) } as const];
     const loading = { print: '', reads: [{ to: partOf }] };
     return { name, kind: 'variable', ...span(nodes), print: '', signature: '', references, loading };
   }
@@ -40,7 +41,7 @@ export function describeUnit(
   const bound = constant ? selfBindings(constant) : new Map<Node, string>();
   const unwalked = new Set([...omit, ...bound.keys()]);
   const found = new Walker(file, name, { omit: unwalked, fields, exported }).walk(nodes);
-  if (partOf !== undefined) found.refer(partOf, [], 'value', nodes[0]!);
+  if (partOf !== undefined) found.refer(partOf, [], 'value', nodes[0]);
   const gathered = found.gathered();
   const loading = describeLoading(file, declaration);
   const isCall = constant?.type === 'CallExpression' && loading?.runs === 'effect';
