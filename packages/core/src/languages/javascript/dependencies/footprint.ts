@@ -1,4 +1,5 @@
 import { digestOf } from '../../../model/digest';
+import { once } from '../../../model/memoise';
 import type { Snapshot } from '../../../model/snapshot';
 import type { Suite } from '../../../model/test-target';
 import type { Workspace } from '../../../model/workspace';
@@ -6,16 +7,17 @@ import { type PackagePrinter, packagePrinter } from '../../../packages/prints';
 import type { Body } from '../facts/model';
 import { Libraries } from '../libraries/libraries';
 import { createResolvers, diskOf } from '../resolve/resolver';
-import { loadClosure } from './closure';
 import { describe } from './describe';
 import { Graph, type Vertex } from './graph';
-import { LoadOrder } from './load-order';
+import { stubsOfSetup } from './library-stubs';
+import { COMPILERS, LoadOrder } from './load-order';
 import { possibilities } from './mock-readings';
 import { Mocks } from './mocks';
 import { PathIndex } from './path-index';
+import { linkReplacedWrappers } from './replaced-wrappers';
 import { openRevision } from './revision';
 import { keyOf, signatureOf, type Subject } from './subject';
-import { groupSuites, modulesOf, rootsOf } from './suite-groups';
+import { groupSuites, modulesOf } from './suite-groups';
 import { type ResolvedSuite, resolveTools, toolRequestsOf, withTools } from './tools';
 import { unimportedInputs } from './unimported-inputs';
 import { unitOf, type View } from './view';
@@ -76,18 +78,19 @@ export async function openFootprints(
   await revision.facts.load(snapshot.files.keys());
   const printPackage = await packagePrinter(snapshot);
 
-  const tracers = new Map<Suite, (test: string) => Footprint>();
+  const tracers = new Map<Suite, () => (test: string) => Footprint>();
   for (const group of groupSuites(members)) {
     const view = revision.viewUnder(group.settings);
-    await loadClosure(
-      view,
-      revision.facts,
-      group.members.flatMap(({ suite }) => rootsOf(suite)),
-    );
-    for (const { given, suite } of group.members) tracers.set(given, tracerOf(view, suite, printPackage));
+    for (const { given, suite: plain } of group.members) {
+      const suite = { ...plain, toolModules: [...plain.toolModules, ...stubsOfSetup(view, plain)] };
+      tracers.set(
+        given,
+        once(() => tracerOf(view, suite, printPackage)),
+      );
+    }
   }
   return (suite, test) => {
-    const trace = tracers.get(suite);
+    const trace = tracers.get(suite)?.();
     if (!trace) throw new Error(`The suite of ${test} is not among those that were opened.`);
     return trace(test);
   };
@@ -104,6 +107,7 @@ function tracerOf(
     graph.explore(typeTests.includes(file) ? { kind: 'check', file } : { kind: 'test', file, name: '0' });
   suite.tests.forEach(rootOf);
   const mocks = new Mocks(view, graph);
+  linkReplacedWrappers(view, graph, mocks);
   const loadOrder = new LoadOrder(view);
   const inputsOf = unimportedInputs(view, suite);
   // What other tests mention must not shape this one's footprint, so every method may be one that a library calls.
@@ -139,7 +143,7 @@ function tracerOf(
     const readings = mocks.around(root).flatMap(possibilities);
     const traces = [[...suite.setupFiles, test], ...onDemand.sort()].flatMap((roots) =>
       readings.flatMap((mocking) =>
-        [false, true].map((elides) => loadOrder.trace(roots, { elides, ...mocking })),
+        COMPILERS.map((compiler) => loadOrder.trace(roots, { ...compiler, ...mocking })),
       ),
     );
     const unlocked = printed.filter(({ print }) => print === undefined).map(({ subject }) => subject);

@@ -1,9 +1,11 @@
 import { digestOf } from '../../../model/digest';
+import { memoise } from '../../../model/memoise';
 import type { Target } from '../facts/model';
 import { describeLoad } from './describe-load';
 import { isEffect } from './evaluation';
 import { Graph } from './graph';
 import { describe } from './describe';
+import { inlinedRequests } from './inlined-imports';
 import type { Mocking } from './mocks';
 import { earlyReads, type MockableRead, mockableReads } from './risky-reads';
 import { isTextual, loadsEagerly, type View } from './view';
@@ -14,15 +16,21 @@ interface Import {
   readonly effect?: string;
   readonly after: number;
   readonly certain: boolean;
+  readonly request: number;
   readonly line: number;
 }
 
 export interface Reading extends Mocking {
   /** Whether the imports that a compiler may drop are dropped. */
   readonly elides: boolean;
+  /** Whether those are dropped too that give only types and `const enum`s. */
+  readonly inlines?: boolean;
   /** The mocked modules whose mocks may be made from their real exports, by an automock or a spread. */
   readonly copied?: ReadonlySet<string>;
 }
+
+/** What compilers do with imports: keep all, drop what one file shows to be needless, or look into the others too. */
+export const COMPILERS = [{ elides: false }, { elides: true }, { elides: true, inlines: true }] as const;
 
 export interface Trace {
   readonly effects: readonly string[];
@@ -56,6 +64,7 @@ export class LoadOrder {
   private readonly needs = new Map<string, string[]>();
   private readonly mockable = new Map<string, MockableRead[]>();
   private readonly shapes = new Map<string, string>();
+  private readonly inlinedIn = memoise((file: string) => inlinedRequests(this.view, file));
   private readonly graph: Graph;
 
   constructor(private readonly view: View) {
@@ -66,8 +75,9 @@ export class LoadOrder {
   digest(file: string, mocked: Reading['mocked']): string {
     const facts = this.view.program.module(file)?.facts;
     return JSON.stringify([
-      this.importsOf(file).map(({ line, ...rest }) => [
+      this.importsOf(file).map(({ line, request, ...rest }) => [
         rest,
+        this.inlinedIn(file).has(request),
         facts?.units.findIndex((unit) => unit.endLine > line),
       ]),
       facts?.units.flatMap(({ name, loading }) => (loading ? [name, loading.print, loading.reads] : [])),
@@ -86,7 +96,7 @@ export class LoadOrder {
   }
 
   /** A depth-first walk that finds cycles as Tarjan's algorithm does, without recursion. */
-  trace(roots: readonly string[], { elides, replaced, mocked, copied, fragile }: Reading): Trace {
+  trace(roots: readonly string[], { elides, inlines, replaced, mocked, copied, fragile }: Reading): Trace {
     const effects = new Set<string>();
     const numbers = new Map<string, number>();
     const loaded = new Set<string>();
@@ -107,6 +117,7 @@ export class LoadOrder {
         const next = this.importsOf(top.file)[top.next++];
         if (next) {
           if (elides && !next.certain) continue;
+          if (inlines && this.inlinedIn(top.file).has(next.request)) continue;
           if (fragile?.has(next.file ?? ''))
             risks.set(`factory ${next.file}`, `the factory of ${next.file} now runs as it loads`);
           if (replaced.has(next.file ?? '')) continue;
@@ -171,7 +182,12 @@ export class LoadOrder {
     found = (program.module(file)?.facts.requests ?? []).flatMap((request, index): Import[] => {
       if (!loadsEagerly(this.view, request)) return [];
       const resolution = program.resolve(file, index);
-      const common = { after: request.after ?? 0, certain: request.loads === 'always', line: request.line };
+      const common = {
+        after: request.after ?? 0,
+        certain: request.loads === 'always',
+        request: index,
+        line: request.line,
+      };
       if (resolution.kind === 'file') return isTextual(request) ? [] : [{ file: resolution.path, ...common }];
       if (resolution.kind === 'builtin') return [];
       const remark = resolution.kind === 'unresolved' ? ', which is not found' : '';

@@ -8,6 +8,7 @@ const CONTAINER = /^(Program|ExportNamedDeclaration|TSModuleDeclaration|TSModule
 /** The `const enum`s of a file. TypeScript writes their values into the code that names them, with or without an import. */
 export function constEnumsOf(program: Node, isModule: boolean): ConstEnums | undefined {
   const parts: (Node | string)[] = [];
+  const names: string[] = [];
   const members = new Set<string>();
   const named = new Set<string>();
   const constants: Node[] = [];
@@ -22,6 +23,7 @@ export function constEnumsOf(program: Node, isModule: boolean): ConstEnums | und
     if (node.type === 'TSEnumDeclaration' && node.const) {
       ambient ||= isDeclared || node.declare;
       parts.push(namespace, node);
+      names.push(node.id.name);
       for (const { id, computed, initializer } of node.body.members) {
         members.add(keyName(id, computed) ?? '');
         if (initializer) noteNames(initializer);
@@ -39,6 +41,7 @@ export function constEnumsOf(program: Node, isModule: boolean): ConstEnums | und
   // A value may be computed from the file's constants and plain enums, too.
   if ([...named].some((name) => !members.has(name))) parts.push(...constants);
   return {
+    names,
     print: fingerprint(parts, 'typed'),
     members: [...members],
     ...(named.size > 0 && { uses: [...named] }),

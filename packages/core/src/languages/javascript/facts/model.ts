@@ -22,6 +22,7 @@ export interface ModuleFacts {
 }
 
 export interface ConstEnums {
+  readonly names: readonly string[];
   /** The fingerprint of all of them, since one may be computed from another. */
   readonly print: string;
   readonly members: readonly string[];

@@ -6,17 +6,27 @@ import type { Versions } from './global-types';
 import type { Vertex } from '../dependencies/graph';
 
 const TYPESCRIPT = /\.[cm]?tsx?$/;
+const CONST_ENUM = /\bconst\b[^;={]*\benum\b/;
+const LITERAL_CONSTANT = /\bconst\s+[\w$]+\s*=\s*[\d'"`]/;
 const DECLARATIONS = /\.d(\.\w+)?\.[cm]?ts$/;
 
-/** The changed files that may declare a `const enum`, which code can use without an import that leads to them. */
-export function withConstEnums({ base, head }: Comparison, paths: readonly string[]): Set<string> {
-  return new Set([...declaringIn(base, paths), ...declaringIn(head, paths)]);
+/**
+ * The changed files that may declare a `const enum`, or a constant that one is computed from. Code can use such an enum
+ * without an import that leads to them.
+ */
+export function withConstEnums(
+  { base, head }: Comparison,
+  paths: readonly string[],
+  seesWholeProgram: boolean,
+): Set<string> {
+  const withConstants = seesWholeProgram ? declaringIn(base, paths, LITERAL_CONSTANT) : [];
+  return new Set([...declaringIn(base, paths), ...declaringIn(head, paths), ...withConstants]);
 }
 
-function declaringIn(snapshot: Snapshot, paths: readonly string[]): string[] {
+function declaringIn(snapshot: Snapshot, paths: readonly string[], declaration = CONST_ENUM): string[] {
   const typed = paths.filter((path) => TYPESCRIPT.test(path));
   const texts = typed.length > 0 ? [...snapshot.readAll(typed)] : [];
-  return texts.filter(([, text]) => /\bconst\b[^;={]*\benum\b/.test(text)).map(([path]) => path);
+  return texts.filter(([, text]) => declaration.test(text)).map(([path]) => path);
 }
 
 /** The members of the ambient `const enum`s that changed. Code can use such an enum only by naming a member. */
@@ -24,6 +34,7 @@ export async function changedEnumMembers(
   edited: readonly Versions[],
   comparison: Comparison,
   head: LoadedFacts,
+  seesWholeProgram: boolean,
 ): Promise<Map<string, Cause>> {
   const causes = new Map<string, Cause>();
   const changed = new Set<string>();
@@ -39,6 +50,7 @@ export async function changedEnumMembers(
     comparison.changes.filter(({ kind }) => kind === 'declared').map(({ path }) => path),
   );
   for (const { path, facts } of edited) {
+    if (seesWholeProgram) for (const name of changedConstants(facts)) changed.add(name);
     const [before, after] = facts.map(enumsIn);
     const isSame = before?.print === after?.print && before?.ambient === after?.ambient;
     if (isSame && !declared.has(path)) continue;
@@ -52,13 +64,34 @@ export async function changedEnumMembers(
   await head.load(others);
   for (const member of changed) {
     for (const path of others) {
-      const enums = enumsIn(head.factsOf(path));
-      if (!enums?.uses?.includes(member)) continue;
+      const facts = head.factsOf(path);
+      if (!namesBehindEnums(facts).includes(member)) continue;
       others.delete(path);
-      add(path, enums);
+      add(path, enumsIn(facts));
     }
   }
   return causes;
+}
+
+/** The constants of an edited file that hold another literal than before. An enum elsewhere may be computed from one. */
+function changedConstants(versions: Versions['facts']): string[] {
+  const [before = [], after = []] = versions.map((facts) => (facts && 'units' in facts ? facts.units : []));
+  const earlier = new Map(before.map(({ name, print }) => [name, print]));
+  return after
+    .filter(
+      ({ name, value, print }) => value === 'primitive' && earlier.has(name) && earlier.get(name) !== print,
+    )
+    .map(({ name }) => name);
+}
+
+/** The names that a file's enums are computed from, also as the modules that they come from spell them. */
+function namesBehindEnums(facts: Versions['facts'][number]): string[] {
+  const uses = enumsIn(facts)?.uses ?? [];
+  const imports = facts && 'imports' in facts ? facts.imports : [];
+  return [
+    ...uses,
+    ...imports.filter(([local]) => uses.includes(local)).flatMap(([, { path }]) => path ?? []),
+  ];
 }
 
 function enumsIn(facts: Versions['facts'][number]): ConstEnums | undefined {

@@ -227,3 +227,37 @@ test('the query of an import is part of what its name stands for', () =>
     change: { 'lib.ts': ['?raw', '?url'] },
     selects: ['z'],
   }));
+
+describe('a compiler that sees the whole program drops an import, and its effects', () => {
+  test('when an enum becomes a const enum', () =>
+    check({
+      files: {
+        ...loading(`import { Kind } from './kind';\nexport const first = () => Kind.A;`),
+        'kind.ts': `export enum Kind { A }\nglobalThis.ready = true;`,
+      },
+      change: { 'kind.ts': ['export enum', 'export const enum'] },
+      selects: ['a', 'z'],
+    }));
+
+  test('when a class that is passed on becomes an interface', () =>
+    check({
+      files: {
+        ...loading(`export { Shape } from './shape';`),
+        'shape.ts': `export class Shape {}\nglobalThis.ready = true;`,
+      },
+      change: { 'shape.ts': ['export class', 'export interface'] },
+      selects: ['a', 'z'],
+    }));
+});
+
+test('a global const enum is computed from a constant of another module', () =>
+  check({
+    files: {
+      'first.ts': 'export const FIRST = 200;',
+      'codes.d.ts': `import { FIRST as START } from './first';\ndeclare global { const enum Code { Ok = START } }`,
+      'ok.spec.ts': `test('t', () => Code.Ok);`,
+      'idle.spec.ts': `test('t', () => 1);`,
+    },
+    change: { 'first.ts': ['200', '201'] },
+    selects: ['ok'],
+  }));

@@ -1,6 +1,6 @@
 import type { Cause } from './explain';
 import { type Graph, type Vertex, walkBack } from '../dependencies/graph';
-import { LoadOrder, type Trace } from '../dependencies/load-order';
+import { COMPILERS, LoadOrder, type Trace } from '../dependencies/load-order';
 import { type MockReading, possibilities } from '../dependencies/mock-readings';
 import { type Mocking, type Mocks, NO_MOCKS } from '../dependencies/mocks';
 import type { Route } from '../dependencies/search';
@@ -106,9 +106,9 @@ export class OrderChanges {
   }
 
   private traces(roots: readonly string[], mocking: MockReading): [Trace, Trace][] {
-    return [false, true].map((elides) => [
-      this.base.trace(roots, { elides, ...mocking }),
-      this.head.trace(roots, { elides, ...mocking }),
+    return COMPILERS.map((compiler) => [
+      this.base.trace(roots, { ...compiler, ...mocking }),
+      this.head.trace(roots, { ...compiler, ...mocking }),
     ]);
   }
 }

@@ -37,7 +37,9 @@ export async function select(
     .map(({ project }) => project);
   const checksTypes = checked.length > 0;
   const unread = paths.filter((path) => isSource(path) && !checksTypes && !referenced.has(path));
-  const withEnums = withConstEnums(comparison, unread);
+  // Of the runners, only Jest can be given a compiler that looks beyond the file at hand.
+  const mayCompileWhole = suites.some(({ suite }) => modulesOf(suite).resolution.importsAreRequires);
+  const withEnums = withConstEnums(comparison, unread, mayCompileWhole);
   const edited = paths.filter(
     (path) => isSource(path) && (checksTypes || referenced.has(path) || withEnums.has(path)),
   );
@@ -46,7 +48,7 @@ export async function select(
     path,
     facts: [base, head].map(({ factsOf }) => factsOf(path)),
   }));
-  const enumMembers = await changedEnumMembers(versions, comparison, head);
+  const enumMembers = await changedEnumMembers(versions, comparison, head, mayCompileWhole);
   const reresolved = mayResolveDifferently(comparison);
   const structural =
     reresolved ||
