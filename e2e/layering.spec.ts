@@ -18,7 +18,8 @@ test('the linter refuses every way of importing against the layers', () => {
     ['runners/src/a.ts', `export type { Tree } from '@nx/devkit';`, 'Only plugin imports Nx'],
     ['core/src/model/a.ts', `import '../snapshot/git';`, 'The model imports nothing'],
     ['core/src/model/a.ts', `import './graph'; import 'node:path';`],
-    ['plugin/src/a.ts', `import '@nx/devkit'; import '@nx-impact/core/model/graph';`],
+    ['plugin/src/a.ts', `import '@nx/devkit'; import '@nx-impact/core/model';`],
+    ['plugin/src/a.ts', `import '@nx-impact/core/model/graph';`, 'Import core through the index.ts'],
   ];
   const files = JSON.stringify(cases.map(([path, source]) => [`packages/${path}`, source]));
   const output = execFileSync(process.execPath, ['--eval', lint, files], {

@@ -16,8 +16,11 @@ const PROGRAMS = {
 /** The libraries that most commands load. Bundled, they load several times faster. The others stay external. */
 const INLINED = new Set([
   'commander',
+  'dotenv',
+  'dotenv-expand',
   'execa',
   'ignore',
+  'jest-docblock',
   'jsonc-parser',
   'micromatch',
   'picocolors',

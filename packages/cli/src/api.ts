@@ -1,7 +1,7 @@
 // The entry `nx-impact/api`. Its declarations are written by hand, so that the model can change without them.
-import { openSnapshot } from '@nx-impact/core/snapshot/open';
-import { analyse } from '@nx-impact/plugin/analysis/analyse';
-import { findWorkspaceRoot } from '@nx-impact/plugin/workspace/root';
+import { openSnapshot } from '@nx-impact/core/snapshot';
+import { analyse } from '@nx-impact/plugin/analysis';
+import { findWorkspaceRoot } from '@nx-impact/plugin/workspace';
 import type * as Api from '../../../types/api';
 import { loadGraph } from './queries/load-graph';
 import { gateChange } from './review/gate';

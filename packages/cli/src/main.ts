@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { isUsersToFix, messageOf } from '@nx-impact/core/model/error';
+import { isUsersToFix, messageOf } from '@nx-impact/core/model';
 import { version } from '../../../package.json';
 import { commands } from './commands/registry';
 

@@ -1,5 +1,5 @@
 // The entry of the process that does the plugin's heavy work, where a crash cannot take Nx down.
-import { serve } from '@nx-impact/core/child/serve';
+import { serve } from '@nx-impact/core/child';
 import type { Jobs } from './ask-child';
 
 const jobs: Jobs = {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { anyGlob } from '@nx-impact/core/globs/globs';
-import { attempt } from '@nx-impact/core/model/attempt';
+import { anyGlob } from '@nx-impact/core/globs';
+import { attempt } from '@nx-impact/core/model';
 
 /**
  * The folders of these `project.json` and `package.json` files that Nx is sure to treat as projects.

@@ -1,6 +1,5 @@
-import { Child } from '@nx-impact/core/child/child';
-import { DEBUG_HINT } from '@nx-impact/core/model/debug';
-import { bundlePath } from '@nx-impact/core/model/installation';
+import { Child } from '@nx-impact/core/child';
+import { bundlePath, DEBUG_HINT } from '@nx-impact/core/model';
 
 // Nx fails the whole command when a plugin takes ten.
 const TIMEOUT_MINUTES = 5;

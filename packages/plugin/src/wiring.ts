@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { NxJsonConfiguration, ProjectConfiguration, TargetConfiguration } from '@nx/devkit';
-import { MODE_VARIABLE } from '@nx-impact/runners/narrowing/plan';
+import { MODE_VARIABLE } from '@nx-impact/runners/narrowing';
 
 export type Inputs = NonNullable<TargetConfiguration['inputs']>;
 

@@ -1,4 +1,4 @@
-import type { Project, Target } from '@nx-impact/core/model/workspace';
+import type { Project, Target } from '@nx-impact/core/model';
 import type { Command } from './command/commands';
 import { effectiveOptions } from './command/options';
 

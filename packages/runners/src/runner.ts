@@ -1,7 +1,12 @@
-import type { TargetSelection } from '@nx-impact/core/model/selection';
-import type { Snapshot } from '@nx-impact/core/model/snapshot';
-import type { TargetId, TestTarget } from '@nx-impact/core/model/test-target';
-import type { Project, Target, Workspace } from '@nx-impact/core/model/workspace';
+import type {
+  Project,
+  Snapshot,
+  Target,
+  TargetId,
+  TargetSelection,
+  TestTarget,
+  Workspace,
+} from '@nx-impact/core/model';
 import type { Command } from './command/commands';
 
 export interface RunnerTarget {

@@ -1,6 +1,4 @@
-import type { Snapshot } from '@nx-impact/core/model/snapshot';
-import type { OpaqueTarget, TestTarget } from '@nx-impact/core/model/test-target';
-import type { Workspace } from '@nx-impact/core/model/workspace';
+import type { OpaqueTarget, Snapshot, TestTarget, Workspace } from '@nx-impact/core/model';
 import { commandsOf } from './command/commands';
 import { endToEndSign, isNamedLikeTests, otherRunner } from './other-tests';
 import { runners } from './registry';

@@ -20,7 +20,7 @@ export function registerAudit(program: Command): void {
     .option('--seed <n>', 'picks the sample', wholeNumber(0), 1)
     .option('--json', 'print JSON');
   withExample(withTargets(command), 'audit --count 50 --seed 7').action(async (flags: Flags) => {
-    const { audit } = await import('@nx-impact/plugin/audit/audit');
+    const { audit } = await import('@nx-impact/plugin/audit');
     const { auditReport, auditText, failureOutputs } = await import('../reports/audit');
     const { inertJson } = await import('../reports/inert');
     const { count, seed, target: targets } = flags;

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { ChangeRange } from '@nx-impact/core/model/snapshot';
+import type { ChangeRange } from '@nx-impact/core/model';
 import { withExample, withRange, withTargets } from './flags';
 
 interface Flags extends ChangeRange {
@@ -19,7 +19,7 @@ export function registerRun(program: Command): void {
     .option('--dry-run', 'print the Nx commands, and start none');
   withExample(command, 'run --base origin/main -t test --shard 1/4 -- --parallel=2').action(
     async (nxArgs: string[], { target, shard, atomized, dryRun, ...range }: Flags) => {
-      const { parseShard } = await import('@nx-impact/plugin/run/shard');
+      const { parseShard } = await import('@nx-impact/plugin/run');
       const options = {
         nxArgs,
         targets: target,
@@ -27,7 +27,7 @@ export function registerRun(program: Command): void {
         atomized,
         dryRun,
       };
-      const { run } = await import('@nx-impact/plugin/run/run');
+      const { run } = await import('@nx-impact/plugin/run');
       process.exitCode = (await run(process.cwd(), range, options)) ? 0 : 1;
     },
   );

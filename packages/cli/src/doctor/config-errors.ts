@@ -1,4 +1,4 @@
-import { configErrors } from '@nx-impact/runners/probe/config-errors';
+import { configErrors } from '@nx-impact/runners/probe';
 import { inertLine } from '../reports/inert';
 
 /** They may hold secrets, so they go to standard error, apart from the report that is saved or pasted. */

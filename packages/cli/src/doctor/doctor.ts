@@ -1,6 +1,5 @@
 import colours from 'picocolors';
-import { diagnose, type Diagnosis } from '@nx-impact/plugin/doctor/diagnose';
-import type { TargetHealth } from '@nx-impact/plugin/doctor/targets';
+import { diagnose, type Diagnosis, type TargetHealth } from '@nx-impact/plugin/doctor';
 import { hookNotes } from '../hook/health';
 import { counted } from '../reports/counted';
 import { inertJson, inertLine } from '../reports/inert';

@@ -1,14 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import type { Comparison, FileChange } from '@nx-impact/core/model/snapshot';
-import { diffPackages } from '@nx-impact/core/packages/diff';
-import { lockReaders } from '@nx-impact/core/packages/lockfiles/registry';
-import { isPatch } from '@nx-impact/core/packages/patches';
-import { changesBetween } from '@nx-impact/core/snapshot/compare';
-import { askGit, git } from '@nx-impact/core/snapshot/git';
-import { openSnapshot } from '@nx-impact/core/snapshot/open';
-import { findCommit } from '@nx-impact/core/snapshot/revisions';
-import { analyse } from '@nx-impact/plugin/analysis/analyse';
+import type { Comparison, FileChange } from '@nx-impact/core/model';
+import { diffPackages, isPatch } from '@nx-impact/core/packages';
+import { lockReaders } from '@nx-impact/core/select';
+import { askGit, changesBetween, findCommit, git, openSnapshot } from '@nx-impact/core/snapshot';
+import { analyse } from '@nx-impact/plugin/analysis';
 
 const TOOL_SETTINGS = /^(\.(vscode|idea|husky)\/|(\.|\.config\/)?lefthook\.ya?ml$)/;
 /** Files that no runner or build loads of its own accord. */

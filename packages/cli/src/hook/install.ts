@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { relative, resolve } from 'node:path';
-import { git, records } from '@nx-impact/core/snapshot/git';
+import { git, records } from '@nx-impact/core/snapshot';
 import { addToHook, removeFromHook } from './hook-file';
 import { addToLefthook, findLefthookConfig, removeFromLefthook } from './lefthook';
 import { locateHooks } from './locate';

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { addYamlValue, removeYamlValue } from '@nx-impact/core/editing/yaml';
-import { UserError } from '@nx-impact/core/model/error';
+import { addYamlValue, removeYamlValue } from '@nx-impact/core/editing';
+import { UserError } from '@nx-impact/core/model';
 
 const KEY = ['pre-push', 'commands', 'nx-impact'];
 const isYaml = (config: string) => /\.ya?ml$/.test(config);

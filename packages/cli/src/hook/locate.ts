@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
-import { askGit, git } from '@nx-impact/core/snapshot/git';
-import { findWorkspaceRoot } from '@nx-impact/plugin/workspace/root';
+import { askGit, git } from '@nx-impact/core/snapshot';
+import { findWorkspaceRoot } from '@nx-impact/plugin/workspace';
 import type { HookFile } from './hook-file';
 import { OWNER_KEY } from './script';
 

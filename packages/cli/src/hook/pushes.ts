@@ -1,6 +1,5 @@
-import { UserError } from '@nx-impact/core/model/error';
-import { askGit, git } from '@nx-impact/core/snapshot/git';
-import { findCommit } from '@nx-impact/core/snapshot/revisions';
+import { UserError } from '@nx-impact/core/model';
+import { askGit, findCommit, git } from '@nx-impact/core/snapshot';
 
 export interface Commits {
   /** Undefined when neither the destination nor the remote's trunk has any ancestor, so that every test has to run. */

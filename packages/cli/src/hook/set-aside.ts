@@ -11,7 +11,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { UserError } from '@nx-impact/core/model/error';
+import { UserError } from '@nx-impact/core/model';
 
 const SUFFIX = '.before-nx-impact';
 

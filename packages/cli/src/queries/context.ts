@@ -1,8 +1,6 @@
-import { UserError } from '@nx-impact/core/model/error';
-import { fitToBudget, formatExcerpt } from '@nx-impact/core/query/context/budget';
-import { contextOf, type ContextFile } from '@nx-impact/core/query/context/context';
-import { groupBy } from '@nx-impact/core/query/navigate';
-import { compareRevisions } from '@nx-impact/core/snapshot/compare';
+import { UserError } from '@nx-impact/core/model';
+import { type ContextFile, contextOf, fitToBudget, formatExcerpt, groupBy } from '@nx-impact/core/query';
+import { compareRevisions } from '@nx-impact/core/snapshot';
 import { counted } from '../reports/counted';
 import { loadGraph, type LoadedGraph } from './load-graph';
 import { printAnswer, printNote, section, type Printing } from './print';

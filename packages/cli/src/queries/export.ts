@@ -1,7 +1,5 @@
 import { resolve } from 'node:path';
-import { toDot, toMermaid } from '@nx-impact/core/export/diagrams';
-import { toDocument } from '@nx-impact/core/export/document';
-import { serialise, writeExport } from '@nx-impact/core/export/write';
+import { serialise, toDocument, toDot, toMermaid, writeExport } from '@nx-impact/core/export';
 import { loadGraph, type LoadedGraph } from './load-graph';
 import { printNote } from './print';
 import { noteOn, viewOf, type ViewFlags } from './view';

@@ -1,13 +1,9 @@
 import { extname, join, resolve } from 'node:path';
-import { writeExport } from '@nx-impact/core/export/write';
-import { UserError } from '@nx-impact/core/model/error';
-import { cacheFolder } from '@nx-impact/core/model/installation';
-import type { ChangeRange } from '@nx-impact/core/model/snapshot';
-import { affectedView } from '@nx-impact/core/query/view/affected';
-import { analyse } from '@nx-impact/plugin/analysis/analyse';
-import { writePage } from '@nx-impact/plugin/graph-view/page';
-import { recordUses } from '@nx-impact/plugin/graph-view/record-uses';
-import { toSymbolProjects } from '@nx-impact/plugin/graph-view/symbol-projects';
+import { writeExport } from '@nx-impact/core/export';
+import { cacheFolder, type ChangeRange, UserError } from '@nx-impact/core/model';
+import { affectedView } from '@nx-impact/core/query';
+import { analyse } from '@nx-impact/plugin/analysis';
+import { recordUses, toSymbolProjects, writePage } from '@nx-impact/plugin/graph-view';
 import { counted } from '../reports/counted';
 import { inertJson } from '../reports/inert';
 import { loadGraph } from './load-graph';

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
-import { writeExport } from '@nx-impact/core/export/write';
-import { UserError } from '@nx-impact/core/model/error';
-import { openSnapshot } from '@nx-impact/core/snapshot/open';
-import { recordUses } from '@nx-impact/plugin/graph-view/record-uses';
-import { findWorkspaceRoot } from '@nx-impact/plugin/workspace/root';
+import { writeExport } from '@nx-impact/core/export';
+import { UserError } from '@nx-impact/core/model';
+import { openSnapshot } from '@nx-impact/core/snapshot';
+import { recordUses } from '@nx-impact/plugin/graph-view';
+import { findWorkspaceRoot } from '@nx-impact/plugin/workspace';
 import { counted } from '../reports/counted';
 import { jsonOf } from './export';
 import { loadGraph, type LoadedGraph } from './load-graph';
@@ -21,7 +21,7 @@ export async function indexWorkspace(flags: Flags): Promise<void> {
   if (!flags.watch)
     return void publish(await loadGraph(await openSnapshot(root), { askServers: flags.lsp }), flags);
 
-  const { watchWorkingTree } = await import('@nx-impact/core/snapshot/watch');
+  const { watchWorkingTree } = await import('@nx-impact/core/watch');
   let exported: string | undefined;
   for await (const { snapshot, changed } of watchWorkingTree(root, printNote)) {
     if (changed.every((path) => resolve(root, path) === exported)) continue;

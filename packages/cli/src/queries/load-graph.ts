@@ -1,15 +1,11 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
-import { buildGraph } from '@nx-impact/core/graph/build';
-import type { Consultation } from '@nx-impact/core/lsp/consult';
-import { sharpen } from '@nx-impact/core/lsp/sharpen';
-import type { SymbolGraph, SymbolNode } from '@nx-impact/core/model/graph';
-import type { Snapshot } from '@nx-impact/core/model/snapshot';
-import type { Workspace } from '@nx-impact/core/model/workspace';
-import { findSymbol } from '@nx-impact/core/query/lookup';
-import { openSnapshot } from '@nx-impact/core/snapshot/open';
-import { loadWorkspace } from '@nx-impact/plugin/workspace/load';
-import { findWorkspaceRoot } from '@nx-impact/plugin/workspace/root';
+import { buildGraph, sharpen } from '@nx-impact/core/graph';
+import type { Consultation } from '@nx-impact/core/lsp';
+import type { Snapshot, SymbolGraph, SymbolNode, Workspace } from '@nx-impact/core/model';
+import { findSymbol } from '@nx-impact/core/query';
+import { openSnapshot } from '@nx-impact/core/snapshot';
+import { findWorkspaceRoot, loadWorkspace } from '@nx-impact/plugin/workspace';
 
 export interface LoadedGraph {
   readonly snapshot: Snapshot;
@@ -24,7 +20,7 @@ export async function loadGraph(workingTree?: Snapshot, { askServers = false } =
   const snapshot = workingTree ?? (await openSnapshot(findWorkspaceRoot(process.cwd())));
   const workspace = await loadWorkspace(snapshot);
   const graph = await buildGraph(snapshot, workspace);
-  const consult = askServers ? (await import('@nx-impact/core/lsp/consult')).consultServers : undefined;
+  const consult = askServers ? (await import('@nx-impact/core/lsp')).consultServers : undefined;
   const servers = await consult?.(snapshot, graph, workspace.options.languageServers.timeout);
   return { snapshot, workspace, graph: sharpen(snapshot, graph), servers };
 }

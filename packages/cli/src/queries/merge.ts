@@ -1,8 +1,15 @@
 import { statSync } from 'node:fs';
-import { emptyDocument, joinGraphs, mergeGraphs } from '@nx-impact/core/export/merge';
-import { layoutOf, parseExport } from '@nx-impact/core/export/read';
-import { serialise, writeExport, type Layout } from '@nx-impact/core/export/write';
-import { UserError } from '@nx-impact/core/model/error';
+import {
+  emptyDocument,
+  joinGraphs,
+  type Layout,
+  layoutOf,
+  mergeGraphs,
+  parseExport,
+  serialise,
+  writeExport,
+} from '@nx-impact/core/export';
+import { UserError } from '@nx-impact/core/model';
 import { deliver } from './export';
 import { readInput } from './read-input';
 

@@ -1,6 +1,6 @@
-import { UserError } from '@nx-impact/core/model/error';
-import { formatOutline, OUTLINE_SIZE_LIMIT, outlinesOf } from '@nx-impact/core/query/outlines';
-import { findWorkspaceRoot } from '@nx-impact/plugin/workspace/root';
+import { UserError } from '@nx-impact/core/model';
+import { formatOutline, OUTLINE_SIZE_LIMIT, outlinesOf } from '@nx-impact/core/query';
+import { findWorkspaceRoot } from '@nx-impact/plugin/workspace';
 import { resolve } from 'node:path';
 import { workspacePath } from './load-graph';
 import { printAnswer, type Printing } from './print';

@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { UserError } from '@nx-impact/core/model/error';
+import { UserError } from '@nx-impact/core/model';
 
 /** The text of a file, or for `-` of standard input. Past `limit` bytes it is refused. */
 export async function readInput(path: string, limit: number): Promise<string> {

@@ -1,4 +1,4 @@
-import { statsOf, type LanguageStats, type Measured } from '@nx-impact/core/query/stats';
+import { type LanguageStats, type Measured, statsOf } from '@nx-impact/core/query';
 import { counted } from '../reports/counted';
 import { loadGraph } from './load-graph';
 import { printAnswer, section, type Printing } from './print';

@@ -1,7 +1,12 @@
-import { impactOf } from '@nx-impact/core/query/impact';
-import { groupBy, isGuess } from '@nx-impact/core/query/navigate';
-import { pathBetween } from '@nx-impact/core/query/path';
-import { calleesOf, referencesTo, type Reference } from '@nx-impact/core/query/references';
+import {
+  calleesOf,
+  groupBy,
+  impactOf,
+  isGuess,
+  pathBetween,
+  type Reference,
+  referencesTo,
+} from '@nx-impact/core/query';
 import { counted } from '../reports/counted';
 import { loadGraph, symbolIn } from './load-graph';
 import { printAnswer, section, type Printing } from './print';

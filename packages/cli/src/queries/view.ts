@@ -1,5 +1,4 @@
-import { neighbourhood, type Focus } from '@nx-impact/core/query/view/neighbourhood';
-import type { Drawing } from '@nx-impact/core/query/view/view';
+import { type Drawing, type Focus, neighbourhood } from '@nx-impact/core/query';
 import { symbolIn, type LoadedGraph } from './load-graph';
 
 export interface ViewFlags {

@@ -1,7 +1,7 @@
 import colours from 'picocolors';
-import type { TestFile } from '@nx-impact/core/audit/search';
-import { BREAKAGE_MESSAGE } from '@nx-impact/core/model/breakage';
-import type { Audit } from '@nx-impact/plugin/audit/audit';
+import type { TestFile } from '@nx-impact/core/audit';
+import { BREAKAGE_MESSAGE } from '@nx-impact/core/model';
+import type { Audit } from '@nx-impact/plugin/audit';
 import { counted } from './counted';
 import { inertLine } from './inert';
 

@@ -1,4 +1,4 @@
-import type { Finding } from '@nx-impact/core/model/gate';
+import type { Finding } from '@nx-impact/core/model';
 import { inertLine } from './inert';
 import { staleSentence, type Review } from './review';
 import { terminalReport } from './terminal';

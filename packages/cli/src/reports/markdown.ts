@@ -1,6 +1,5 @@
-import { rules } from '@nx-impact/core/coupling/rules/registry';
-import type { Finding } from '@nx-impact/core/model/gate';
-import type { Selection } from '@nx-impact/core/model/selection';
+import { rules } from '@nx-impact/core/coupling';
+import type { Finding, Selection } from '@nx-impact/core/model';
 import { code, prose } from './inert';
 import {
   impactSentence,

@@ -1,5 +1,4 @@
-import type { GateException, Verdict } from '@nx-impact/core/model/gate';
-import type { Selection } from '@nx-impact/core/model/selection';
+import type { GateException, Selection, Verdict } from '@nx-impact/core/model';
 import { counted } from './counted';
 
 /** What every report is made from. */

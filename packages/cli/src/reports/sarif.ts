@@ -1,5 +1,5 @@
-import { ruleNames, rules } from '@nx-impact/core/coupling/rules/registry';
-import type { Finding } from '@nx-impact/core/model/gate';
+import { ruleNames, rules } from '@nx-impact/core/coupling';
+import type { Finding } from '@nx-impact/core/model';
 import { version } from '../../../../package.json';
 import { inertJson } from './inert';
 import { notChecked, staleSentence, type Review } from './review';

@@ -1,7 +1,6 @@
 import colours from 'picocolors';
-import { rules } from '@nx-impact/core/coupling/rules/registry';
-import type { Finding } from '@nx-impact/core/model/gate';
-import type { Selection } from '@nx-impact/core/model/selection';
+import { rules } from '@nx-impact/core/coupling';
+import type { Finding, Selection } from '@nx-impact/core/model';
 import { inertLine } from './inert';
 import {
   impactSentence,

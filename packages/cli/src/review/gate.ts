@@ -1,11 +1,7 @@
-import { runGate } from '@nx-impact/core/coupling/gate';
-import type { ChangeRange, Comparison } from '@nx-impact/core/model/snapshot';
-import type { Workspace } from '@nx-impact/core/model/workspace';
-import { compareRevisions } from '@nx-impact/core/snapshot/compare';
-import { git } from '@nx-impact/core/snapshot/git';
-import { openSnapshot } from '@nx-impact/core/snapshot/open';
-import { loadWorkspace } from '@nx-impact/plugin/workspace/load';
-import { findWorkspaceRoot } from '@nx-impact/plugin/workspace/root';
+import { runGate } from '@nx-impact/core/coupling';
+import type { ChangeRange, Comparison, Workspace } from '@nx-impact/core/model';
+import { compareRevisions, git, openSnapshot } from '@nx-impact/core/snapshot';
+import { findWorkspaceRoot, loadWorkspace } from '@nx-impact/plugin/workspace';
 import type { Review } from '../reports/review';
 
 export type Revisions = Pick<ChangeRange, 'base' | 'head'>;

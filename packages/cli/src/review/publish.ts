@@ -2,7 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import writeFileAtomic from 'write-file-atomic';
-import { UserError } from '@nx-impact/core/model/error';
+import { UserError } from '@nx-impact/core/model';
 import { formats, type Format } from '../reports/formats';
 import type { Review } from '../reports/review';
 

@@ -1,4 +1,4 @@
-import { analyse } from '@nx-impact/plugin/analysis/analyse';
+import { analyse } from '@nx-impact/plugin/analysis';
 import type { Review } from '../reports/review';
 import { reviewOf, type Revisions } from './gate';
 

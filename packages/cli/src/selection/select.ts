@@ -1,7 +1,6 @@
 import colours from 'picocolors';
-import type { Selection } from '@nx-impact/core/model/selection';
-import type { ChangeRange } from '@nx-impact/core/model/snapshot';
-import { analyse } from '@nx-impact/plugin/analysis/analyse';
+import type { ChangeRange, Selection } from '@nx-impact/core/model';
+import { analyse } from '@nx-impact/plugin/analysis';
 import { counted } from '../reports/counted';
 import { inertJson, inertLine } from '../reports/inert';
 import { testsSentence } from '../reports/review';

@@ -1,10 +1,8 @@
 import { relative, resolve, sep } from 'node:path';
 import colours from 'picocolors';
-import { UserError } from '@nx-impact/core/model/error';
-import type { SelectedTest } from '@nx-impact/core/model/selection';
-import { projectFinder } from '@nx-impact/core/model/workspace';
-import type { Judgement } from '@nx-impact/core/select/select';
-import { type Analysis, analyse } from '@nx-impact/plugin/analysis/analyse';
+import { projectFinder, type SelectedTest, UserError } from '@nx-impact/core/model';
+import type { Judgement } from '@nx-impact/core/select';
+import { analyse, type Analysis } from '@nx-impact/plugin/analysis';
 import { inertJson, inertLine } from '../reports/inert';
 import { nearestPath } from './nearest-path';
 import type { SelectFlags } from './select';

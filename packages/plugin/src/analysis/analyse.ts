@@ -1,12 +1,7 @@
-import { warmUp } from '@nx-impact/core/facts/load';
-import type { Selection } from '@nx-impact/core/model/selection';
-import type { ChangeRange, Comparison } from '@nx-impact/core/model/snapshot';
-import type { TestTarget } from '@nx-impact/core/model/test-target';
-import type { Workspace } from '@nx-impact/core/model/workspace';
-import { type Judgement, judgeTests } from '@nx-impact/core/select/select';
-import { compareRevisions } from '@nx-impact/core/snapshot/compare';
-import { openSnapshot } from '@nx-impact/core/snapshot/open';
-import { loadTestTargets } from '@nx-impact/runners/targets';
+import { type Judgement, judgeTests, warmUp } from '@nx-impact/core/select';
+import type { ChangeRange, Comparison, Selection, TestTarget, Workspace } from '@nx-impact/core/model';
+import { compareRevisions, openSnapshot } from '@nx-impact/core/snapshot';
+import { loadTestTargets } from '@nx-impact/runners';
 import { loadWorkspace } from '../workspace/load';
 import { findWorkspaceRoot } from '../workspace/root';
 import { refuseUnknownTargets } from '../workspace/target-names';

@@ -1,8 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { bundlePath } from '@nx-impact/core/model/installation';
-import type { Snapshot } from '@nx-impact/core/model/snapshot';
-import type { TestTarget } from '@nx-impact/core/model/test-target';
-import type { ConfigEdits } from '@nx-impact/runners/wiring/edit-configs';
+import { bundlePath, type Snapshot, type TestTarget } from '@nx-impact/core/model';
+import type { ConfigEdits } from '@nx-impact/runners/wiring';
 import type { ConfigRequest } from '../generators/runner-configs';
 
 /**

@@ -1,20 +1,25 @@
-import { brokenTexts, sampleFunctions, type Subject } from '@nx-impact/core/audit/sample';
 import {
+  brokenTexts,
   checkGroup,
   type Claim,
   findControl,
   type Finding,
   groupClaims,
+  sampleFunctions,
+  type Subject,
   type TestFile,
-} from '@nx-impact/core/audit/search';
-import { writtenPackages } from '@nx-impact/core/generated/on-disk';
-import { languageOf } from '@nx-impact/core/languages/registry';
-import { UserError } from '@nx-impact/core/model/error';
-import type { Snapshot } from '@nx-impact/core/model/snapshot';
-import type { NarrowableTarget } from '@nx-impact/core/model/test-target';
-import { projectFinder, type Workspace } from '@nx-impact/core/model/workspace';
-import { openSnapshot } from '@nx-impact/core/snapshot/open';
-import { loadTestTargets } from '@nx-impact/runners/targets';
+} from '@nx-impact/core/audit';
+import { writtenPackages } from '@nx-impact/core/packages';
+import { languageOf } from '@nx-impact/core/graph';
+import {
+  type NarrowableTarget,
+  projectFinder,
+  type Snapshot,
+  UserError,
+  type Workspace,
+} from '@nx-impact/core/model';
+import { openSnapshot } from '@nx-impact/core/snapshot';
+import { loadTestTargets } from '@nx-impact/runners';
 import { analyse } from '../analysis/analyse';
 import { loadWorkspace } from '../workspace/load';
 import { findWorkspaceRoot } from '../workspace/root';

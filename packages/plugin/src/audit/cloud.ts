@@ -1,4 +1,4 @@
-import { removeValue, valueAt } from '@nx-impact/core/editing/json';
+import { removeValue, valueAt } from '@nx-impact/core/editing';
 
 /** Blank, they connect to nothing. */
 export const CLOUD_VARIABLES = { NX_NO_CLOUD: 'true', NX_CLOUD_ACCESS_TOKEN: '', NX_CLOUD_AUTH_TOKEN: '' };

@@ -1,7 +1,7 @@
 import { readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import type { Snapshot } from '@nx-impact/core/model/snapshot';
-import { git } from '@nx-impact/core/snapshot/git';
+import type { Snapshot } from '@nx-impact/core/model';
+import { git } from '@nx-impact/core/snapshot';
 import { copyPaths } from '../scratch/copy';
 import { nxVariables, toolVariables, withVariables } from '../scratch/environment';
 import { withScratchFolder } from '../scratch/folder';

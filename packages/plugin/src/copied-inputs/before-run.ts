@@ -1,12 +1,8 @@
 import type { NxJsonConfiguration, ProjectGraph } from '@nx/devkit';
-import { observeDisturbance } from '@nx-impact/core/cache/disturbance';
-import { documentCache } from '@nx-impact/core/cache/documents';
-import { digestOf } from '@nx-impact/core/model/digest';
-import { messageOf } from '@nx-impact/core/model/error';
-import type { TargetId } from '@nx-impact/core/model/test-target';
-import type { Workspace } from '@nx-impact/core/model/workspace';
-import { pluginFiles } from '@nx-impact/core/select/plugins';
-import { openSnapshot } from '@nx-impact/core/snapshot/open';
+import { documentCache, observeDisturbance } from '@nx-impact/core/cache';
+import { digestOf, messageOf, type TargetId, type Workspace } from '@nx-impact/core/model';
+import { pluginFiles } from '@nx-impact/core/select';
+import { openSnapshot } from '@nx-impact/core/snapshot';
 import { taskName } from '../tasks/task-id';
 import { configurationKey, furtherKey } from '../workspace/configuration-key';
 import { askPlugins } from './find';

@@ -1,5 +1,5 @@
 import type { NxJsonConfiguration, ProjectConfiguration } from '@nx/devkit';
-import { anyGlob } from '@nx-impact/core/globs/globs';
+import { anyGlob } from '@nx-impact/core/globs';
 
 /** The one key of `targetDefaults` that Nx applies to a target, or the key to create. */
 export function defaultsKey(

@@ -1,5 +1,5 @@
 import type { NxJsonConfiguration, ProjectGraph } from '@nx/devkit';
-import type { TargetId } from '@nx-impact/core/model/test-target';
+import type { TargetId } from '@nx-impact/core/model';
 import { startJob } from '../start-job';
 import { staleCopies, type InferredInputs, type StaleCopy } from './stale';
 

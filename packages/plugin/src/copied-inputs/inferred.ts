@@ -1,7 +1,6 @@
 import type { NxJsonConfiguration, ProjectConfiguration } from '@nx/devkit';
-import { anyGlob } from '@nx-impact/core/globs/globs';
-import { matcher } from '@nx-impact/core/globs/globs';
-import { openSnapshot } from '@nx-impact/core/snapshot/open';
+import { anyGlob, matcher } from '@nx-impact/core/globs';
+import { openSnapshot } from '@nx-impact/core/snapshot';
 import { nxMajorVersion, requireInstalled } from '../tasks/installed-nx';
 import type { InferredInputs } from './stale';
 

@@ -1,7 +1,7 @@
 // Where it cannot add to a list of inputs, `init` writes a copy, with the selection first. The original may then change.
 import { isDeepStrictEqual } from 'node:util';
 import type { NxJsonConfiguration, ProjectConfiguration, ProjectGraph } from '@nx/devkit';
-import type { TargetId } from '@nx-impact/core/model/test-target';
+import type { TargetId } from '@nx-impact/core/model';
 import { IMPLIED_INPUTS, SELECTION_INPUT, type Inputs } from '../wiring';
 import { defaultsKey } from './defaults-key';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { CreateDependenciesContext, DependencyType, ImplicitDependency } from '@nx/devkit';
-import { cacheFolder } from '@nx-impact/core/model/installation';
-import { say } from '@nx-impact/runners/narrowing/announce';
+import { cacheFolder } from '@nx-impact/core/model';
+import { say } from '@nx-impact/runners/narrowing';
 
 /** Marks the Nx that is asked for its graph without these edges. */
 const INNER_VARIABLE = 'NX_IMPACT_INNER_GRAPH';

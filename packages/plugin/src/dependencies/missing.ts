@@ -1,12 +1,8 @@
 import { createHash } from 'node:crypto';
-import { observeDisturbance } from '@nx-impact/core/cache/disturbance';
-import { documentCache } from '@nx-impact/core/cache/documents';
-import { buildGraph } from '@nx-impact/core/graph/build';
-import { BUILD_DIGEST } from '@nx-impact/core/model/build-digest';
-import type { ResolutionMethod } from '@nx-impact/core/model/graph';
-import type { Snapshot } from '@nx-impact/core/model/snapshot';
-import { projectFinder } from '@nx-impact/core/model/workspace';
-import { openSnapshot } from '@nx-impact/core/snapshot/open';
+import { documentCache, observeDisturbance } from '@nx-impact/core/cache';
+import { buildGraph } from '@nx-impact/core/graph';
+import { BUILD_DIGEST, projectFinder, type ResolutionMethod, type Snapshot } from '@nx-impact/core/model';
+import { openSnapshot } from '@nx-impact/core/snapshot';
 import { askNx } from '../workspace/ask-nx';
 import { acyclicAdditions, type ProjectEdge } from './acyclic';
 

@@ -1,9 +1,8 @@
-import type { PrecisionCost } from '@nx-impact/core/model/language';
-import { precisionCosts } from '@nx-impact/core/select/costs';
-import { openSnapshot } from '@nx-impact/core/snapshot/open';
-import { MODE_VARIABLE } from '@nx-impact/runners/narrowing/plan';
-import { runners } from '@nx-impact/runners/registry';
-import { loadTestTargets } from '@nx-impact/runners/targets';
+import type { PrecisionCost } from '@nx-impact/core/model';
+import { precisionCosts } from '@nx-impact/core/select';
+import { openSnapshot } from '@nx-impact/core/snapshot';
+import { MODE_VARIABLE } from '@nx-impact/runners/narrowing';
+import { loadTestTargets, runners } from '@nx-impact/runners';
 import { findStaleCopies } from '../copied-inputs/find';
 import { isOwnEntry } from '../generators/plugin-entry';
 import { mendingLines } from '../tasks/advice';

@@ -1,13 +1,11 @@
 // Finds the tests that Nx would leave out after some change, before anyone makes it.
 import type { ProjectGraph } from '@nx/devkit';
-import type { Comparison, Snapshot } from '@nx-impact/core/model/snapshot';
-import type { TargetId, TestTarget } from '@nx-impact/core/model/test-target';
-import type { Workspace } from '@nx-impact/core/model/workspace';
-import { matcher } from '@nx-impact/core/globs/globs';
-import { selectTests } from '@nx-impact/core/select/select';
-import { openSnapshot } from '@nx-impact/core/snapshot/open';
-import type { Advice } from '@nx-impact/runners/narrowing/plan';
-import { loadTestTargets } from '@nx-impact/runners/targets';
+import type { Comparison, Snapshot, TargetId, TestTarget, Workspace } from '@nx-impact/core/model';
+import { matcher } from '@nx-impact/core/globs';
+import { selectTests } from '@nx-impact/core/select';
+import { openSnapshot } from '@nx-impact/core/snapshot';
+import type { Advice } from '@nx-impact/runners/narrowing';
+import { loadTestTargets } from '@nx-impact/runners';
 import { closureOf } from '../tasks/inputs';
 import { nxMajorVersion } from '../tasks/installed-nx';
 import { isDefinition, linkFinder, type Link } from '../tasks/links';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { parse } from 'jsonc-parser';
-import type { Snapshot } from '@nx-impact/core/model/snapshot';
+import type { Snapshot } from '@nx-impact/core/model';
 import { someOf } from '../tasks/advice';
 
 const PIPELINE =

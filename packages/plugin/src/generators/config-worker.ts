@@ -1,8 +1,8 @@
 // The entry of the child process that edits runner configs. A crash of the native parser would kill Nx.
 import { json } from 'node:stream/consumers';
-import { UserError } from '@nx-impact/core/model/error';
-import { openSnapshot } from '@nx-impact/core/snapshot/open';
-import { unwireConfigs, wireConfigs } from '@nx-impact/runners/wiring/edit-configs';
+import { UserError } from '@nx-impact/core/model';
+import { openSnapshot } from '@nx-impact/core/snapshot';
+import { unwireConfigs, wireConfigs } from '@nx-impact/runners/wiring';
 import type { ConfigRequest } from './runner-configs';
 
 async function answer(): Promise<void> {

@@ -3,8 +3,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { Tree } from '@nx/devkit';
-import { addElement, valueAt, type JsonPath } from '@nx-impact/core/editing/json';
-import { digestOf } from '@nx-impact/core/model/digest';
+import { addElement, type JsonPath, valueAt } from '@nx-impact/core/editing';
+import { digestOf } from '@nx-impact/core/model';
 import { SELECTION_INPUT } from '../wiring';
 import { editAt, inside, parentOf, readAt, type Place } from './json-file';
 

@@ -1,6 +1,6 @@
 import { createProjectGraphAsync, type NxJsonConfiguration, readNxJson, type Tree } from '@nx/devkit';
-import { addElement, addProperty } from '@nx-impact/core/editing/json';
-import { messageOf } from '@nx-impact/core/model/error';
+import { addElement, addProperty } from '@nx-impact/core/editing';
+import { messageOf } from '@nx-impact/core/model';
 import { askChild } from '../ask-child';
 import { findStaleCopies } from '../copied-inputs/find';
 import { findingsOf, mendingLines } from '../tasks/advice';

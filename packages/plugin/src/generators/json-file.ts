@@ -1,5 +1,5 @@
 import type { Tree } from '@nx/devkit';
-import { valueAt, type JsonPath } from '@nx-impact/core/editing/json';
+import { type JsonPath, valueAt } from '@nx-impact/core/editing';
 
 /** A value in one of the tree's JSON files. */
 export interface Place {

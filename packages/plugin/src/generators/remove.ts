@@ -1,7 +1,7 @@
 import type { PluginConfiguration, Tree } from '@nx/devkit';
-import { holdsComment, removeValue } from '@nx-impact/core/editing/json';
-import { anyGlob } from '@nx-impact/core/globs/globs';
-import { openSnapshot } from '@nx-impact/core/snapshot/open';
+import { holdsComment, removeValue } from '@nx-impact/core/editing';
+import { anyGlob } from '@nx-impact/core/globs';
+import { openSnapshot } from '@nx-impact/core/snapshot';
 import { SELECTION_INPUT, SHARED_SELECTION_INPUT, type Inputs } from '../wiring';
 import {
   FOOTPRINT,

@@ -1,4 +1,4 @@
-import type { ManualStep } from '@nx-impact/runners/wiring/edit-configs';
+import type { ManualStep } from '@nx-impact/runners/wiring';
 
 /** `verb` says what is left to the user. */
 export function reportManualSteps(steps: readonly ManualStep[], verb: string): void {

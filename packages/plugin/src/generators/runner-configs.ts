@@ -1,9 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import type { Tree } from '@nx/devkit';
-import { UserError } from '@nx-impact/core/model/error';
-import { bundlePath } from '@nx-impact/core/model/installation';
-import type { Project } from '@nx-impact/core/model/workspace';
-import type { ConfigEdits } from '@nx-impact/runners/wiring/edit-configs';
+import { bundlePath, type Project, UserError } from '@nx-impact/core/model';
+import type { ConfigEdits } from '@nx-impact/runners/wiring';
 import type { Footprint } from './footprint';
 
 export type ConfigRequest =

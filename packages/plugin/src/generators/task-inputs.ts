@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { NxJsonConfiguration, ProjectConfiguration, Tree } from '@nx/devkit';
-import { addElement, addProperty } from '@nx-impact/core/editing/json';
-import type { TargetId } from '@nx-impact/core/model/test-target';
-import { isNamedLikeTests } from '@nx-impact/runners/other-tests';
-import type { ManualStep } from '@nx-impact/runners/wiring/edit-configs';
+import { addElement, addProperty } from '@nx-impact/core/editing';
+import type { TargetId } from '@nx-impact/core/model';
+import { isNamedLikeTests } from '@nx-impact/runners';
+import type { ManualStep } from '@nx-impact/runners/wiring';
 import { defaultsKey } from '../copied-inputs/defaults-key';
 import type { StaleCopy } from '../copied-inputs/stale';
 import { hasSelectionInput, IMPLIED_INPUTS, SELECTION_INPUT, type Inputs } from '../wiring';

@@ -10,8 +10,7 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { UserError } from '@nx-impact/core/model/error';
-import { bundlePath } from '@nx-impact/core/model/installation';
+import { bundlePath, UserError } from '@nx-impact/core/model';
 import { withOpening } from './opening';
 import type { SymbolProjects } from './symbol-projects';
 

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import type { CreateNodesResultV2 } from '@nx/devkit';
-import { bundlePath } from '@nx-impact/core/model/installation';
+import { bundlePath } from '@nx-impact/core/model';
 import type { SymbolProjects } from './symbol-projects';
 
 const VARIABLE = 'NX_IMPACT_GRAPH';

@@ -1,5 +1,5 @@
 import type { CreateMetadata } from '@nx/devkit';
-import { documentCache, type DocumentCache } from '@nx-impact/core/cache/documents';
+import { documentCache, type DocumentCache } from '@nx-impact/core/cache';
 
 /** For each project, the names that it uses from each other project. */
 export type Uses = [user: string, [owner: string, symbols: string[]][]][];

@@ -1,7 +1,5 @@
-import type { SymbolGraph } from '@nx-impact/core/model/graph';
-import type { Workspace } from '@nx-impact/core/model/workspace';
-import { joinsFiles } from '@nx-impact/core/query/navigate';
-import { isDrawn, projectNamer } from '@nx-impact/core/query/view/view';
+import type { SymbolGraph, Workspace } from '@nx-impact/core/model';
+import { isDrawn, joinsFiles, projectNamer } from '@nx-impact/core/query';
 import { USES_KEY, usesCache, type Uses } from './project-details';
 
 /** Leaves in the cache what the projects' details show, so that the plugin has only to read it. */

@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import type { ProjectGraph, ProjectGraphProjectNode } from '@nx/devkit';
-import { groupBy } from '@nx-impact/core/query/navigate';
-import type { Drawing, ViewNode } from '@nx-impact/core/query/view/view';
+import { type Drawing, groupBy, type ViewNode } from '@nx-impact/core/query';
 
 /** A view in the shape that `nx graph --file` writes, with a project for each symbol. */
 export type SymbolProjects = Pick<ProjectGraph, 'nodes' | 'dependencies'>;

@@ -1,8 +1,7 @@
-import { languageOf, languages } from '@nx-impact/core/languages/registry';
-import type { OpaqueTarget, TargetId } from '@nx-impact/core/model/test-target';
-import type { Project } from '@nx-impact/core/model/workspace';
-import { matcher } from '@nx-impact/core/globs/globs';
-import { ProjectGraph } from '@nx-impact/core/select/project-graph';
+import { languageOf, languages } from '@nx-impact/core/graph';
+import type { OpaqueTarget, Project, TargetId } from '@nx-impact/core/model';
+import { matcher } from '@nx-impact/core/globs';
+import { ProjectGraph } from '@nx-impact/core/select';
 import type { Analysis } from '../analysis/analyse';
 import { linkFinder } from '../tasks/links';
 import { reselect } from '../tasks/reselect';

@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
-import type { TargetSelection } from '@nx-impact/core/model/selection';
-import type { Project } from '@nx-impact/core/model/workspace';
+import type { Project, TargetSelection } from '@nx-impact/core/model';
 
 /**
  * Nx's plugins put a file's name into a shell command unquoted, and Jest then reads it as a regular expression. With

@@ -1,5 +1,4 @@
-import type { TargetId } from '@nx-impact/core/model/test-target';
-import type { Workspace } from '@nx-impact/core/model/workspace';
+import type { TargetId, Workspace } from '@nx-impact/core/model';
 
 /** One `nx run-many`, which runs each of the targets in each of the projects that has it. */
 export interface Batch {

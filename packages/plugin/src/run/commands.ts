@@ -1,7 +1,5 @@
-import type { Selection, TargetSelection } from '@nx-impact/core/model/selection';
-import type { TargetId } from '@nx-impact/core/model/test-target';
-import type { Project, Workspace } from '@nx-impact/core/model/workspace';
-import { runners } from '@nx-impact/runners/registry';
+import type { Project, Selection, TargetId, TargetSelection, Workspace } from '@nx-impact/core/model';
+import { runners } from '@nx-impact/runners';
 import { includes } from '../tasks/task-id';
 import { atomizedTargets } from './atomized';
 import { packBatches } from './batches';

@@ -1,6 +1,6 @@
 // An affected target with no selected test is idle. `nx affected` would start it, and that can fail without any test
 // that the selection knows: in a task that runs first, or in a test that is generated.
-import type { TargetId } from '@nx-impact/core/model/test-target';
+import type { TargetId } from '@nx-impact/core/model';
 import { includes, taskName } from '../tasks/task-id';
 import { withPrerequisites, type Prerequisite, type PrerequisitesOf } from './prerequisites';
 

@@ -1,6 +1,5 @@
 import type { ProjectGraph, TaskGraph } from '@nx/devkit';
-import type { TargetId } from '@nx-impact/core/model/test-target';
-import type { Project } from '@nx-impact/core/model/workspace';
+import type { Project, TargetId } from '@nx-impact/core/model';
 import { dependenciesOf, scheduleOf } from '../tasks/consumers';
 import { taskName } from '../tasks/task-id';
 

@@ -1,8 +1,5 @@
-import type { Selection, TargetSelection } from '@nx-impact/core/model/selection';
-import type { Workspace } from '@nx-impact/core/model/workspace';
-import { countFiles, say } from '@nx-impact/runners/narrowing/announce';
-import { MODE_VARIABLE } from '@nx-impact/runners/narrowing/plan';
-import { planVariables } from '@nx-impact/runners/narrowing/variables';
+import type { Selection, TargetSelection, Workspace } from '@nx-impact/core/model';
+import { countFiles, MODE_VARIABLE, planVariables, say } from '@nx-impact/runners/narrowing';
 import { someOf } from '../tasks/advice';
 import { parseNxArguments } from '../tasks/arguments';
 import type { Causes } from '../tasks/causes';

@@ -1,9 +1,11 @@
-import { UserError } from '@nx-impact/core/model/error';
-import type { WholeTarget } from '@nx-impact/core/model/selection';
-import type { ChangeRange } from '@nx-impact/core/model/snapshot';
-import type { TargetId } from '@nx-impact/core/model/test-target';
-import type { Workspace } from '@nx-impact/core/model/workspace';
-import { openSnapshot } from '@nx-impact/core/snapshot/open';
+import {
+  type ChangeRange,
+  type TargetId,
+  UserError,
+  type WholeTarget,
+  type Workspace,
+} from '@nx-impact/core/model';
+import { openSnapshot } from '@nx-impact/core/snapshot';
 import { parseNxArguments } from '../tasks/arguments';
 import { withStartedWitnesses } from '../tasks/reselect';
 import { analyseForRun, selectionForRun, unwiredWarnings, type RunSelection } from '../tasks/select-for-run';

@@ -1,7 +1,5 @@
 import { createHash } from 'node:crypto';
-import { UserError } from '@nx-impact/core/model/error';
-import type { Selection, TargetSelection } from '@nx-impact/core/model/selection';
-import type { TargetId } from '@nx-impact/core/model/test-target';
+import { type Selection, type TargetId, type TargetSelection, UserError } from '@nx-impact/core/model';
 
 export interface Shard {
   /** From 1. */

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { UserError } from '@nx-impact/core/model/error';
+import { UserError } from '@nx-impact/core/model';
 import { nxScript } from '../tasks/installed-nx';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;

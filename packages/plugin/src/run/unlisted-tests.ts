@@ -1,8 +1,6 @@
-import type { Snapshot } from '@nx-impact/core/model/snapshot';
-import type { TargetId, TestTarget } from '@nx-impact/core/model/test-target';
-import { createSnapshot } from '@nx-impact/core/snapshot/contents';
-import { git, records } from '@nx-impact/core/snapshot/git';
-import { loadTestTargets } from '@nx-impact/runners/targets';
+import type { Snapshot, TargetId, TestTarget } from '@nx-impact/core/model';
+import { createSnapshot, git, records } from '@nx-impact/core/snapshot';
+import { loadTestTargets } from '@nx-impact/runners';
 import type { Analysis } from '../analysis/analyse';
 import { includes } from '../tasks/task-id';
 

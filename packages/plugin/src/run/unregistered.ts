@@ -1,6 +1,6 @@
-import type { Workspace } from '@nx-impact/core/model/workspace';
-import { matcher } from '@nx-impact/core/globs/globs';
-import { ProjectGraph } from '@nx-impact/core/select/project-graph';
+import type { Workspace } from '@nx-impact/core/model';
+import { matcher } from '@nx-impact/core/globs';
+import { ProjectGraph } from '@nx-impact/core/select';
 import { reachedFrom, type Causes } from '../tasks/causes';
 import { taskName } from '../tasks/task-id';
 

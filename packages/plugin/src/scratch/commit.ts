@@ -1,9 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, join, posix, relative } from 'node:path';
-import { UserError } from '@nx-impact/core/model/error';
-import { listCommit } from '@nx-impact/core/snapshot/commit-files';
-import { git, gitBytes } from '@nx-impact/core/snapshot/git';
-import { findCommit } from '@nx-impact/core/snapshot/revisions';
+import { UserError } from '@nx-impact/core/model';
+import { findCommit, git, gitBytes, listCommit } from '@nx-impact/core/snapshot';
 import { nxVariables, toolVariables, withVariables } from './environment';
 import { withScratchFolder } from './folder';
 import { lendIgnoredFiles } from './ignored-files';

@@ -12,7 +12,7 @@ import {
 } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import { dirname, join, posix, relative, resolve, sep } from 'node:path';
-import { UserError } from '@nx-impact/core/model/error';
+import { UserError } from '@nx-impact/core/model';
 
 /** The real paths of the top of the user's repository, and of the scratch folder that stands in for it. */
 export interface Relocation {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
-import { git, records } from '@nx-impact/core/snapshot/git';
+import { git, records } from '@nx-impact/core/snapshot';
 import { relocated, type Relocation } from './copy';
 
 const PATH_VARIABLES = ['PATH', 'NODE_PATH', 'PYTHONPATH', 'PWD', 'INIT_CWD'];

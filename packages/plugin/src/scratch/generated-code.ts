@@ -1,11 +1,9 @@
 import { realpathSync, rmSync } from 'node:fs';
 import { join, posix, relative, sep } from 'node:path';
-import { generatedFromChanges, writtenPackages } from '@nx-impact/core/generated/on-disk';
-import { matcher } from '@nx-impact/core/globs/globs';
-import type { Workspace } from '@nx-impact/core/model/workspace';
-import { changesBetween } from '@nx-impact/core/snapshot/compare';
-import { git, records } from '@nx-impact/core/snapshot/git';
-import { openSnapshot } from '@nx-impact/core/snapshot/open';
+import { generatedFromChanges, writtenPackages } from '@nx-impact/core/packages';
+import { matcher } from '@nx-impact/core/globs';
+import type { Workspace } from '@nx-impact/core/model';
+import { changesBetween, git, openSnapshot, records } from '@nx-impact/core/snapshot';
 import { detachPackages, isAmong } from './written-packages';
 
 /** A script names these without having written them. */

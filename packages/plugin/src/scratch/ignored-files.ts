@@ -1,6 +1,6 @@
 import { accessSync, constants, existsSync, lstatSync, type Stats } from 'node:fs';
 import { join, posix } from 'node:path';
-import { git, records } from '@nx-impact/core/snapshot/git';
+import { git, records } from '@nx-impact/core/snapshot';
 import { copyPaths, linkToOriginal, type Relocation } from './copy';
 import { lendPackages } from './installed-packages';
 

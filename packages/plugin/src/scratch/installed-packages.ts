@@ -1,6 +1,6 @@
 import { type Dirent, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join, posix, sep } from 'node:path';
-import { git, records } from '@nx-impact/core/snapshot/git';
+import { git, records } from '@nx-impact/core/snapshot';
 import { copyPaths, linkToOriginal, relocated, targetOf, type Relocation } from './copy';
 
 /** Folders that hold packages and are none themselves: scopes, and the stores of pnpm, Bun and Yarn. */

@@ -12,7 +12,7 @@ import {
   unlinkSync,
 } from 'node:fs';
 import { dirname, join, posix, resolve, sep } from 'node:path';
-import { git, records } from '@nx-impact/core/snapshot/git';
+import { git, records } from '@nx-impact/core/snapshot';
 import { CONTAINER, dependentsOf, nameOf, TOOL_CACHE } from './installed-packages';
 
 /** Whether the package at a path is among these names and scopes. */

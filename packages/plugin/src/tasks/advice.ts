@@ -1,5 +1,5 @@
 // What to tell a user about tests that depend on files of which Nx does not know. It is loaded by every Nx command.
-import type { Advice } from '@nx-impact/runners/narrowing/plan';
+import type { Advice } from '@nx-impact/runners/narrowing';
 
 const NAMED = 5;
 const NAMED_TASKS = 10;

@@ -1,6 +1,5 @@
 import parse from 'yargs-parser';
-import { UserError } from '@nx-impact/core/model/error';
-import type { ChangeRange } from '@nx-impact/core/model/snapshot';
+import { type ChangeRange, UserError } from '@nx-impact/core/model';
 
 /** The command line of `nx affected` or `nx run-many`. */
 export interface NxArguments {

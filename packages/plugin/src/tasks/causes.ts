@@ -1,7 +1,6 @@
-import type { TargetId, TestTarget } from '@nx-impact/core/model/test-target';
-import type { Project } from '@nx-impact/core/model/workspace';
-import { ProjectGraph } from '@nx-impact/core/select/project-graph';
-import { outsideContents } from '@nx-impact/core/snapshot/enclosing';
+import type { Project, TargetId, TestTarget } from '@nx-impact/core/model';
+import { ProjectGraph } from '@nx-impact/core/select';
+import { outsideContents } from '@nx-impact/core/snapshot';
 import type { Analysis } from '../analysis/analyse';
 import { linkFinder, type Link } from './links';
 import { reselect } from './reselect';

@@ -1,5 +1,5 @@
 import type { ProjectGraph, Task, TaskGraph } from '@nx/devkit';
-import type { TargetId } from '@nx-impact/core/model/test-target';
+import type { TargetId } from '@nx-impact/core/model';
 import type { NxArguments } from './arguments';
 import { requireInstalled } from './installed-nx';
 import { taskName } from './task-id';

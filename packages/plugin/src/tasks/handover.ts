@@ -4,7 +4,7 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Selection } from '@nx-impact/core/model/selection';
+import type { Selection } from '@nx-impact/core/model';
 import type { Causes } from './causes';
 import { runFolder, writeRunFile } from './run-folder';
 import type { Assumption } from './select-for-run';

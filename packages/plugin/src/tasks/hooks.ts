@@ -1,10 +1,8 @@
 import { existsSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { PostTasksExecutionContext, PreTasksExecutionContext } from '@nx/devkit';
-import { messageOf } from '@nx-impact/core/model/error';
-import { say } from '@nx-impact/runners/narrowing/announce';
-import { MODE_VARIABLE, PLAN_VARIABLE, type Plan } from '@nx-impact/runners/narrowing/plan';
-import { mentionsTests } from '@nx-impact/runners/narrowing/test-words';
+import { messageOf } from '@nx-impact/core/model';
+import { mentionsTests, MODE_VARIABLE, type Plan, PLAN_VARIABLE, say } from '@nx-impact/runners/narrowing';
 import type { RawOptions } from '../declared-paths';
 import { revisionVariables } from '../executors/typed-revisions';
 import { SELECTION_VARIABLE, UNSEEN_VARIABLE } from '../wiring';

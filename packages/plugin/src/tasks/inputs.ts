@@ -2,9 +2,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { NxJsonConfiguration, ProjectConfiguration, ProjectGraph } from '@nx/devkit';
 import ignore from 'ignore';
-import { anyGlob } from '@nx-impact/core/globs/globs';
-import type { TargetId } from '@nx-impact/core/model/test-target';
-import type { Project } from '@nx-impact/core/model/workspace';
+import { anyGlob } from '@nx-impact/core/globs';
+import type { Project, TargetId } from '@nx-impact/core/model';
 import { expandInputs, IMPLIED_INPUTS, type Inputs } from '../wiring';
 
 /** Whether a file is surely an input of a task, so that Nx hashes it, and starts the task when it changes. */

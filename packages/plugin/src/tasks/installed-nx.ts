@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { UserError } from '@nx-impact/core/model/error';
+import { UserError } from '@nx-impact/core/model';
 
 /** From here, Node finds the installation of Nx's wrapper script first, and then the workspace's. */
 export function requireInstalled(root: string): NodeJS.Require {

@@ -1,8 +1,6 @@
 import { posix } from 'node:path';
-import type { SelectedTest } from '@nx-impact/core/model/selection';
-import type { TargetId, TestTarget } from '@nx-impact/core/model/test-target';
-import { projectFinder } from '@nx-impact/core/model/workspace';
-import { matcher } from '@nx-impact/core/globs/globs';
+import { projectFinder, type SelectedTest, type TargetId, type TestTarget } from '@nx-impact/core/model';
+import { matcher } from '@nx-impact/core/globs';
 import type { Analysis } from '../analysis/analyse';
 import { taskName } from './task-id';
 

@@ -1,7 +1,6 @@
 import { realpathSync } from 'node:fs';
 import type { NxJsonConfiguration } from '@nx/devkit';
-import { MODE_VARIABLE, type Plan } from '@nx-impact/runners/narrowing/plan';
-import { planVariables } from '@nx-impact/runners/narrowing/variables';
+import { MODE_VARIABLE, type Plan, planVariables } from '@nx-impact/runners/narrowing';
 import { checkCopies } from '../copied-inputs/before-run';
 import { toWorkspace } from '../workspace/convert';
 import { parseNxArguments } from './arguments';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import type { TargetId } from '@nx-impact/core/model/test-target';
-import type { Advice } from '@nx-impact/runners/narrowing/plan';
+import type { TargetId } from '@nx-impact/core/model';
+import type { Advice } from '@nx-impact/runners/narrowing';
 import { isPlainGlob } from '../declared-paths';
 import { hashedVariable, IMPLIED_INPUTS, ownInputs, projectVariable } from '../wiring';
 import { jsonList, someOf } from './advice';

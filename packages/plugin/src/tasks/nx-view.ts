@@ -1,5 +1,5 @@
 import type { NxJsonConfiguration, ProjectGraph } from '@nx/devkit';
-import { projectFinder, type Workspace } from '@nx-impact/core/model/workspace';
+import { projectFinder, type Workspace } from '@nx-impact/core/model';
 import { hiddenFromNx, inputsOf, type FileQuestions, type InputTest } from './inputs';
 
 /** Nx's own data about a workspace, with the questions that are often put to it. */

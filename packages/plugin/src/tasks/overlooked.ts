@@ -1,6 +1,5 @@
-import type { SelectedTest } from '@nx-impact/core/model/selection';
-import type { TargetId } from '@nx-impact/core/model/test-target';
-import type { RequiredTask } from '@nx-impact/runners/narrowing/plan';
+import type { SelectedTest, TargetId } from '@nx-impact/core/model';
+import type { RequiredTask } from '@nx-impact/runners/narrowing';
 import type { Analysis } from '../analysis/analyse';
 import { someOf } from './advice';
 import { linkFinder, type Link } from './links';

@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { NxJsonConfiguration, ProjectGraph } from '@nx/devkit';
-import type { TargetSelection } from '@nx-impact/core/model/selection';
-import type { TargetId } from '@nx-impact/core/model/test-target';
-import type { PlannedTask } from '@nx-impact/runners/narrowing/plan';
+import type { TargetId, TargetSelection } from '@nx-impact/core/model';
+import type { PlannedTask } from '@nx-impact/runners/narrowing';
 import {
   hashedVariable,
   isCached,

@@ -1,8 +1,7 @@
 // What a run that really happens asks of the analysis, beyond what `select` does.
-import type { ChangeRange } from '@nx-impact/core/model/snapshot';
-import type { Target, Workspace } from '@nx-impact/core/model/workspace';
-import { mergeBase } from '@nx-impact/core/snapshot/revisions';
-import { judgeForwarded } from '@nx-impact/runners/narrowing/forwarded-flags';
+import type { ChangeRange, Target, Workspace } from '@nx-impact/core/model';
+import { mergeBase } from '@nx-impact/core/snapshot';
+import { judgeForwarded } from '@nx-impact/runners/narrowing';
 import type { NxArguments } from './arguments';
 
 export function usesBase({ files, uncommitted, untracked }: ChangeRange): boolean {

@@ -1,7 +1,6 @@
 // Further questions about a change that has been analysed. They reuse its revisions and the runners' answers.
-import type { Selection } from '@nx-impact/core/model/selection';
-import type { TargetId, TestTarget } from '@nx-impact/core/model/test-target';
-import { selectTests } from '@nx-impact/core/select/select';
+import type { Selection, TargetId, TestTarget } from '@nx-impact/core/model';
+import { selectTests } from '@nx-impact/core/select';
 import type { Analysis } from '../analysis/analyse';
 import { taskName } from './task-id';
 

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { NxJsonConfiguration, ProjectConfiguration, ProjectGraph } from '@nx/devkit';
-import { mentionsTests } from '@nx-impact/runners/narrowing/test-words';
-import { isNamedLikeTests } from '@nx-impact/runners/other-tests';
+import { mentionsTests } from '@nx-impact/runners/narrowing';
+import { isNamedLikeTests } from '@nx-impact/runners';
 import { declaresPaths, type RawOptions } from '../declared-paths';
 import { hashedVariable, isCached, ownInputs } from '../wiring';
 import { requireInstalled } from './installed-nx';

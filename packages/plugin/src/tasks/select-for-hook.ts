@@ -1,7 +1,5 @@
-import type { WholeTarget } from '@nx-impact/core/model/selection';
-import type { TargetId } from '@nx-impact/core/model/test-target';
-import type { Workspace } from '@nx-impact/core/model/workspace';
-import type { RequiredTask } from '@nx-impact/runners/narrowing/plan';
+import type { TargetId, WholeTarget, Workspace } from '@nx-impact/core/model';
+import type { RequiredTask } from '@nx-impact/runners/narrowing';
 import type { Analysis } from '../analysis/analyse';
 import type { NxArguments } from './arguments';
 import type { Handover } from './handover';

@@ -1,9 +1,13 @@
-import { parserAccidents } from '@nx-impact/core/facts/load';
-import type { Selection, WholeTarget } from '@nx-impact/core/model/selection';
-import type { ChangeRange } from '@nx-impact/core/model/snapshot';
-import type { NarrowableTarget, TargetId } from '@nx-impact/core/model/test-target';
-import type { Workspace } from '@nx-impact/core/model/workspace';
-import { judgeForwarded } from '@nx-impact/runners/narrowing/forwarded-flags';
+import { parserAccidents } from '@nx-impact/core/select';
+import type {
+  ChangeRange,
+  NarrowableTarget,
+  Selection,
+  TargetId,
+  WholeTarget,
+  Workspace,
+} from '@nx-impact/core/model';
+import { judgeForwarded } from '@nx-impact/runners/narrowing';
 import { analyse, type Analysis } from '../analysis/analyse';
 import type { NxArguments } from './arguments';
 import { causesOf, type Causes } from './causes';

@@ -1,8 +1,7 @@
 import type { PostTasksExecutionContext } from '@nx/devkit';
-import { writeCacheFile } from '@nx-impact/core/cache/write';
-import { say } from '@nx-impact/runners/narrowing/announce';
-import { readOutcomes } from '@nx-impact/runners/outcome/channel';
-import { describeShadow, shadowFigures } from '@nx-impact/runners/outcome/shadow';
+import { writeCacheFile } from '@nx-impact/core/cache';
+import { say } from '@nx-impact/runners/narrowing';
+import { describeShadow, readOutcomes, shadowFigures } from '@nx-impact/runners/outcome';
 
 /** Sums up what the tasks of a command reported in shadow mode, and keeps it for CI to collect. */
 export function reportShadow(folder: string, { workspaceRoot }: PostTasksExecutionContext): void {

@@ -1,9 +1,8 @@
 // Which tasks `nx affected` starts. No hook is told, so it is worked out from their inputs, or Nx is asked.
 import { execFileSync } from 'node:child_process';
 import type { ProjectGraph } from '@nx/devkit';
-import type { ChangeRange } from '@nx-impact/core/model/snapshot';
-import type { TargetId } from '@nx-impact/core/model/test-target';
-import { compareRevisions } from '@nx-impact/core/snapshot/compare';
+import type { ChangeRange, TargetId } from '@nx-impact/core/model';
+import { compareRevisions } from '@nx-impact/core/snapshot';
 import type { Analysis } from '../analysis/analyse';
 import type { InputTest } from './inputs';
 import { nxScript, requireInstalled } from './installed-nx';

@@ -1,4 +1,4 @@
-import type { TargetId } from '@nx-impact/core/model/test-target';
+import type { TargetId } from '@nx-impact/core/model';
 
 /** As Nx prints a task. */
 export function taskName({ project, target }: TargetId): string {

@@ -1,5 +1,5 @@
 import type { PostTasksExecutionContext } from '@nx/devkit';
-import type { Plan } from '@nx-impact/runners/narrowing/plan';
+import type { Plan } from '@nx-impact/runners/narrowing';
 import { findingsOf, mendingLines } from './advice';
 import { includes } from './task-id';
 

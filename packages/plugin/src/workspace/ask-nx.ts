@@ -1,8 +1,6 @@
 import type { NxJsonConfiguration, ProjectGraph } from '@nx/devkit';
-import { Child } from '@nx-impact/core/child/child';
-import { UserError } from '@nx-impact/core/model/error';
-import { bundlePath } from '@nx-impact/core/model/installation';
-import type { Workspace } from '@nx-impact/core/model/workspace';
+import { Child } from '@nx-impact/core/child';
+import { bundlePath, UserError, type Workspace } from '@nx-impact/core/model';
 
 export interface NxAnswer {
   readonly workspace: Workspace;

@@ -1,10 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { BUILD_DIGEST } from '@nx-impact/core/model/build-digest';
-import { digestOf } from '@nx-impact/core/model/digest';
-import type { Snapshot } from '@nx-impact/core/model/snapshot';
-import { matcher } from '@nx-impact/core/globs/globs';
-import { digestOfLockfilesAbove } from '@nx-impact/core/packages/lockfiles/above';
+import { BUILD_DIGEST, digestOf, type Snapshot } from '@nx-impact/core/model';
+import { matcher } from '@nx-impact/core/globs';
+import { digestOfLockfilesAbove } from '@nx-impact/core/select';
 
 const MANIFESTS = [
   /(nx|project|package|lerna|angular|composer)\.json/,

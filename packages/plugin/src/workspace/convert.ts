@@ -5,8 +5,7 @@ import type {
   ProjectGraph,
   TargetConfiguration,
 } from '@nx/devkit';
-import { UserError } from '@nx-impact/core/model/error';
-import type { Project, Target, Workspace } from '@nx-impact/core/model/workspace';
+import { type Project, type Target, UserError, type Workspace } from '@nx-impact/core/model';
 import { SELECTION_INPUT } from '../wiring';
 import { workspaceInputs, type NamedInputs } from './inputs';
 import { readOptions } from './options';

@@ -1,7 +1,6 @@
-import { documentCache } from '@nx-impact/core/cache/documents';
-import type { Snapshot } from '@nx-impact/core/model/snapshot';
-import type { Workspace } from '@nx-impact/core/model/workspace';
-import { pluginFiles } from '@nx-impact/core/select/plugins';
+import { documentCache } from '@nx-impact/core/cache';
+import type { Snapshot, Workspace } from '@nx-impact/core/model';
+import { pluginFiles } from '@nx-impact/core/select';
 import { askNx } from './ask-nx';
 import { configurationKey, furtherKey, type FurtherInputs } from './configuration-key';
 
@@ -29,7 +28,7 @@ export async function loadWorkspace(workingTree: Snapshot): Promise<Workspace> {
       return { ...entry.workspace, root, editedSinceComputed };
   }
 
-  const { observeDisturbance } = await import('@nx-impact/core/cache/disturbance');
+  const { observeDisturbance } = await import('@nx-impact/core/cache');
   const { answer, disturbance } = await observeDisturbance(workingTree, () => askNx(root));
   const { workspace } = answer;
   const pluginPaths = [...answer.pluginPaths, ...(await pluginFiles(workingTree, workspace))];

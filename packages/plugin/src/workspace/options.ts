@@ -1,9 +1,7 @@
 import type { NxJsonConfiguration } from '@nx/devkit';
 import { closest } from 'fastest-levenshtein';
 import { z } from 'zod';
-import { UserError } from '@nx-impact/core/model/error';
-import type { Severity } from '@nx-impact/core/model/gate';
-import type { Options } from '@nx-impact/core/model/options';
+import { type Options, type Severity, UserError } from '@nx-impact/core/model';
 
 export const PLUGIN_NAME = 'nx-impact';
 

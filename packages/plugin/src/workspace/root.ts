@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { UserError } from '@nx-impact/core/model/error';
+import { UserError } from '@nx-impact/core/model';
 
 /** The real path of the nearest folder, at or above `cwd`, that holds an `nx.json`. */
 export function findWorkspaceRoot(cwd: string): string {

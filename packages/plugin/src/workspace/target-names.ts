@@ -1,5 +1,4 @@
-import { UserError } from '@nx-impact/core/model/error';
-import type { Workspace } from '@nx-impact/core/model/workspace';
+import { UserError, type Workspace } from '@nx-impact/core/model';
 
 /** A misspelt name would select nothing, and so pass. */
 export function refuseUnknownTargets({ projects }: Workspace, names: readonly string[] = []): void {

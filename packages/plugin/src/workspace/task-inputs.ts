@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { ProjectConfiguration, ProjectGraph, TargetConfiguration } from '@nx/devkit';
-import type { InputSet, TaskDependency, TaskInputs } from '@nx-impact/core/model/task-inputs';
+import type { InputSet, TaskDependency, TaskInputs } from '@nx-impact/core/model';
 import type { NamedInputs } from './inputs';
 
 /** Every form of input from Nx 22 to 24, as one shape. */

@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import type { NxJsonConfiguration, ProjectGraph } from '@nx/devkit';
-import type { NxPlugin } from '@nx-impact/core/model/task-inputs';
-import type { Project, Target, Workspace } from '@nx-impact/core/model/workspace';
+import type { NxPlugin, Project, Target, Workspace } from '@nx-impact/core/model';
 import { requireInstalled } from '../tasks/installed-nx';
 import { PLUGIN_NAME } from './options';
 import {

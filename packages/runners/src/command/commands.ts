@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
-import type { Snapshot } from '@nx-impact/core/model/snapshot';
-import type { Project, Target } from '@nx-impact/core/model/workspace';
+import type { Project, Snapshot, Target } from '@nx-impact/core/model';
 import { flagsIn, takesNextWord, toNodeOptions } from './node-flags';
 import { effectiveOptions } from './options';
 import { splitCommands } from './shell';

@@ -1,4 +1,4 @@
-import type { Target } from '@nx-impact/core/model/workspace';
+import type { Target } from '@nx-impact/core/model';
 
 /** A target's options, with its default configuration applied. */
 export function effectiveOptions(target: Target): Readonly<Record<string, unknown>> {

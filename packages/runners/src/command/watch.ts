@@ -1,4 +1,4 @@
-import type { Target } from '@nx-impact/core/model/workspace';
+import type { Target } from '@nx-impact/core/model';
 import type { Command } from './commands';
 import { effectiveOptions } from './options';
 

@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import type { Snapshot } from '@nx-impact/core/model/snapshot';
-import type { TestTarget } from '@nx-impact/core/model/test-target';
+import type { Snapshot, TestTarget } from '@nx-impact/core/model';
 import { type Command, commandsOf } from '../command/commands';
 import { effectiveOptions } from '../command/options';
 import { envFilesFor, soleCommand } from '../command/sole';

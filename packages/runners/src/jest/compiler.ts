@@ -1,5 +1,5 @@
 import type { Config } from '@jest/types';
-import type { Alias } from '@nx-impact/core/model/resolution';
+import type { Alias } from '@nx-impact/core/model';
 import type { InstalledPackage } from '../probe/child/installed';
 
 /** What one entry of `transform` does to the code. Paths are absolute. */

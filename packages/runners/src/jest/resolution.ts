@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import type { Config } from '@jest/types';
-import type { Alias, ResolutionSettings } from '@nx-impact/core/model/resolution';
+import type { Alias, ResolutionSettings } from '@nx-impact/core/model';
 import { aliasTarget, fromRoot, ownPaths, packageOf, slashed } from '../probe/child/paths';
 import { readTsconfig, searchUpwards } from '../probe/child/tsconfig';
 import { Unsupported } from '../probe/child/unsupported';

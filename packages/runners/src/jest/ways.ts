@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Config } from '@jest/types';
-import type { Transform } from '@nx-impact/core/model/test-target';
+import type { Transform } from '@nx-impact/core/model';
 import { digestOfSettings } from '../probe/child/settings-digest';
 import { fromRoot, root, slashed } from '../probe/child/paths';
 import { readTsconfig } from '../probe/child/tsconfig';

@@ -1,7 +1,13 @@
 import { posix } from 'node:path';
-import { addProperty, removeEmpty, removeValue, valueAt } from '@nx-impact/core/editing/json';
-import { prependItem, removeItem } from '@nx-impact/core/editing/list';
-import type { Snapshot } from '@nx-impact/core/model/snapshot';
+import {
+  addProperty,
+  prependItem,
+  removeEmpty,
+  removeItem,
+  removeValue,
+  valueAt,
+} from '@nx-impact/core/editing';
+import type { Snapshot } from '@nx-impact/core/model';
 import {
   exportedValue,
   listOf,

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { AssumedVariables } from '@nx-impact/core/model/test-target';
+import type { AssumedVariables } from '@nx-impact/core/model';
 
 /** Too short to give a secret away. Of Node's options, only this flag bears on a selection. */
 export function digestOfVariable(name: string, env: NodeJS.ProcessEnv): string {

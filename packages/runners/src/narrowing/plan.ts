@@ -1,4 +1,4 @@
-import type { AssumedVariables, TargetId } from '@nx-impact/core/model/test-target';
+import type { AssumedVariables, TargetId } from '@nx-impact/core/model';
 
 /** `off` or `shadow`. Set by the user. */
 export const MODE_VARIABLE = 'NX_IMPACT';

@@ -1,5 +1,4 @@
-import type { TargetSelection } from '@nx-impact/core/model/selection';
-import type { Workspace } from '@nx-impact/core/model/workspace';
+import type { TargetSelection, Workspace } from '@nx-impact/core/model';
 import { runners } from '../registry';
 
 /** What to add to `env` so that the runners of these targets read the plan. */

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
-import { messageOf } from '@nx-impact/core/model/error';
+import { messageOf } from '@nx-impact/core/model';
 import { say } from '../narrowing/announce';
 import type { Claim } from '../narrowing/claim';
 import type { FileResult, TaskOutcome } from './outcome';

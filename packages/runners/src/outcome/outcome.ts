@@ -1,4 +1,4 @@
-import type { TargetId } from '@nx-impact/core/model/test-target';
+import type { TargetId } from '@nx-impact/core/model';
 
 /** How one test file ended, as its runner tells it. */
 export interface FileResult {

@@ -1,11 +1,8 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { documentCache } from '@nx-impact/core/cache/documents';
-import { BUILD_DIGEST } from '@nx-impact/core/model/build-digest';
-import { digestOf } from '@nx-impact/core/model/digest';
-import type { Snapshot } from '@nx-impact/core/model/snapshot';
-import { digestOfLockfilesAbove } from '@nx-impact/core/packages/lockfiles/above';
-import { lockReaders } from '@nx-impact/core/packages/lockfiles/registry';
+import { documentCache } from '@nx-impact/core/cache';
+import { BUILD_DIGEST, digestOf, type Snapshot } from '@nx-impact/core/model';
+import { digestOfLockfilesAbove, lockReaders } from '@nx-impact/core/select';
 import type { FileIndex } from './match';
 import { isPassing } from './passing-variables';
 import { ANY_VARIABLE, type ProbeAnswer, type ProbeRequest } from './protocol';
@@ -56,7 +53,7 @@ export async function cachedAnswers(
   if (missing.length === 0) return answers as ProbeAnswer[];
 
   const { probeAll } = await import('./pool');
-  const { observeDisturbance } = await import('@nx-impact/core/cache/disturbance');
+  const { observeDisturbance } = await import('@nx-impact/core/cache');
   const asked = missing.map((at) => requests[at]!);
   const { answer: probed, disturbance } = await observeDisturbance(head, () =>
     probeAll(runner, asked, head.root),

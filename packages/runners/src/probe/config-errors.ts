@@ -1,6 +1,6 @@
 // What a config throws may hold a secret, such as a failed command with its token. So the text is kept apart from the
 // answers, which are cached and end up in published reports, and only `doctor` prints it.
-import type { TargetId } from '@nx-impact/core/model/test-target';
+import type { TargetId } from '@nx-impact/core/model';
 import type { ProbeAnswer } from './protocol';
 
 export interface ConfigError extends TargetId {

@@ -1,6 +1,11 @@
-import type { Snapshot } from '@nx-impact/core/model/snapshot';
-import type { AssumedVariables, ModuleSettings, TestTarget } from '@nx-impact/core/model/test-target';
-import { projectFinder, type Project } from '@nx-impact/core/model/workspace';
+import {
+  type AssumedVariables,
+  type ModuleSettings,
+  type Project,
+  projectFinder,
+  type Snapshot,
+  type TestTarget,
+} from '@nx-impact/core/model';
 import { commandsOf } from '../command/commands';
 import { effectiveOptions } from '../command/options';
 import { startsWatching, type WatchSyntax } from '../command/watch';

@@ -1,5 +1,4 @@
-import type { Snapshot } from '@nx-impact/core/model/snapshot';
-import type { ModuleSettings, Suite } from '@nx-impact/core/model/test-target';
+import type { ModuleSettings, Snapshot, Suite } from '@nx-impact/core/model';
 import type { FileIndex } from './match';
 import type { EnvironmentRules } from './protocol';
 

@@ -1,5 +1,4 @@
-import type { Snapshot } from '@nx-impact/core/model/snapshot';
-import { countBelow } from '@nx-impact/core/model/sorted';
+import { countBelow, type Snapshot } from '@nx-impact/core/model';
 import { ROOT_MARK, type Pattern, type TestPatterns } from './protocol';
 
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');

@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
-import { Child } from '@nx-impact/core/child/child';
-import { bundlePath } from '@nx-impact/core/model/installation';
+import { Child } from '@nx-impact/core/child';
+import { bundlePath } from '@nx-impact/core/model';
 import { anchorPreloads } from './anchor-preloads';
 import { withoutErrorText } from './config-errors';
 import {

@@ -1,6 +1,5 @@
 // A probe is a child process that loads a runner's config with the installed runner, and reports plain data.
-import type { ResolutionSettings } from '@nx-impact/core/model/resolution';
-import type { ModuleSettings, NarrowableTarget, Suite } from '@nx-impact/core/model/test-target';
+import type { ModuleSettings, NarrowableTarget, ResolutionSettings, Suite } from '@nx-impact/core/model';
 
 /** How a target starts its runner. Paths are relative to the workspace, so that equal requests stay equal when it moves. */
 export interface ProbeRequest {

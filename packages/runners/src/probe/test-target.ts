@@ -1,6 +1,4 @@
-import type { Snapshot } from '@nx-impact/core/model/snapshot';
-import type { ModuleSettings, Suite, TestTarget } from '@nx-impact/core/model/test-target';
-import type { Project } from '@nx-impact/core/model/workspace';
+import type { ModuleSettings, Project, Snapshot, Suite, TestTarget } from '@nx-impact/core/model';
 import { type Environments, splitByEnvironment } from './environments';
 import type { FileIndex } from './match';
 import {

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import micromatch from 'micromatch';
-import { anyGlob } from '@nx-impact/core/globs/globs';
-import type { Snapshot } from '@nx-impact/core/model/snapshot';
+import { anyGlob } from '@nx-impact/core/globs';
+import type { Snapshot } from '@nx-impact/core/model';
 import type { Config } from './config';
 
 const TAKES_VALUE =

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Snapshot } from '@nx-impact/core/model/snapshot';
+import type { Snapshot } from '@nx-impact/core/model';
 import { parse as parseWords } from 'shell-quote';
 import { parse as parseToml } from 'smol-toml';
 

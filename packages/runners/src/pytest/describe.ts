@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
-import type { Snapshot } from '@nx-impact/core/model/snapshot';
-import type { Suite } from '@nx-impact/core/model/test-target';
+import type { Snapshot, Suite } from '@nx-impact/core/model';
 import type { Command } from '../command/commands';
 import { collect, isWithin, namedPaths, valuesOf } from './collection';
 import { configCandidates, readConfig, registeredPlugins, wordsOf } from './config';

@@ -1,9 +1,12 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { delimiter, dirname, join, posix, resolve } from 'node:path';
-import { bundlePath } from '@nx-impact/core/model/installation';
-import type { Snapshot } from '@nx-impact/core/model/snapshot';
-import type { TestTarget } from '@nx-impact/core/model/test-target';
-import type { Target, Workspace } from '@nx-impact/core/model/workspace';
+import {
+  bundlePath,
+  type Snapshot,
+  type Target,
+  type TestTarget,
+  type Workspace,
+} from '@nx-impact/core/model';
 import { type Command, commandsOf } from '../command/commands';
 import { envFilesFor, soleCommand } from '../command/sole';
 import type { Runner, RunnerTarget } from '../runner';

@@ -1,6 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { parse } from 'jsonc-parser';
-import type { InjectedImport } from '@nx-impact/core/model/test-target';
+import type { InjectedImport } from '@nx-impact/core/model';
 import { importsIn, jsxRuntimesOf } from '../probe/child/injected';
 import { stringsIn } from '../probe/child/known-settings';
 import { root } from '../probe/child/paths';

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
-import type { Alias, ResolutionSettings } from '@nx-impact/core/model/resolution';
+import type { Alias, ResolutionSettings } from '@nx-impact/core/model';
 import { aliasTarget, ownPath, ownPaths, root } from '../probe/child/paths';
 import { readTsconfig } from '../probe/child/tsconfig';
 import { Unsupported } from '../probe/child/unsupported';

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import type { Transform } from '@nx-impact/core/model/test-target';
+import type { Transform } from '@nx-impact/core/model';
 import { fromRoot, ownPath } from '../probe/child/paths';
 import { digestOfSettings } from '../probe/child/settings-digest';
 import type { TestConfig, ViteConfig } from './api';

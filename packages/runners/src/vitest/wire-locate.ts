@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Snapshot } from '@nx-impact/core/model/snapshot';
+import type { Snapshot } from '@nx-impact/core/model';
 import type { RunnerTarget } from '../runner';
 import { findUp, firstIn, pathOption, startsOf } from '../wiring/starts';
 import { vitestRunner } from './runner';

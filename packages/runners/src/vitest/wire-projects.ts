@@ -1,8 +1,8 @@
 import { createRequire } from 'node:module';
 import { join, posix } from 'node:path';
 import type { ArrayExpression, Node, ObjectExpression } from 'oxc-parser';
-import { anyGlob } from '@nx-impact/core/globs/globs';
-import type { Snapshot } from '@nx-impact/core/model/snapshot';
+import { anyGlob } from '@nx-impact/core/globs';
+import type { Snapshot } from '@nx-impact/core/model';
 import { propertyOf, stringOf } from '../wiring/config-module';
 import { firstIn } from '../wiring/starts';
 import { CONFIGS } from './wire-locate';

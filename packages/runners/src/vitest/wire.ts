@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { ArrayExpression, Node, ObjectExpression } from 'oxc-parser';
-import { appendItem, prependItem, removeItem } from '@nx-impact/core/editing/list';
-import type { Snapshot } from '@nx-impact/core/model/snapshot';
+import { appendItem, prependItem, removeItem } from '@nx-impact/core/editing';
+import type { Snapshot } from '@nx-impact/core/model';
 import {
   exportedValue,
   listOf,

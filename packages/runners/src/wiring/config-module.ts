@@ -7,7 +7,7 @@ import {
   type ObjectPropertyKind,
   type Program,
 } from 'oxc-parser';
-import type { List } from '@nx-impact/core/editing/list';
+import type { List } from '@nx-impact/core/editing';
 import { UnsafeEdit } from './wiring';
 
 type ObjectProperty = Extract<ObjectPropertyKind, { type: 'Property' }>;

@@ -1,9 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Snapshot } from '@nx-impact/core/model/snapshot';
-import type { TargetId } from '@nx-impact/core/model/test-target';
-import type { Project } from '@nx-impact/core/model/workspace';
+import type { Project, Snapshot, TargetId } from '@nx-impact/core/model';
 import { jestWiring } from '../jest/wire';
 import { endToEndSign } from '../other-tests';
 import { vitestWiring } from '../vitest/wire';

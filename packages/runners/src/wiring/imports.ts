@@ -1,5 +1,5 @@
 import type { Node, Statement } from 'oxc-parser';
-import { insertAt, lineBreakOf, splice } from '@nx-impact/core/editing/list';
+import { insertAt, lineBreakOf, splice } from '@nx-impact/core/editing';
 import { exportedValue, nodesOf, parseConfig, sourceOf, stringOf, type ConfigModule } from './config-module';
 import { UnsafeEdit } from './wiring';
 

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import parse from 'yargs-parser';
-import type { Snapshot } from '@nx-impact/core/model/snapshot';
+import type { Snapshot } from '@nx-impact/core/model';
 import { commandsOf } from '../command/commands';
 import { effectiveOptions } from '../command/options';
 import type { Runner, RunnerTarget } from '../runner';

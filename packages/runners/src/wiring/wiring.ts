@@ -1,4 +1,4 @@
-import type { Snapshot } from '@nx-impact/core/model/snapshot';
+import type { Snapshot } from '@nx-impact/core/model';
 import type { RunnerTarget } from '../runner';
 
 /** How to connect a runner to the plan by editing its configs. It uses the native parser. */

@@ -1,5 +1,5 @@
 import { readJson, readNxJson, type PackageManager, type Tree } from '@nx/devkit';
-import { UserError } from '@nx-impact/core/model/error';
+import { UserError } from '@nx-impact/core/model';
 import { workflow } from './workflow';
 
 const PATH = '.github/workflows/nx-impact.yml';

@@ -1,5 +1,5 @@
 import { isAbsolute } from 'node:path';
-import type { InjectedImport } from '@nx-impact/core/model/test-target';
+import type { InjectedImport } from '@nx-impact/core/model';
 import { aliasTarget } from './paths';
 
 const REQUEST = /\b(?:from|import|require)\s*\(?\s*(['"`])([^'"`]+)\1/g;

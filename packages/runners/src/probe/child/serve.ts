@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { serve } from '@nx-impact/core/child/serve';
-import { messageOf } from '@nx-impact/core/model/error';
+import { serve } from '@nx-impact/core/child';
+import { messageOf } from '@nx-impact/core/model';
 import type {
   Outcome,
   ProbeQuestion,

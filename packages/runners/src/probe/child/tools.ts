@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { Suite } from '@nx-impact/core/model/test-target';
+import type { Suite } from '@nx-impact/core/model';
 import { CONDITION_FLAG, FILE_FLAG, flagsIn, PRELOAD_FLAG } from '../../command/node-flags';
 import { fromRoot, ownPaths, packagesOf } from './paths';
 

@@ -1,4 +1,4 @@
-import type { AssumedVariables } from '@nx-impact/core/model/test-target';
+import type { AssumedVariables } from '@nx-impact/core/model';
 import { digestOfVariable } from '../../narrowing/environment';
 import { INCIDENTAL, isPassing, SET_ON_THE_WAY } from '../passing-variables';
 import { ANY_VARIABLE } from '../protocol';

@@ -3,9 +3,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { watch } from 'chokidar';
 import { UserError } from '../model/error';
 import type { Snapshot } from '../model/snapshot';
-import { changesBetween } from './compare';
-import { git, records } from './git';
-import { openSnapshot } from './open';
+import { changesBetween } from '../snapshot/compare';
+import { git, records } from '../snapshot/git';
+import { openSnapshot } from '../snapshot/open';
 
 /** An editor's save, or a checkout, is a burst of events. */
 const SETTLE_MS = 100;

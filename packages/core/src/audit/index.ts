@@ -1,0 +1,11 @@
+// What other packages may use, as `@nx-impact/core/audit`.
+export { brokenTexts, sampleFunctions, type Subject } from './sample';
+export {
+  checkGroup,
+  type Claim,
+  findControl,
+  type Finding,
+  groupClaims,
+  type TestFile,
+  type Trial,
+} from './search';

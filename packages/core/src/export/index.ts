@@ -1,0 +1,6 @@
+// What other packages may use, as `@nx-impact/core/export`.
+export { toDot, toMermaid } from './diagrams';
+export { toDocument } from './document';
+export { emptyDocument, joinGraphs, mergeGraphs } from './merge';
+export { layoutOf, parseExport } from './read';
+export { type Layout, serialise, writeExport } from './write';

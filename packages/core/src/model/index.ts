@@ -1,0 +1,29 @@
+// What other packages may use, as `@nx-impact/core/model`.
+export { attempt } from './attempt';
+export { BREAKAGE_MESSAGE } from './breakage';
+export { BUILD_DIGEST } from './build-digest';
+export { DEBUG_HINT } from './debug';
+export { digestOf } from './digest';
+export { isUsersToFix, messageOf, UserError } from './error';
+export type { Finding, GateException, Severity, Verdict } from './gate';
+export type { ResolutionMethod, SymbolGraph, SymbolNode } from './graph';
+export { bundlePath, cacheFolder } from './installation';
+export type { PrecisionCost } from './language';
+export type { Options } from './options';
+export type { Alias, ResolutionSettings } from './resolution';
+export type { SelectedTest, Selection, TargetSelection, WholeTarget } from './selection';
+export type { ChangeRange, Comparison, FileChange, Snapshot } from './snapshot';
+export { countBelow } from './sorted';
+export type { InputSet, NxPlugin, TaskDependency, TaskInputs } from './task-inputs';
+export type {
+  AssumedVariables,
+  InjectedImport,
+  ModuleSettings,
+  NarrowableTarget,
+  OpaqueTarget,
+  Suite,
+  TargetId,
+  TestTarget,
+  Transform,
+} from './test-target';
+export { type Project, projectFinder, type Target, type Workspace } from './workspace';

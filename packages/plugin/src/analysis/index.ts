@@ -1,0 +1,2 @@
+// What other packages may use, as `@nx-impact/plugin/analysis`.
+export { analyse, type Analysis } from './analyse';

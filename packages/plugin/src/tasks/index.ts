@@ -1,0 +1,2 @@
+// What other packages may use, as `@nx-impact/plugin/tasks`.
+export { someOf } from './advice';

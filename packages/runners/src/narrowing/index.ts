@@ -1,0 +1,13 @@
+// What other packages may use, as `@nx-impact/runners/narrowing`.
+export { countFiles, say } from './announce';
+export { judgeForwarded } from './forwarded-flags';
+export {
+  type Advice,
+  MODE_VARIABLE,
+  type Plan,
+  PLAN_VARIABLE,
+  type PlannedTask,
+  type RequiredTask,
+} from './plan';
+export { mentionsTests } from './test-words';
+export { planVariables } from './variables';
