@@ -2,7 +2,7 @@ import type { Binding } from '../exports/program';
 import { printRoute } from '../exports/route';
 import type { PathMention, Target, Unit, Use } from '../facts/model';
 import { addSigns, linkLibraryUse, loadingDoubt, mayRunFiles } from './link-library';
-import { isGuess } from '../select/guesses';
+import { isGuess } from './guesses';
 import { type Description, type Link, RUNS_FILES, unknown } from './subject';
 import { isTextual, meaningOf, type View } from './view';
 
