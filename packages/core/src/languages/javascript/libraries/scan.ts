@@ -25,8 +25,9 @@ const NATIVE_ACCESS =
 const STARTING_POINT =
   /\bcwd\b|\b__dirname\b|\bmodule\.parent\b|\brequire\.main\b|\.filename\b|\bprocess\.env\b(?!\.NODE_ENV)|["'](?:node:)?path["']|["']pathe["']/g;
 const CONNECTION = /\bfetch\b|\b(?:XMLHttpRequest|WebSocket|EventSource)\b/g;
+/** A way that goes up only to enter a `node_modules` again is a search for a package. */
 const WAY_UP =
-  /(?:__dirname|import\.meta\.\w+|URL\()[^\n;]{0,20}?["'`}]\/?\.\.(?:(?:\/|["'`]\s*,\s*["'`])\.\.)+/g;
+  /(?:__dirname|import\.meta\.\w+|URL\()[^\n;]{0,20}?["'`}]\/?\.\.(?:(?:\/|["'`]\s*,\s*["'`])\.\.)+(?![./]*node_modules\b)/g;
 /** A key that is not written out, or a list of the keys that an object has. */
 const COMPUTED_KEY =
   /(?:[\w$)\]]|\?\.)\[(?!\d+\])|[{,]\s*\[[^\]]+\]\s*:|\bReflect\b|\bgetOwnProperty|\b(?:eval|with|Function)\s*\(/g;
