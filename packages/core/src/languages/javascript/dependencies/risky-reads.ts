@@ -93,11 +93,12 @@ function underMocks(
   also: readonly string[],
 ): MockableRead[] {
   return view.program.bind(file, target).flatMap((binding) => {
-    if (binding.kind === 'unit' && binding.unit.kind === 'type') return [];
+    const leavesNoValue =
+      binding.kind === 'missing' || (binding.kind === 'unit' && binding.unit.kind === 'type');
     return binding.route.flatMap((hop, index): MockableRead[] => {
       if (hop.module === undefined || hop.form === 'type') return [];
       // A mock that copies the real module lacks what that lacks.
-      const absence = binding.kind === 'missing' || isErasedRoute(binding.route) ? 'missing' : '';
+      const absence = leavesNoValue || isErasedRoute(binding.route) ? 'missing' : '';
       const key = `${file} ${print} ${printRoute(binding.route.slice(0, index + 1))} ${absence}`;
       const under = isMockedUnasked(view, hop) ? also : [hop.module, ...also];
       return [{ key, note: `reads ${hop.name} from a mock of ${hop.module} as it loads`, under }];

@@ -261,3 +261,17 @@ test('a global const enum is computed from a constant of another module', () =>
     change: { 'first.ts': ['200', '201'] },
     selects: ['ok'],
   }));
+
+test('a constant that is only declared is missing from a mock that copies its module', () =>
+  check({
+    files: {
+      ...loading(
+        `import { limit } from './config';\nconst sizes = { limit };`,
+        `vi.mock('./config', async (original) => ({ ...(await original()) }));`,
+      ),
+      'config.ts': 'export const limit = 1;',
+    },
+    modules: VITEST_LIKE,
+    change: { 'config.ts': 'export declare const limit: number;' },
+    selects: ['z'],
+  }));
