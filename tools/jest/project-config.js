@@ -13,7 +13,6 @@ module.exports = (displayName) => ({
   },
   moduleNameMapper: {
     '^@nx-impact/testing/(.*)$': join(root, 'tools/testing/$1'),
-    '^@nx-impact/runners$': join(root, 'packages/runners/src'),
     '^@nx-impact/([^/]+)/(.*)$': join(root, 'packages/$1/src/$2'),
     '^(execa|oxc-parser)$': join(__dirname, 'native/$1.js'),
   },

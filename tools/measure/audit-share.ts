@@ -6,7 +6,7 @@ import { parseArgs } from 'node:util';
 import { buildGraph } from '@nx-impact/core/graph/build';
 import { openSnapshot } from '@nx-impact/core/snapshot/open';
 import { loadWorkspace } from '@nx-impact/plugin/workspace/load';
-import { loadTestTargets } from '@nx-impact/runners/targets';
+import { loadTestTargets } from '@nx-impact/runners/targets/targets';
 
 async function measure() {
   const { values, positionals } = parseArgs({

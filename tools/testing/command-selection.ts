@@ -1,7 +1,7 @@
 import { basename, extname } from 'node:path';
 import { selectTests } from '@nx-impact/core/select/select';
 import { compareRevisions } from '@nx-impact/core/snapshot/compare';
-import { loadTestTargets } from '@nx-impact/runners/targets';
+import { loadTestTargets } from '@nx-impact/runners/targets/targets';
 import { createRepository, type Files } from './repository';
 import { sketchProject, sketchWorkspace } from './sketch';
 

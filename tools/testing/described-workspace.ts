@@ -2,7 +2,7 @@ import type { TestTarget } from '@nx-impact/core/model/test-target';
 import { selectTests } from '@nx-impact/core/select/select';
 import { compareRevisions } from '@nx-impact/core/snapshot/compare';
 import { openSnapshot } from '@nx-impact/core/snapshot/open';
-import { loadTestTargets } from '@nx-impact/runners/targets';
+import { loadTestTargets } from '@nx-impact/runners/targets/targets';
 import { createRepository, type Files } from './repository';
 import { sketchProject, sketchWorkspace } from './sketch';
 

@@ -1,6 +1,6 @@
 import type { NarrowableTarget, TestTarget } from '@nx-impact/core/model/test-target';
 import { openSnapshot } from '@nx-impact/core/snapshot/open';
-import { loadTestTargets } from '@nx-impact/runners/targets';
+import { loadTestTargets } from '@nx-impact/runners/targets/targets';
 import { sketchProject, sketchWorkspace, type TargetSketch } from './sketch';
 
 /** Asks the real runners about sketched projects. The result is keyed by `project:target`. */

@@ -1,7 +1,7 @@
 import { type Judgement, judgeTests, warmUp } from '@nx-impact/core/select';
 import type { ChangeRange, Comparison, Selection, TestTarget, Workspace } from '@nx-impact/core/model';
 import { compareRevisions, openSnapshot } from '@nx-impact/core/snapshot';
-import { loadTestTargets } from '@nx-impact/runners';
+import { loadTestTargets } from '@nx-impact/runners/targets';
 import { loadWorkspace } from '../workspace/load';
 import { findWorkspaceRoot } from '../workspace/root';
 import { refuseUnknownTargets } from '../workspace/target-names';

@@ -19,7 +19,7 @@ import {
   type Workspace,
 } from '@nx-impact/core/model';
 import { openSnapshot } from '@nx-impact/core/snapshot';
-import { loadTestTargets } from '@nx-impact/runners';
+import { loadTestTargets } from '@nx-impact/runners/targets';
 import { analyse } from '../analysis/analyse';
 import { loadWorkspace } from '../workspace/load';
 import { findWorkspaceRoot } from '../workspace/root';

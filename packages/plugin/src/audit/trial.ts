@@ -5,7 +5,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { brokenTexts, type Trial } from '@nx-impact/core/audit';
 import type { NarrowableTarget } from '@nx-impact/core/model';
 import { MODE_VARIABLE } from '@nx-impact/runners/narrowing';
-import { runners } from '@nx-impact/runners';
+import { runners } from '@nx-impact/runners/targets';
 import { execa } from 'execa';
 import { CLOUD_VARIABLES, withoutCloud } from './cloud';
 import type { Scratch } from './scratch';

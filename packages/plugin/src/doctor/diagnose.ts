@@ -2,7 +2,7 @@ import type { PrecisionCost } from '@nx-impact/core/model';
 import { precisionCosts } from '@nx-impact/core/select';
 import { openSnapshot } from '@nx-impact/core/snapshot';
 import { MODE_VARIABLE } from '@nx-impact/runners/narrowing';
-import { loadTestTargets, runners } from '@nx-impact/runners';
+import { loadTestTargets, runners } from '@nx-impact/runners/targets';
 import { findStaleCopies } from '../copied-inputs/find';
 import { isOwnEntry } from '../generators/plugin-entry';
 import { mendingLines } from '../tasks/advice';

@@ -5,7 +5,7 @@ import { matcher } from '@nx-impact/core/globs';
 import { selectTests } from '@nx-impact/core/select';
 import { openSnapshot } from '@nx-impact/core/snapshot';
 import type { Advice } from '@nx-impact/runners/narrowing';
-import { loadTestTargets } from '@nx-impact/runners';
+import { loadTestTargets } from '@nx-impact/runners/targets';
 import { closureOf } from '../tasks/inputs';
 import { nxMajorVersion } from '../tasks/installed-nx';
 import { isDefinition, linkFinder, type Link } from '../tasks/links';

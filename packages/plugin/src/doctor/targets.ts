@@ -1,7 +1,7 @@
 import type { NxJsonConfiguration, ProjectGraph } from '@nx/devkit';
 import type { NarrowableTarget, TargetId, TestTarget, Workspace } from '@nx-impact/core/model';
 import type { Advice } from '@nx-impact/runners/narrowing';
-import { runners } from '@nx-impact/runners';
+import { runners } from '@nx-impact/runners/targets';
 import { describeStale, type StaleCopy } from '../copied-inputs/stale';
 import { planTasks } from '../tasks/plan-tasks';
 import { taskName } from '../tasks/task-id';

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { NxJsonConfiguration, ProjectConfiguration, Tree } from '@nx/devkit';
 import { addElement, addProperty } from '@nx-impact/core/editing';
 import type { TargetId } from '@nx-impact/core/model';
-import { isNamedLikeTests } from '@nx-impact/runners';
+import { isNamedLikeTests } from '@nx-impact/runners/targets';
 import type { ManualStep } from '@nx-impact/runners/wiring';
 import { defaultsKey } from '../copied-inputs/defaults-key';
 import type { StaleCopy } from '../copied-inputs/stale';

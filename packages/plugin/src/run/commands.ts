@@ -1,5 +1,5 @@
 import type { Project, Selection, TargetId, TargetSelection, Workspace } from '@nx-impact/core/model';
-import { runners } from '@nx-impact/runners';
+import { runners } from '@nx-impact/runners/targets';
 import { includes } from '../tasks/task-id';
 import { atomizedTargets } from './atomized';
 import { packBatches } from './batches';

@@ -1,6 +1,6 @@
 import type { Snapshot, TargetId, TestTarget } from '@nx-impact/core/model';
 import { createSnapshot, git, records } from '@nx-impact/core/snapshot';
-import { loadTestTargets } from '@nx-impact/runners';
+import { loadTestTargets } from '@nx-impact/runners/targets';
 import type { Analysis } from '../analysis/analyse';
 import { includes } from '../tasks/task-id';
 

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { NxJsonConfiguration, ProjectConfiguration, ProjectGraph } from '@nx/devkit';
 import { mentionsTests } from '@nx-impact/runners/narrowing';
-import { isNamedLikeTests } from '@nx-impact/runners';
+import { isNamedLikeTests } from '@nx-impact/runners/targets';
 import { declaresPaths, type RawOptions } from '../declared-paths';
 import { hashedVariable, isCached, ownInputs } from '../wiring';
 import { requireInstalled } from './installed-nx';

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Project, Snapshot, TargetId } from '@nx-impact/core/model';
 import { jestWiring } from '../jest/wire';
-import { endToEndSign } from '../other-tests';
+import { endToEndSign } from '../targets/other-tests';
 import { vitestWiring } from '../vitest/wire';
 import { UnsafeEdit, type Wiring } from './wiring';
 

@@ -1,8 +1,8 @@
 import type { OpaqueTarget, Snapshot, TestTarget, Workspace } from '@nx-impact/core/model';
-import { commandsOf } from './command/commands';
+import { commandsOf } from '../command/commands';
 import { endToEndSign, isNamedLikeTests, otherRunner } from './other-tests';
-import { runners } from './registry';
-import type { Runner, RunnerTarget } from './runner';
+import { runners } from '../registry';
+import type { Runner, RunnerTarget } from '../runner';
 
 /** The targets with these names, or all that run tests, sorted by project and name. */
 export async function loadTestTargets(

@@ -1,6 +1,6 @@
 import type { Project, Target } from '@nx-impact/core/model';
-import type { Command } from './command/commands';
-import { effectiveOptions } from './command/options';
+import type { Command } from '../command/commands';
+import { effectiveOptions } from '../command/options';
 
 const RUNNERS =
   /(?:^|[\s/:@])(playwright(?= test|:)|cypress(?= run|:cypress)|karma|mocha|ava|jasmine|uvu|tap|detox(?= test|:test)|wdio|nightwatch|web-test-runner|test-storybook|phpunit|rspec|jest|vitest|(?:cargo|dotnet|mvnw?|gradlew?|bun|deno|ng) test|node --test|unit-test(?=$))(?=$|[\s:])/;

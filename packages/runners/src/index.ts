@@ -1,4 +1,0 @@
-// What other packages may use, as `@nx-impact/runners`.
-export { isNamedLikeTests } from './other-tests';
-export { runners } from './registry';
-export { loadTestTargets } from './targets';
