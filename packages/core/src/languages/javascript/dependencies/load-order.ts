@@ -7,7 +7,7 @@ import { Graph } from './graph';
 import { describe } from './describe';
 import { inlinedRequests } from './inlined-imports';
 import type { Mocking } from './mocks';
-import { earlyReads, type MockableRead, mockableReads } from './risky-reads';
+import { earlyReads, type MockableRead, mockableReads, readsThroughStars } from './risky-reads';
 import { isTextual, loadsEagerly, type View } from './view';
 
 interface Import {
@@ -16,6 +16,7 @@ interface Import {
   readonly effect?: string;
   readonly after: number;
   readonly certain: boolean;
+  readonly isRequire: boolean;
   readonly request: number;
   readonly line: number;
 }
@@ -25,12 +26,20 @@ export interface Reading extends Mocking {
   readonly elides: boolean;
   /** Whether those are dropped too that give only types and `const enum`s. */
   readonly inlines?: boolean;
+  /** Whether imports run before any `require`, wherever they are written. Only TypeScript leaves them in place. */
+  readonly hoists?: boolean;
   /** The mocked modules whose mocks may be made from their real exports, by an automock or a spread. */
   readonly copied?: ReadonlySet<string>;
 }
 
 /** What compilers do with imports: keep all, drop what one file shows to be needless, or look into the others too. */
-export const COMPILERS = [{ elides: false }, { elides: true }, { elides: true, inlines: true }] as const;
+export const COMPILERS = [
+  { elides: false },
+  { elides: true },
+  { elides: true, inlines: true },
+  { elides: false, hoists: true },
+  { elides: true, hoists: true },
+] as const;
 
 export interface Trace {
   readonly effects: readonly string[];
@@ -65,6 +74,15 @@ export class LoadOrder {
   private readonly mockable = new Map<string, MockableRead[]>();
   private readonly shapes = new Map<string, string>();
   private readonly inlinedIn = memoise((file: string) => inlinedRequests(this.view, file));
+  private readonly throughStars = memoise((file: string) => readsThroughStars(this.view, file));
+  /** The same as `importsOf`, once every `import` has been moved above every `require`. */
+  private readonly hoistedIn = memoise((file: string) => {
+    const imports = this.importsOf(file);
+    return [
+      ...imports.filter(({ isRequire }) => !isRequire),
+      ...imports.filter(({ isRequire }) => isRequire),
+    ];
+  });
   private readonly graph: Graph;
 
   constructor(private readonly view: View) {
@@ -96,7 +114,10 @@ export class LoadOrder {
   }
 
   /** A depth-first walk that finds cycles as Tarjan's algorithm does, without recursion. */
-  trace(roots: readonly string[], { elides, inlines, replaced, mocked, copied, fragile }: Reading): Trace {
+  trace(
+    roots: readonly string[],
+    { elides, inlines, hoists, replaced, mocked, copied, fragile }: Reading,
+  ): Trace {
     const effects = new Set<string>();
     const numbers = new Map<string, number>();
     const loaded = new Set<string>();
@@ -106,6 +127,7 @@ export class LoadOrder {
     const unclosed: string[] = [];
     const stack: Frame[] = [];
     let cyclic = false;
+    const inOrder = (file: string): Import[] => (hoists ? this.hoistedIn(file) : this.importsOf(file));
     const enter = (file: string): void => {
       stack.push({ file, number: numbers.size, next: 0, low: numbers.size });
       numbers.set(file, numbers.size);
@@ -114,7 +136,7 @@ export class LoadOrder {
     for (const root of roots) {
       if (!numbers.has(root)) enter(root);
       for (let top = stack.at(-1); top; top = stack.at(-1)) {
-        const next = this.importsOf(top.file)[top.next++];
+        const next = inOrder(top.file)[top.next++];
         if (next) {
           if (elides && !next.certain) continue;
           if (inlines && this.inlinedIn(top.file).has(next.request)) continue;
@@ -142,7 +164,7 @@ export class LoadOrder {
           for (const needed of this.neededBy(file).filter((each) => !loaded.has(each))) {
             effects.add(`${file} before ${needed}`);
             const waiting = stack.find((frame) => frame.file === needed);
-            const line = (waiting && this.importsOf(needed)[waiting.next - 1]?.line) ?? 0;
+            const line = (waiting && inOrder(needed)[waiting.next - 1]?.line) ?? 0;
             for (const { key, note } of earlyReads(this.view, file, needed, line))
               risks.set(key, `${file} ${note}`);
           }
@@ -172,7 +194,8 @@ export class LoadOrder {
   private readsUnder(file: string, mocked: Reading['mocked']): MockableRead[] {
     const reads = this.mockable.get(file) ?? mockableReads(this.view, file);
     this.mockable.set(file, reads);
-    return reads.filter(({ under }) => under.every((module) => mocked.has(module)));
+    const all = mocked.has(file) ? [...reads, ...this.throughStars(file)] : reads;
+    return all.filter(({ under }) => under.every((module) => mocked.has(module)));
   }
 
   private importsOf(file: string): Import[] {
@@ -185,6 +208,7 @@ export class LoadOrder {
       const common = {
         after: request.after ?? 0,
         certain: request.loads === 'always',
+        isRequire: request.style === 'require',
         request: index,
         line: request.line,
       };

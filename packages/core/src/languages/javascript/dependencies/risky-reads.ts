@@ -39,6 +39,16 @@ export function mockableReads(view: View, file: string): MockableRead[] {
   return [...found, ...hoisted, ...passedOn];
 }
 
+/** What a mock that copies a barrel touches through its `export *`, under Vitest. It matters only if the barrel is mocked. */
+export function readsThroughStars(view: View, barrel: string): MockableRead[] {
+  if (view.settings.resolution.importsAreRequires) return [];
+  const behind = [...view.program.starClosure(barrel)].filter((file) => file !== barrel);
+  return behind.flatMap((file) => {
+    const exports = view.program.module(file)?.facts.exports ?? [];
+    return exports.flatMap(([name, target]) => underMocks(view, file, { target, print: name }, [barrel]));
+  });
+}
+
 /** What a file takes, as it loads, from a module that has not finished loading. `line` is how far that one has got. */
 export function earlyReads(view: View, file: string, unfinished: string, line: number): RiskyRead[] {
   const note = `reads from ${unfinished} before that has loaded`;

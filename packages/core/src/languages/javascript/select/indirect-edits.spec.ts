@@ -275,3 +275,30 @@ test('a constant that is only declared is missing from a mock that copies its mo
     change: { 'config.ts': 'export declare const limit: number;' },
     selects: ['z'],
   }));
+
+test('an import that becomes a require runs after the imports below it', () =>
+  check({
+    files: {
+      ...loading(`import { one } from './first';\nimport './second';\nexport const unused = () => one;`),
+      'first.js': `exports.one = 1;\nglobalThis.log.push('first');`,
+      'second.ts': `globalThis.log.push('second');`,
+    },
+    change: { 'lib.ts': [`import { one } from './first'`, `const { one } = require('./first')`] },
+    selects: ['a', 'z'],
+  }));
+
+test('a mock that copies a barrel touches a name that arrives through export *, and that has gone', () => {
+  const copying = (module: string) =>
+    `vi.mock('./${module}', async (original) => ({ ...(await original()) }));`;
+  return check({
+    files: {
+      ...loading(`import './outer';`, `${copying('config')}\n${copying('outer')}`),
+      'outer.ts': `export * from './inner';`,
+      'inner.ts': `export { limit } from './config';`,
+      'config.ts': 'export const limit = 1;',
+    },
+    modules: VITEST_LIKE,
+    change: { 'config.ts': 'export declare const limit: number;' },
+    selects: ['z'],
+  });
+});
