@@ -37,6 +37,10 @@ function linkBinding(
   const { file } = binding;
   // However a type arrives, nothing of it is left to run.
   if (binding.kind !== 'unit' || binding.unit.kind !== 'type') from.print += printRoute(binding.route);
+  // Under Vitest, a name that a mock lacks is undefined behind `export *`, and throws behind a named export.
+  if (!view.settings.resolution.importsAreRequires) {
+    for (const { isStar, module } of binding.route) if (isStar) from.print += ` *${module}`;
+  }
   switch (binding.kind) {
     case 'unit': {
       const { unit, path } = binding;

@@ -58,7 +58,9 @@ export function earlyReads(view: View, file: string, unfinished: string, line: n
       if (!isOwn && !binding.route.some(({ module }) => module === unfinished)) return [];
       // A function declaration is there from the start, and has no `loading`.
       const state = isOwn && binding.kind === 'unit' ? binding.unit.loading !== undefined : '';
-      return [`${print} ${state} ${printRoute(binding.route)}`];
+      // A name that `export *` has not yet copied is undefined, where a named export throws.
+      const stars = binding.route.map(({ isStar }) => isStar === true);
+      return [`${print} ${state} ${printRoute(binding.route)} ${stars}`];
     }),
   );
   // TypeScript leaves an import where it is written, so the declarations above it have been evaluated.

@@ -124,7 +124,9 @@ export class Program {
     const passed = new Set([owner]);
     for (const module of passed) {
       for (const [file, to] of (module !== barrel && entries.get(module)) || []) {
-        route.unshift(...this.hopsOf(file, { to, path: [name] }));
+        route.unshift(
+          ...this.hopsOf(file, { to, path: [name] }).map((hop): Hop => ({ ...hop, isStar: true })),
+        );
         passed.add(file);
       }
     }

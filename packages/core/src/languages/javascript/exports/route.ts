@@ -15,6 +15,8 @@ export interface Hop {
   /** The export that is asked for, or `*` for the namespace. */
   readonly name?: string;
   readonly form?: Target['form'];
+  /** The name is passed on by `export *`, and is not written here. */
+  readonly isStar?: true;
 }
 
 /** A name for what a request leads to, which is the same from whichever file it is made. */

@@ -302,3 +302,27 @@ test('a mock that copies a barrel touches a name that arrives through export *, 
     selects: ['z'],
   });
 });
+
+test('under Vitest, a name that a mock lacks throws once a barrel names it in place of export *', () =>
+  check({
+    files: {
+      'config.ts': 'export const limit = 1;',
+      'index.ts': `export * from './config';`,
+      'limit.spec.ts': `import { limit } from './index';\nvi.mock('./config', () => ({}));\ntest('t', () => limit);`,
+    },
+    modules: VITEST_LIKE,
+    change: { 'index.ts': `export { limit } from './config';` },
+    selects: ['limit'],
+  }));
+
+test('in a cycle, a name that has not arrived throws once a barrel names it in place of export *', () =>
+  check({
+    files: {
+      ...loading(`import './index';`),
+      'index.ts': `import './early';\nexport * from './config';`,
+      'early.ts': `import { limit } from './index';\nconst sizes = { limit };`,
+      'config.ts': 'export const limit = 1;',
+    },
+    change: { 'index.ts': ['export *', 'export { limit }'] },
+    selects: ['a', 'z'],
+  }));
