@@ -32,14 +32,14 @@ async function narrow(testPaths: string[], first: () => Filtered | Promise<Filte
     }),
   );
   // Jest calls the filter once for each project of its config, all in one turn of the event loop.
-  decision ??= setImmediate().then(async () => decide(claim, new Set((await Promise.all(offers)).flat())));
+  decision ??= setImmediate().then(async () => applyPlan(claim, new Set((await Promise.all(offers)).flat())));
   const [skipped] = await Promise.all([decision, offers.at(-1)]);
   return { filtered: (await result).filtered.filter((entry) => !skipped.has(pathOf(entry))) };
 }
 
-function decide(claim: Claim, offered: ReadonlySet<string>): ReadonlySet<string> {
+function applyPlan(claim: Claim, offered: ReadonlySet<string>): ReadonlySet<string> {
   if (claim.mode === 'narrow' && claim.task.dropsThresholds && !dropThresholds())
-    return decide(
+    return applyPlan(
       { ...claim, mode: 'refused', refusal: 'the coverage thresholds could not be turned off' },
       offered,
     );

@@ -15,6 +15,7 @@ export interface Source {
   locate(offset: number): [line: number, column: number];
 }
 
+// oxc's raw transfer is not used: it takes at most a sixth off parsing, and reserves gigabytes of address space.
 const OPTIONS: ParserOptions = { preserveParens: false, astType: 'ts', showSemanticErrors: true };
 const SCRIPT = /<!--[\s\S]*?-->|(<script\b(?:"[^"]*"|'[^']*'|[^"'>])*>)(?<!\/>)([\s\S]*?)<\/script\s*>/g;
 
