@@ -10,6 +10,7 @@ export type { ResolutionMethod, SymbolGraph, SymbolNode } from './graph';
 export { bundlePath, cacheFolder } from './installation';
 export type { PrecisionCost } from './language';
 export type { Options } from './options';
+export type { ConditionsOf, HeldRecord, Proviso, RecordStatus, TaskConditions } from './record';
 export type { Alias, ResolutionSettings } from './resolution';
 export type { SelectedTest, Selection, TargetSelection, WholeTarget } from './selection';
 export type { ChangeRange, Comparison, FileChange, Snapshot } from './snapshot';
@@ -26,4 +27,15 @@ export type {
   TestTarget,
   Transform,
 } from './test-target';
+export {
+  type FileTrace,
+  type Gap,
+  type Observation,
+  type Script,
+  type ScriptRun,
+  type TaskTrace,
+  TRACE_VERSION,
+  type TracedTree,
+  type Variables,
+} from './trace';
 export { type Project, projectFinder, type Target, type Workspace } from './workspace';

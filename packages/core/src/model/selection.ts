@@ -1,3 +1,4 @@
+import type { HeldRecord, RecordStatus } from './record';
 import type { TargetId } from './test-target';
 
 /** One link of the chain from a change to a test. */
@@ -44,6 +45,8 @@ export type Decision =
 export interface DecidedTest extends TargetId {
   readonly file: string;
   readonly decision: Decision;
+  /** Missing where records were not asked. */
+  readonly record?: RecordStatus | undefined;
 }
 
 export interface SelectedTest extends TargetId {
@@ -61,6 +64,20 @@ export interface TargetSelection extends TargetId {
   readonly enforcesCoverage: boolean;
   readonly selected: readonly string[];
   readonly skipped: readonly string[];
+  /** Missing where records were not asked. */
+  readonly records?: RecordsPart | undefined;
+}
+
+/** What records did to a target's verdict. It differs between machines, so Nx hashes none of it but `observed`. */
+export interface RecordsPart {
+  /** By test file, the records that hold. A file that is selected may have one too. */
+  readonly held: Readonly<Record<string, HeldRecord>>;
+  /** The files that would be skipped if there were no records. */
+  readonly skippedWithout: readonly string[];
+  /** The changed files and the `$VARIABLES` for which only a record selects a test. */
+  readonly observed: readonly string[];
+  /** By test file, how long it took when it last ran. */
+  readonly milliseconds: Readonly<Record<string, number>>;
 }
 
 export interface Selection {

@@ -1,0 +1,33 @@
+import { createHash } from 'node:crypto';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { attempt } from '../model/attempt';
+
+/** How a path was used. The same prefix starts its key among a trace's `ignored` and a proviso's `paths`. */
+export type PathUse = 'read' | 'probe' | 'list';
+
+export function keyOfPath(use: PathUse, path: string): string {
+  return `${use} ${path}`;
+}
+
+/** What a test would learn from the disk now, by the use and the path that `key` names. */
+export function printOfPath(root: string, key: string): string {
+  const use = key.slice(0, key.indexOf(' '));
+  const path = key.slice(use.length + 1);
+  const recursive = use === 'list' && path.endsWith('/**');
+  const absolute = join(root, recursive ? path.slice(0, -'/**'.length) : path);
+  const stats = attempt(() => statSync(absolute));
+  if (!stats) return 'absent';
+  if (stats.isDirectory())
+    return use === 'list' ? short(readdirSync(absolute, { recursive }).sort().join('\0')) : 'folder';
+  return use === 'read' && stats.isFile() ? short(readFileSync(absolute)) : 'file';
+}
+
+/** Salted, and too short to confirm a guess at a secret. Null is for a variable that is not set. */
+export function digestOfValue(salt: string, name: string, value: string | undefined): string | null {
+  return value === undefined ? null : short(JSON.stringify([salt, name, value])).slice(0, 8);
+}
+
+function short(content: string | Buffer): string {
+  return createHash('sha256').update(content).digest('base64url').slice(0, 16);
+}
