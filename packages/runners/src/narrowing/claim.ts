@@ -1,6 +1,7 @@
 import { readFileSync, realpathSync } from 'node:fs';
 import { changedVariable } from './environment';
 import { MODE_VARIABLE, PLAN_VARIABLE, type Plan, type PlannedTask } from './plan';
+import { withProvisosChecked } from './provisos';
 
 /** The part of the plan for the task that this process runs. */
 export interface Claim {
@@ -42,7 +43,7 @@ export function findTask(env: NodeJS.ProcessEnv): Claim | undefined {
   return {
     planPath,
     root: plan.root,
-    task,
+    task: refusal ? task : withProvisosChecked(task, plan.root, env),
     mode: refusal ? 'refused' : mode,
     refusal,
     warnings: plan.warnings,

@@ -8,6 +8,7 @@ export {
   PLAN_VARIABLE,
   type PlannedTask,
   type RequiredTask,
+  type Skip,
 } from './plan';
 export { mentionsTests } from './test-words';
 export { planVariables } from './variables';

@@ -1,4 +1,4 @@
-import type { AssumedVariables, TargetId } from '@nx-impact/core/model';
+import type { AssumedVariables, Proviso, TargetId } from '@nx-impact/core/model';
 
 /** `off` or `shadow`. Set by the user. */
 export const MODE_VARIABLE = 'NX_IMPACT';
@@ -45,11 +45,24 @@ interface Variable {
   readonly value: string;
 }
 
+export interface Skip {
+  /** `shard`: the file is another shard's. */
+  readonly by: 'proof' | 'record' | 'shard';
+  /** The file runs after all unless this is true in the task. */
+  readonly proviso?: Proviso | undefined;
+  /** The absolute path of the gzipped JSON that the trace of its record had as `coverage`. */
+  readonly coverage?: string | undefined;
+  /** How long it took when it last ran. */
+  readonly milliseconds?: number | undefined;
+}
+
 export interface PlannedTask extends TargetId {
   readonly configuration?: string | undefined;
-  /** Paths from the workspace root. A file in neither list runs. */
+  /** Paths from the workspace root, with the likeliest failures first. A file in neither list runs. */
   readonly selected: readonly string[];
   readonly skipped: readonly string[];
+  /** By skipped file. One that has no entry is skipped by proof, and has no record. */
+  readonly skips?: Readonly<Record<string, Skip>> | undefined;
   /** The variable that is an input of the task. Nothing is skipped unless it has this value. */
   readonly input?: Variable;
   /** The variables that the runner's config read. Nothing is skipped if one has another value in the task. */

@@ -1,0 +1,26 @@
+import { attempt, type Proviso } from '@nx-impact/core/model';
+import { digestOfValue, printOfPath } from '@nx-impact/core/trace';
+import type { PlannedTask } from './plan';
+import { alsoRunning } from './skips';
+
+/**
+ * The plan is made before a task's prerequisites have run, and perhaps by a daemon that holds other variables than the
+ * shell. So each file whose record does not hold in the task itself runs after all.
+ */
+export function withProvisosChecked(task: PlannedTask, root: string, env: NodeJS.ProcessEnv): PlannedTask {
+  // Many files load the same build.
+  const prints = new Map<string, string | undefined>();
+  const printOf = (key: string) => {
+    const print = prints.has(key) ? prints.get(key) : attempt(() => printOfPath(root, key));
+    prints.set(key, print);
+    return print;
+  };
+  const isTrue = ({ salt, variables, paths }: Proviso) =>
+    Object.entries(variables).every(([name, digest]) => digestOfValue(salt, name, env[name]) === digest) &&
+    Object.entries(paths).every(([key, print]) => printOf(key) === print);
+
+  return alsoRunning(task, (file) => {
+    const proviso = task.skips?.[file]?.proviso;
+    return proviso !== undefined && !isTrue(proviso);
+  });
+}
