@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Project, Snapshot, Target } from '@nx-impact/core/model';
+import { envLaunchOf, type EnvLoad } from './env-launchers';
 import { flagsIn, takesNextWord, toNodeOptions } from './node-flags';
 import { effectiveOptions } from './options';
 import { splitCommands } from './shell';
@@ -10,11 +11,16 @@ export interface Command {
   readonly args: readonly string[];
   readonly cwd: string;
   readonly env: Readonly<Record<string, string>>;
+  /** What launchers such as `dotenv` load, each with the part of `env` that was assigned before it started. */
+  readonly envLoads?: readonly (EnvLoad & { readonly assignedBefore: Command['env'] })[] | undefined;
   /** False if the shell or Nx fills in a part of it. */
   readonly plain: boolean;
 }
 
-type Context = Pick<Command, 'cwd' | 'env' | 'plain'> & { readonly head: Snapshot; readonly depth: number };
+/** The files in which scripts are looked up. */
+export type ScriptSource = Pick<Snapshot, 'files' | 'read'>;
+
+type Context = Pick<Command, 'cwd' | 'env' | 'envLoads' | 'plain'> & { readonly head: ScriptSource; readonly depth: number };
 
 /** Nx passes any other option of `nx:run-commands` on as a flag. */
 const RUN_COMMANDS_OPTION =
@@ -24,7 +30,7 @@ const LAUNCHERS = ['npx', 'pnpx', 'bunx', 'cross-env', 'env'];
 const MAX_SCRIPT_DEPTH = 8;
 
 /** What a script or an `nx:run-commands` target starts. Nothing for any other executor. */
-export function commandsOf(project: Project, target: Target, head: Snapshot): Command[] {
+export function commandsOf(project: Project, target: Target, head: ScriptSource): Command[] {
   const options = effectiveOptions(target);
   if (target.executor === 'nx:run-script') {
     // Nx's copy is of the script that the target was inferred from, even where an option names another.
@@ -72,12 +78,17 @@ function fromWords([first, ...args]: readonly string[], context: Context): Comma
   const program = programOf(first);
   if (LAUNCHERS.includes(program)) return fromWords(withoutSwitches(args), context);
   if (program === 'nx' && args[0] === 'exec' && args[1] === '--') return fromWords(args.slice(2), context);
-  const { cwd, env, plain } = context;
+  const { cwd, env, envLoads, plain } = context;
+  const launch = envLaunchOf(program, args, cwd, context.head);
+  if (launch) {
+    const loads = [...(envLoads ?? []), { ...launch.load, assignedBefore: env }];
+    return fromWords(launch.command, { ...context, env: { ...env, ...launch.assigned }, envLoads: loads });
+  }
   const seenThrough =
     program === 'node'
       ? fromNode(args, context)
       : fromPackageManager(program, withoutSwitches(args), context);
-  return seenThrough ?? [{ program, args, cwd, env, plain }];
+  return seenThrough ?? [{ program, args, cwd, env, ...(envLoads && { envLoads }), plain }];
 }
 
 /** `node --experimental-vm-modules node_modules/x/bin/x.js` starts `x`, with that flag in `NODE_OPTIONS`. */
@@ -130,9 +141,9 @@ function programOf(word: string): string {
 
 type Scripts = Readonly<Record<string, unknown>> | undefined;
 /** Each script of a package is a target, and each asks about three. */
-const scriptsByFolder = new WeakMap<Snapshot, Map<string, Scripts>>();
+const scriptsByFolder = new WeakMap<ScriptSource, Map<string, Scripts>>();
 
-function scriptOf(folder: string, name: string, head: Snapshot): string | undefined {
+function scriptOf(folder: string, name: string, head: ScriptSource): string | undefined {
   const known = scriptsByFolder.get(head) ?? new Map<string, Scripts>();
   scriptsByFolder.set(head, known);
   if (!known.has(folder)) known.set(folder, readScripts(folder, head));
@@ -140,7 +151,7 @@ function scriptOf(folder: string, name: string, head: Snapshot): string | undefi
   return typeof script === 'string' ? script : undefined;
 }
 
-function readScripts(folder: string, head: Snapshot): Scripts {
+function readScripts(folder: string, head: ScriptSource): Scripts {
   try {
     return JSON.parse(head.read(posix.join(folder, 'package.json')) ?? '{}').scripts;
   } catch {

@@ -14,13 +14,14 @@ export function soleCommand(commands: readonly Command[], runner: string): Comma
   return command;
 }
 
-export function envFilesFor({ id, project, target }: RunnerTarget): string[] {
+export function envFilesFor({ id, project, target }: RunnerTarget, { envLoads }: Command): string[] {
   const envFile = effectiveOptions(target)['envFile'] as string | undefined;
   const request = {
     projectRoot: project.root,
     target: id.target,
     configuration: target.defaultConfiguration,
     envFile,
+    envLoads,
   };
   return envFilesOf(request);
 }

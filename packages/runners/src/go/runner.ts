@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { Snapshot, TestTarget } from '@nx-impact/core/model';
 import { type Command, commandsOf } from '../command/commands';
+import { launchedEnv } from '../command/launched-env';
 import { effectiveOptions } from '../command/options';
 import { envFilesFor, soleCommand } from '../command/sole';
 import type { Runner, RunnerTarget } from '../runner';
@@ -54,7 +55,8 @@ function describe(runnerTarget: RunnerTarget, head: Snapshot): TestTarget {
   if (typeof command === 'string') return opaque(command);
 
   const args = command.args.slice(1);
-  const flags = [...args, ...(command.env['GOFLAGS'] ?? process.env['GOFLAGS'] ?? '').split(' ')];
+  const env = launchedEnv(command, {}, head.root);
+  const flags = [...args, ...(env['GOFLAGS'] ?? process.env['GOFLAGS'] ?? '').split(' ')];
   const unsupported = flags.find((arg) => UNSUPPORTED.test(arg));
   if (unsupported) return opaque(`It passes ${unsupported} to go test. Remove that flag to narrow it.`);
   const patterns = args.filter(
@@ -93,7 +95,7 @@ function describe(runnerTarget: RunnerTarget, head: Snapshot): TestTarget {
       {
         tests: tests.sort(),
         cwd: command.cwd,
-        configFiles: envFilesFor(runnerTarget),
+        configFiles: envFilesFor(runnerTarget, command),
         toolModules: [],
         setupFiles: [],
         packages: [],

@@ -1,5 +1,6 @@
 // A probe is a child process that loads a runner's config with the installed runner, and reports plain data.
 import type { ModuleSettings, NarrowableTarget, ResolutionSettings, Suite } from '@nx-impact/core/model';
+import type { Command } from '../command/commands';
 
 /** How a target starts its runner. Paths are relative to the workspace, so that equal requests stay equal when it moves. */
 export interface ProbeRequest {
@@ -12,6 +13,7 @@ export interface ProbeRequest {
   readonly cwd: string;
   readonly env: Readonly<Record<string, string>>;
   readonly envFile: string | undefined;
+  readonly envLoads?: Command['envLoads'];
   readonly start:
     { readonly args: readonly string[] } | { readonly options: Readonly<Record<string, unknown>> };
 }

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
 import { parse } from 'dotenv';
 import { expand } from 'dotenv-expand';
+import { launchedEnv } from '../command/launched-env';
 import type { ProbeRequest } from './protocol';
 
 /** Nx's command line loads these into its own environment. The first value of a variable wins. */
@@ -16,13 +17,20 @@ export function readEnvFile(path: string): NodeJS.Dict<string> {
   }
 }
 
-/** The `.env` files that Nx loads for a task, whether or not they exist. The first value of a variable wins. */
-export function envFilesOf({
+type Task = Pick<ProbeRequest, 'projectRoot' | 'target' | 'configuration' | 'envFile' | 'envLoads'>;
+
+/** The files of variables that Nx and the command's launchers load for a task, whether or not they exist. */
+export function envFilesOf(task: Task): string[] {
+  return [...nxEnvFilesOf(task), ...(task.envLoads ?? []).flatMap(({ files }) => files)];
+}
+
+/** The first value of a variable wins. */
+function nxEnvFilesOf({
   projectRoot,
   target,
   configuration,
   envFile,
-}: Pick<ProbeRequest, 'projectRoot' | 'target' | 'configuration' | 'envFile'>): string[] {
+}: Task): string[] {
   const ids = configuration ? [`${target}.${configuration}`, configuration, target] : [target];
   const names = [
     ...ids.flatMap((id) => [`.env.${id}.local`, `.env.${id}`, `.${id}.local.env`, `.${id}.env`]),
@@ -43,10 +51,9 @@ export function taskEnv(request: ProbeRequest, root: string): Record<string, str
   const inherited = Object.entries(process.env).filter(
     ([name, value]) => !/^(NX_IMPACT|NX_TASK_)/.test(name) && !loaded.some((file) => file[name] === value),
   );
-  const files = process.env['NX_LOAD_DOT_ENV_FILES'] === 'false' ? [] : envFilesOf(request);
+  const files = process.env['NX_LOAD_DOT_ENV_FILES'] === 'false' ? [] : nxEnvFilesOf(request);
   return {
-    ...load(files, Object.fromEntries(inherited) as Record<string, string>),
-    ...request.env,
+    ...launchedEnv(request, load(files, Object.fromEntries(inherited) as Record<string, string>), root),
     NX_TASK_TARGET_PROJECT: request.project,
     NX_TASK_TARGET_TARGET: request.target,
     ...(request.configuration && { NX_TASK_TARGET_CONFIGURATION: request.configuration }),

@@ -8,6 +8,7 @@ import {
   type Workspace,
 } from '@nx-impact/core/model';
 import { type Command, commandsOf } from '../command/commands';
+import { launchedEnv } from '../command/launched-env';
 import { envFilesFor, soleCommand } from '../command/sole';
 import type { Runner, RunnerTarget } from '../runner';
 
@@ -28,6 +29,9 @@ function pytestArguments([program = '', ...args]: readonly string[]): readonly s
 }
 const argumentsOf = ({ program, args }: Command) => pytestArguments([program, ...args]);
 
+const asCommands = (target: Target): Target =>
+  target.executor === PYTHON_EXECUTOR ? { ...target, executor: 'nx:run-commands' } : target;
+
 export const pytestRunner: Runner = {
   name: 'pytest',
   recognises: (target, commands) =>
@@ -42,8 +46,10 @@ export const pytestRunner: Runner = {
   planVariables(env, workspace): Record<string, string> {
     const folder = join(dirname(bundlePath('pytest')), 'python');
     const known = env['PYTHONPATH']?.split(delimiter).filter(Boolean) ?? [];
-    if (known.includes(folder) || (known.length === 0 && hasPathInEnvFile(workspace))) return {};
-    return { PYTHONPATH: [...known, folder].join(delimiter) };
+    // The daemon still holds what an earlier command added, which the shell does not.
+    const own = known.filter((path) => path !== folder);
+    if (own.length === 0 && hasPathInEnvFile(workspace)) return {};
+    return { PYTHONPATH: [...own, folder].join(delimiter) };
   },
 };
 
@@ -54,17 +60,15 @@ function describe(
 ): TestTarget {
   const { id, project, target } = runnerTarget;
   const opaque = (reason: string): TestTarget => ({ ...id, kind: 'opaque', reason, configFiles: [] });
-  const plain: Target =
-    target.executor === PYTHON_EXECUTOR ? { ...target, executor: 'nx:run-commands' } : target;
-  const command = soleCommand(commandsOf(project, plain, head), 'pytest');
+  const command = soleCommand(commandsOf(project, asCommands(target), head), 'pytest');
   if (typeof command === 'string') return opaque(command);
   const args = argumentsOf(command);
   if (!args) return opaque(`It starts ${command.program} in a way that is not understood.`);
   try {
-    const described = describeSuite({ ...command, args }, head);
+    const described = describeSuite({ ...command, args, env: launchedEnv(command, {}, head.root) }, head);
     if (typeof described === 'string') return opaque(described);
     const { suite, enforcesCoverage } = described;
-    const suites = [{ ...suite, configFiles: [...suite.configFiles, ...envFilesFor(runnerTarget)] }];
+    const suites = [{ ...suite, configFiles: [...suite.configFiles, ...envFilesFor(runnerTarget, command)] }];
     return {
       ...id,
       kind: 'narrowable',
@@ -78,10 +82,17 @@ function describe(
   }
 }
 
-/** Nx takes a variable from a `.env` file only if it is not set, so setting it would hide the file's value. */
+/** Nx and `dotenv` take a variable from a file only if it is not set, so setting it would hide the file's value. */
 function hasPathInEnvFile({ root, projects }: Workspace): boolean {
   const named = projects.flatMap(({ targets }) =>
     Object.values(targets).flatMap(({ options }) => options['envFile'] ?? []),
+  );
+  const read = (path: string) => (existsSync(join(root, path)) ? readFileSync(join(root, path), 'utf8') : undefined);
+  const disk = { files: new Map(), read };
+  const launched = projects.flatMap((project) =>
+    Object.values(project.targets)
+      .flatMap((target) => commandsOf(project, asCommands(target), disk))
+      .flatMap(({ envLoads = [] }) => envLoads.flatMap(({ files }) => files)),
   );
   const beside = ['.', ...projects.map((project) => project.root)]
     .filter((folder) => existsSync(join(root, folder)))
@@ -90,7 +101,7 @@ function hasPathInEnvFile({ root, projects }: Workspace): boolean {
         .filter((name) => /\.env(\.|$)/.test(name))
         .map((name) => join(folder, name)),
     );
-  return [...named, ...beside]
+  return [...named, ...launched, ...beside]
     .map((file) => resolve(root, String(file)))
     .some(
       (file) =>
