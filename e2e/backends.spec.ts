@@ -87,6 +87,25 @@ test('nx affected narrows pytest, and a full run does not replay the narrowed on
   });
 });
 
+test("under the daemon, nx affected narrows pytest and never replaces the shell's PYTHONPATH", () => {
+  const { nx, write, commit, root } = createWorkspace();
+  const affected = ['affected', '--target=test', '--base=main'];
+  const daemon = { NX_DAEMON: 'true', PYTHONPATH: '' };
+  try {
+    write({ 'py/ops.py': ['a + b', 'b + a'] });
+    expect(nx(affected, daemon)).toMatchObject({ status: 0, ran: ['py-add'] });
+    write({ 'py/ops.py': ['b + a', 'b - a'] });
+    expect(nx(affected, daemon)).toMatchObject({ status: 1, ran: ['py-add'] });
+
+    commit({ 'extra/zero.py': 'ZERO = 0\n' });
+    write({ 'py/ops.py': ['return b - a', 'from zero import ZERO\n    return a + b + ZERO'] });
+    expect(nx(affected, { ...daemon, PYTHONPATH: `${root}/extra` }).status).toBe(0);
+    expect(nx(['daemon'], daemon).output).toContain('currently running');
+  } finally {
+    nx(['daemon', '--stop'], daemon);
+  }
+});
+
 test('nx-impact run narrows pytest and go test, and still fails on what Go cannot compile', () => {
   const { nx, run, write } = createWorkspace();
   write({ 'py/ops.py': ['a + b', 'a - b'], 'go/calc.go': ['a + b', 'b + a'] });

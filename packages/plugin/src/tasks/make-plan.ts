@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import type { NxJsonConfiguration } from '@nx/devkit';
-import { MODE_VARIABLE, type Plan, planVariables } from '@nx-impact/runners/narrowing';
+import { MODE_VARIABLE, type Plan } from '@nx-impact/runners/narrowing';
 import { checkCopies } from '../copied-inputs/before-run';
 import { toWorkspace } from '../workspace/convert';
 import { parseNxArguments } from './arguments';
@@ -12,6 +12,7 @@ import { planTasks } from './plan-tasks';
 import { doubtAbout, usesBase } from './real-run';
 import { readComputedGraph } from './runs-tests';
 import { selectForHook } from './select-for-hook';
+import { variablesForHook } from './shell-variables';
 import { taskName } from './task-id';
 import { reasonToSkipCache, unhashedCauses } from './unhashed';
 
@@ -87,7 +88,6 @@ export async function makePlan({ id, root, nxJson, args: line, onDaemon }: PlanR
     required,
     remarks: mayBeStale ? [STALE_VARIABLES] : [],
     inputs: { ...planned.variables, ...(skipsCache && { NX_SKIP_NX_CACHE: 'true' }) },
-    // They extend the shell's values, which the daemon may not hold.
-    variables: onDaemon ? {} : planVariables(targets, process.env, workspace),
+    variables: variablesForHook(targets, workspace, onDaemon),
   };
 }

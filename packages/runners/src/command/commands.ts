@@ -20,7 +20,10 @@ export interface Command {
 /** The files in which scripts are looked up. */
 export type ScriptSource = Pick<Snapshot, 'files' | 'read'>;
 
-type Context = Pick<Command, 'cwd' | 'env' | 'envLoads' | 'plain'> & { readonly head: ScriptSource; readonly depth: number };
+type Context = Pick<Command, 'cwd' | 'env' | 'envLoads' | 'plain'> & {
+  readonly head: ScriptSource;
+  readonly depth: number;
+};
 
 /** Nx passes any other option of `nx:run-commands` on as a flag. */
 const RUN_COMMANDS_OPTION =

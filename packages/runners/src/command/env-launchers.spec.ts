@@ -47,7 +47,10 @@ test.each([
   const line = `${launcher} node print.js`;
   const inherited = { V_SET: 'shell' };
   const PATH = `${join(projectRoot, 'node_modules/.bin')}:${process.env.PATH}`;
-  const real = execFileSync('sh', ['-c', line], { cwd: join(root, 'a'), env: cleanEnv({ ...inherited, PATH }) });
+  const real = execFileSync('sh', ['-c', line], {
+    cwd: join(root, 'a'),
+    env: cleanEnv({ ...inherited, PATH }),
+  });
   const command = await commandOf(line);
   expect(command).toMatchObject({ program: 'node', args: ['print.js'] });
   expect(launchedEnv(command, inherited, root)).toEqual(ours(JSON.parse(String(real))));
@@ -61,7 +64,9 @@ test.each([
   'env-cmd -f made.js jest',
   'env-cmd --use-shell jest',
   'env-cmd jest -f',
-])('%s is not seen through', async (line) => expect((await commandOf(line)).program).toBe(line.split(' ')[0]));
+])('%s is not seen through', async (line) =>
+  expect((await commandOf(line)).program).toBe(line.split(' ')[0]),
+);
 
 test("a launcher's files are config, and the runner's config is loaded with their values", async () => {
   const targets = { test: 'dotenv -e ../config/test.env -- jest', 'test-script': 'env-cmd -f made.js jest' };

@@ -77,7 +77,11 @@ function fromDotenv(args: readonly string[], cwd: string): EnvLaunch | undefined
   );
 }
 
-function fromEnvCmd(args: readonly string[], cwd: string, head: Pick<Snapshot, 'files'>): EnvLaunch | undefined {
+function fromEnvCmd(
+  args: readonly string[],
+  cwd: string,
+  head: Pick<Snapshot, 'files'>,
+): EnvLaunch | undefined {
   const line = split(args, ENV_CMD);
   if (!line) return undefined;
   const { valuesOf, rest, isSeparated } = line;
@@ -93,7 +97,8 @@ function fromEnvCmd(args: readonly string[], cwd: string, head: Pick<Snapshot, '
   const files = located([...named, ...(fallsBack ? defaults : [])], cwd);
   // A script may import or read anything, and only running it would tell.
   const runsScript =
-    named.some((file) => SCRIPT.test(file)) || files?.some((file) => SCRIPT.test(file) && head.files.has(file));
+    named.some((file) => SCRIPT.test(file)) ||
+    files?.some((file) => SCRIPT.test(file) && head.files.has(file));
   if (!files || runsScript) return undefined;
   const load = {
     files,
@@ -125,6 +130,7 @@ function split(args: readonly string[], { switches, valued }: Syntax) {
 /** Undefined if a file is outside the workspace, where no comparison shows that it changed. */
 function located(paths: readonly string[], cwd: string): string[] | undefined {
   const files = paths.map((path) => posix.join(cwd, path));
-  const isOutside = paths.some((path) => /^([/~]|\w:|$)/.test(path)) || files.some((file) => file.startsWith('../'));
+  const isOutside =
+    paths.some((path) => /^([/~]|\w:|$)/.test(path)) || files.some((file) => file.startsWith('../'));
   return isOutside ? undefined : files;
 }

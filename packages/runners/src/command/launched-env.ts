@@ -25,7 +25,9 @@ export function launchedEnv(
         if (!isAssignedLater && (load.overrides || !isSet)) loaded[name] = value;
       }
     }
-    const expanded = load.expands ? expand({ parsed: loaded, processEnv: { ...env, ...loaded } }).parsed : loaded;
+    const expanded = load.expands
+      ? expand({ parsed: loaded, processEnv: { ...env, ...loaded } }).parsed
+      : loaded;
     Object.assign(env, expanded);
   }
   return env;

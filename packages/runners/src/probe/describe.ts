@@ -89,7 +89,13 @@ function toRequests(
   if (commands.length === 0) return [{ ...shared, cwd: '.', env: {}, start: { options } }];
   const starts = commands.filter(({ program }) => program === runner);
   const distinct = new Map(starts.map((command) => [JSON.stringify(command), command]));
-  return Array.from(distinct.values(), ({ cwd, env, envLoads, args }) => ({ ...shared, cwd, env, envLoads, start: { args } }));
+  return Array.from(distinct.values(), ({ cwd, env, envLoads, args }) => ({
+    ...shared,
+    cwd,
+    env,
+    envLoads,
+    start: { args },
+  }));
 }
 
 /** A target that starts its runner several times has the suites of them all. */

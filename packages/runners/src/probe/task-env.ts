@@ -25,12 +25,7 @@ export function envFilesOf(task: Task): string[] {
 }
 
 /** The first value of a variable wins. */
-function nxEnvFilesOf({
-  projectRoot,
-  target,
-  configuration,
-  envFile,
-}: Task): string[] {
+function nxEnvFilesOf({ projectRoot, target, configuration, envFile }: Task): string[] {
   const ids = configuration ? [`${target}.${configuration}`, configuration, target] : [target];
   const names = [
     ...ids.flatMap((id) => [`.env.${id}.local`, `.env.${id}`, `.${id}.local.env`, `.${id}.env`]),

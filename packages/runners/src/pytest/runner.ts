@@ -87,7 +87,8 @@ function hasPathInEnvFile({ root, projects }: Workspace): boolean {
   const named = projects.flatMap(({ targets }) =>
     Object.values(targets).flatMap(({ options }) => options['envFile'] ?? []),
   );
-  const read = (path: string) => (existsSync(join(root, path)) ? readFileSync(join(root, path), 'utf8') : undefined);
+  const read = (path: string) =>
+    existsSync(join(root, path)) ? readFileSync(join(root, path), 'utf8') : undefined;
   const disk = { files: new Map(), read };
   const launched = projects.flatMap((project) =>
     Object.values(project.targets)
