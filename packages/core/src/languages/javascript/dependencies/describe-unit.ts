@@ -120,10 +120,14 @@ export function describeValue(
 }
 
 export function describeExports(view: View, start: string): Description {
-  const description: Description = { print: '', links: [] };
+  // The namespace of a file that is no ES module has a `default` too.
+  const description: Description = { print: view.program.module(start)?.facts.bareSyntax ?? '', links: [] };
   for (const file of view.program.starClosure(start)) {
     const module = view.program.module(file);
     if (!module) description.links.push({ to: { kind: 'content', file } });
+    // CommonJS can add exports in ways that its facts do not list, and `export *` passes those on.
+    if (module?.facts.commonJs)
+      description.print += ` *${printRoute(view.program.starRoute(start, file, '*'))}`;
     for (const [name, target] of module?.exports ?? []) {
       const bindings = view.program.bind(file, target);
       if (bindings.every((each) => each.kind === 'unit' && each.unit.kind === 'type')) continue;

@@ -64,6 +64,8 @@ function linkBinding(
       return void from.links.push({ to: { kind: 'content', file }, line });
     case 'missing':
       from.print += ` missing ${file}#${binding.name}`;
+      // A file that is no ES module has a default export without declaring one.
+      if (binding.name === 'default') from.print += view.program.module(file)?.facts.bareSyntax ?? '';
       return;
     case 'external': {
       const { specifier, resolution, path } = binding;

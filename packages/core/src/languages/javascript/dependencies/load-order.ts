@@ -3,11 +3,16 @@ import { memoise } from '../../../model/memoise';
 import type { Target } from '../facts/model';
 import { describeLoad } from './describe-load';
 import { isEffect } from './evaluation';
-import { Graph } from './graph';
-import { describe } from './describe';
 import { inlinedRequests } from './inlined-imports';
+import { LoadNeeds } from './load-needs';
 import type { Mocking } from './mocks';
-import { earlyReads, type MockableRead, mockableReads, readsThroughStars } from './risky-reads';
+import {
+  earlyReads,
+  type MockableRead,
+  mockableReads,
+  type Progress,
+  readsThroughStars,
+} from './risky-reads';
 import { isTextual, loadsEagerly, type View } from './view';
 
 interface Import {
@@ -52,6 +57,10 @@ export interface Trace {
   readonly tangles: readonly string[];
   /** Whether something that the roots load imports one of them back. */
   readonly cyclic: boolean;
+  /** The modules whose load-time code may ask for a root in its midst, with a `require` that is no plain import. */
+  readonly requirers: readonly string[];
+  /** The modules of the cycles that have no effects, and may yet fail if they are entered from another side. */
+  readonly oneWay: readonly string[];
 }
 
 /** A module that has started to load and has not finished. */
@@ -70,7 +79,6 @@ export class LoadOrder {
   private readonly imports = new Map<string, Import[]>();
   private readonly effectful = new Map<string, boolean>();
   private readonly copying = new Map<string, boolean>();
-  private readonly needs = new Map<string, string[]>();
   private readonly mockable = new Map<string, MockableRead[]>();
   private readonly shapes = new Map<string, string>();
   private readonly inlinedIn = memoise((file: string) => inlinedRequests(this.view, file));
@@ -83,10 +91,10 @@ export class LoadOrder {
       ...imports.filter(({ isRequire }) => isRequire),
     ];
   });
-  private readonly graph: Graph;
+  private readonly needs: LoadNeeds;
 
   constructor(private readonly view: View) {
-    this.graph = new Graph((subject) => describe(view, [], subject));
+    this.needs = new LoadNeeds(view);
   }
 
   /** A text that changes whenever the file's part in any order of loading may have changed. */
@@ -124,6 +132,9 @@ export class LoadOrder {
     const observers = new Map<string, number>();
     const risks = new Map<string, string>();
     const tangles: string[] = [];
+    const requirers: string[] = [];
+    const oneWay: string[] = [];
+    const requirable = new Set<string>();
     const unclosed: string[] = [];
     const stack: Frame[] = [];
     let cyclic = false;
@@ -132,6 +143,29 @@ export class LoadOrder {
       stack.push({ file, number: numbers.size, next: 0, low: numbers.size });
       numbers.set(file, numbers.size);
       unclosed.push(file);
+      this.addRequirable(requirable, file);
+    };
+    const noteEarlyReads = (reader: string, unfinished: string): void => {
+      effects.add(`${reader} before ${unfinished}`);
+      const next = stack.find((frame) => frame.file === unfinished)?.next;
+      const progress = this.progressOf(reader, inOrder(unfinished), next);
+      for (const { key, note } of earlyReads(this.view, reader, unfinished, progress))
+        risks.set(key, `${reader} ${note}`);
+    };
+    // A `require` in load-time code closes a cycle as an import does, if it leads to a module that is still loading.
+    const noteRequires = (file: string, root: string): void => {
+      const open = [...stack.map((frame) => frame.file), file].filter((each) => requirable.has(each));
+      if (open.length === 0) return;
+      const required = this.needs.requiredDuring(file);
+      const unfinished = open.filter((each) => required.has(each));
+      if (unfinished.length === 0) return;
+      if (required.has(root)) requirers.push(file);
+      const readers = [file, ...[...required].filter((each) => !numbers.has(each)).sort()];
+      for (const module of unfinished) {
+        effects.add(`${file} before ${module}`);
+        for (const reader of readers.filter((each) => each !== module))
+          if (this.needs.neededBy(reader).includes(module)) noteEarlyReads(reader, module);
+      }
     };
     for (const root of roots) {
       if (!numbers.has(root)) enter(root);
@@ -157,28 +191,54 @@ export class LoadOrder {
         stack.pop();
         const importer = stack.at(-1);
         loaded.add(file);
-        if (this.hasEffects(file)) effects.add(file);
-        else if (this.copiesState(file)) observers.set(file, effects.size);
+        if (this.hasEffects(file)) {
+          effects.add(file);
+          noteRequires(file, root);
+        } else if (this.copiesState(file)) observers.set(file, effects.size);
         for (const { key, note } of this.readsUnder(file, mocked)) risks.set(key, `${file} ${note}`);
         if (importer && low < number) {
-          for (const needed of this.neededBy(file).filter((each) => !loaded.has(each))) {
-            effects.add(`${file} before ${needed}`);
-            const waiting = stack.find((frame) => frame.file === needed);
-            const line = (waiting && inOrder(needed)[waiting.next - 1]?.line) ?? 0;
-            for (const { key, note } of earlyReads(this.view, file, needed, line))
-              risks.set(key, `${file} ${note}`);
-          }
+          for (const needed of this.needs.neededBy(file))
+            if (!loaded.has(needed)) noteEarlyReads(file, needed);
           importer.low = Math.min(importer.low, low);
         } else {
           const cycle = unclosed.splice(unclosed.lastIndexOf(file));
           // A later import of a module in a finished cycle closes no new one.
           for (const closed of cycle) numbers.set(closed, Infinity);
+          if (this.isOneWay(cycle)) oneWay.push(...cycle);
           if (cycle.length > 1 && cycle.some((each) => copied?.has(each)))
             tangles.push(cycle.map((each) => this.shapeOf(each)).join());
         }
       }
     }
-    return { effects: [...effects], loaded, observers, risks, tangles, cyclic };
+    return { effects: [...effects], loaded, observers, risks, tangles, cyclic, requirers, oneWay };
+  }
+
+  /** Adds all that a file's late `require`s may lead to. Only for those is it worth asking which code makes them. */
+  private addRequirable(requirable: Set<string>, file: string): void {
+    const pending = [...this.needs.requiredIn(file)];
+    for (const each of pending) {
+      if (requirable.has(each)) continue;
+      requirable.add(each);
+      pending.push(
+        ...this.importsOf(each).flatMap((imported) => imported.file ?? []),
+        ...this.needs.requiredIn(each),
+      );
+    }
+  }
+
+  /** How far a module has got, as a reader sees it. `next` is its next import, if it waits for one. */
+  private progressOf(reader: string, imports: readonly Import[], next: number | undefined): Progress {
+    if (next === undefined) return { line: 0, pending: [] };
+    const needed = this.needs.neededBy(reader);
+    const pending = imports.slice(next).flatMap(({ file }) => (file && needed.includes(file) ? file : []));
+    return { line: imports[next - 1]?.line ?? 0, pending: pending.sort() };
+  }
+
+  private isOneWay(cycle: readonly string[]): boolean {
+    if (cycle.length < 2 || cycle.some((file) => this.hasEffects(file))) return false;
+    return cycle.some((file) =>
+      this.needs.neededBy(file).some((each) => each !== file && cycle.includes(each)),
+    );
   }
 
   /** A digest of all that a file imports, exports and evaluates. */
@@ -254,49 +314,6 @@ export class LoadOrder {
     );
     this.copying.set(file, copies);
     return copies;
-  }
-
-  /** The modules whose declarations a file may touch as it loads. In a cycle, they may not have loaded yet. */
-  private neededBy(file: string): string[] {
-    const known = this.needs.get(file);
-    if (known) return known;
-    const { program } = this.view;
-    const facts = program.module(file)?.facts;
-    // A file that is not code imports nothing, and so is in no cycle.
-    if (!facts) return [];
-    const needed = new Set<string>();
-    // A compiler's interop copies what a CommonJS module has exported so far, as destructuring a `require` does.
-    const copies = (request: number): boolean => {
-      const resolution = program.resolve(file, request);
-      const other = resolution.kind === 'file' ? program.module(resolution.path) : undefined;
-      return facts.requests[request]?.style === 'require' || other?.facts.commonJs === true;
-    };
-    const required = facts.imports.filter(([, { to, form }]) => form === 'copy' || copies(to as number));
-    const reads = facts.units.flatMap(({ loading }) => loading?.reads ?? []);
-    for (const target of [
-      ...reads,
-      ...facts.exports.map(([, target]) => target).filter(({ form }) => form === 'copy'),
-      ...required.map(([to]) => ({ to })),
-      ...facts.stars.map((to) => ({ to })),
-    ]) {
-      for (const binding of program.bind(file, target, needed)) needed.add(binding.file);
-    }
-    const reached = new Set([this.graph.explore({ kind: 'load', file })]);
-    for (const { subject, targets } of reached) {
-      needed.add(subject.file);
-      // A barrel that has not finished loading does not pass its names on yet.
-      const unit =
-        subject.kind === 'value' ? undefined : program.module(subject.file)?.units.get(subject.name ?? '');
-      const code = subject.member ? unit?.members?.find(({ name }) => name === subject.member) : unit;
-      for (const reference of code?.references ?? []) {
-        if (reference.use !== 'type') program.bind(subject.file, reference, needed);
-      }
-      for (const next of targets)
-        if (/^(unit|call|member|open|value|exports)$/.test(next.subject.kind)) reached.add(next);
-    }
-    const sorted = [...needed].sort();
-    this.needs.set(file, sorted);
-    return sorted;
   }
 }
 

@@ -17,6 +17,14 @@ export interface MockableRead extends RiskyRead {
   readonly under: readonly string[];
 }
 
+/** How far a module has got in loading. */
+export interface Progress {
+  /** The line of the import that it waits for. */
+  readonly line: number;
+  /** The modules that it has yet to import, of those that the reader needs. */
+  readonly pending: readonly string[];
+}
+
 interface Read {
   readonly target: Target;
   /** What is done with the value. */
@@ -49,8 +57,13 @@ export function readsThroughStars(view: View, barrel: string): MockableRead[] {
   });
 }
 
-/** What a file takes, as it loads, from a module that has not finished loading. `line` is how far that one has got. */
-export function earlyReads(view: View, file: string, unfinished: string, line: number): RiskyRead[] {
+/** What a file takes, as it loads, from a module that has not finished loading. */
+export function earlyReads(
+  view: View,
+  file: string,
+  unfinished: string,
+  { line, pending }: Progress,
+): RiskyRead[] {
   const note = `reads from ${unfinished} before that has loaded`;
   const reads = evaluatedReads(view, file).flatMap(({ target, print }) =>
     view.program.bind(file, target).flatMap((binding) => {
@@ -66,7 +79,9 @@ export function earlyReads(view: View, file: string, unfinished: string, line: n
   // TypeScript leaves an import where it is written, so the declarations above it have been evaluated.
   const units = view.program.module(unfinished)?.facts.units ?? [];
   const ready = units.filter((unit) => unit.loading && unit.endLine <= line).map(({ name }) => name);
-  return [...reads, `after ${ready.join()}`].map((read) => ({ key: `${file} ${unfinished} ${read}`, note }));
+  // A barrel passes a name on once it gets to that line, even if the name's own module has loaded long before.
+  const progress = `after ${ready.join()} before ${pending.join()}`;
+  return [...reads, progress].map((read) => ({ key: `${file} ${unfinished} ${read}`, note }));
 }
 
 function evaluatedReads({ program }: View, file: string): Read[] {

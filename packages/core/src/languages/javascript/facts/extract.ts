@@ -9,7 +9,7 @@ import { declareHoisted } from './hoisted';
 import { importDetails } from './import-details';
 import { describeLoading } from './loading';
 import type { ModuleFacts, Unit } from './model';
-import { moduleSystemOf } from './module-system';
+import { bareSyntaxOf, moduleSystemOf } from './module-system';
 import { parse } from './parse';
 import { positionsIn } from './position';
 import { markSureLoads } from './sure-loads';
@@ -52,6 +52,7 @@ export function extract(extension: string, text: string): ModuleFacts {
   const isModule = file.commonJs || program.body.some((node) => /^(Import|Export|TSImport)/.test(node.type));
   const constEnums = constEnumsOf(program, isModule);
   const details = importDetails(file);
+  const bareSyntax = bareSyntaxOf(file);
   return {
     requests: file.requests.map((request, index) => {
       const after = request.loads === 'lazily' ? 0 : effectsBefore(file.requestOffsets[index] ?? 0);
@@ -70,6 +71,7 @@ export function extract(extension: string, text: string): ModuleFacts {
         : '',
     typed: instanceScripts ? textDigest(text) : fingerprint([program, ...checked], 'typed'),
     ...(file.commonJs && { commonJs: true }),
+    ...(bareSyntax && { bareSyntax }),
     ...(details && { importDetails: details }),
     ...(constEnums && { constEnums }),
     ...(file.jsx && { jsx: true }),

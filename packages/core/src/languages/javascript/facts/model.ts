@@ -14,6 +14,8 @@ export interface ModuleFacts {
   /** The fingerprint of everything that the type checker sees. */
   readonly typed: string;
   readonly commonJs?: true;
+  /** For a file without an `export` that is kept: the most that it has of the syntax of ES modules. */
+  readonly bareSyntax?: 'none' | 'types' | 'imports';
   readonly jsx?: true;
   /** It declares global types, or adds to those of another module. */
   readonly ambient?: true;

@@ -1,5 +1,6 @@
 import type { Node } from 'oxc-parser';
 import type { File } from './file';
+import type { ModuleFacts } from './model';
 import { isErased } from './syntax';
 
 /**
@@ -14,6 +15,17 @@ export function moduleSystemOf(file: File): string[] {
   if (file.commonJs) return hasImports ? ['imports in CommonJS'] : [];
   const hasCode = body.some((node) => !isErased(node) && !isOfTypes(node));
   return hasCode && !hasImports ? ['script'] : [];
+}
+
+/**
+ * The module syntax of a file that exports no value. Compilers differ on which of it makes an ES module. Any other file
+ * is CommonJS, whose exports are also its default export.
+ */
+export function bareSyntaxOf(file: File): ModuleFacts['bareSyntax'] {
+  const statements = file.source.program.body.filter(({ type }) => /^(Import|Export)/.test(type));
+  const kept = statements.filter((node) => !isOfTypes(node));
+  if (kept.some(({ type }) => type.startsWith('Export'))) return undefined;
+  return kept.length > 0 ? 'imports' : statements.length > 0 ? 'types' : 'none';
 }
 
 function isOfTypes(node: Node): boolean {

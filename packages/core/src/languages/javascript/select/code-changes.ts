@@ -11,7 +11,7 @@ import type { View } from '../dependencies/view';
 export function interfaceOf(facts: ModuleFacts): string {
   return JSON.stringify([
     facts.requests.map(({ specifier, style, loads, call }) => [specifier, style, loads, call]),
-    [facts.imports, facts.exports, facts.stars, facts.commonJs, facts.constEnums?.names],
+    [facts.imports, facts.exports, facts.stars, facts.commonJs, facts.bareSyntax, facts.constEnums?.names],
     facts.units.map(interfaceOfUnit),
   ]);
 }

@@ -326,3 +326,118 @@ test('in a cycle, a name that has not arrived throws once a barrel names it in p
     change: { 'index.ts': ['export *', 'export { limit }'] },
     selects: ['a', 'z'],
   }));
+
+describe('a require that runs as a module loads closes a cycle', () => {
+  /** `z` loads `entry`, and `a` a module of the cycle that `entry` does not change the way into. */
+  const cycle = (patch: string, entry: string) => ({
+    'entry.js': entry,
+    'patch.js': patch,
+    'shape.js': `require('./patch');\nclass Shape {}\nexports.Shape = Shape;\nglobalThis.ready = true;`,
+    'a.spec.ts': `import './patch';`,
+    'z.spec.ts': `import './entry';`,
+  });
+
+  test.each([
+    `require('./shape').Shape.prototype.sides = 4;`,
+    `const load = () => require('./shape');\nload().Shape.prototype.sides = 4;`,
+    `require('./sha' + ['pe'][0]).Shape.prototype.sides = 4;`,
+  ])('so it matters which module is entered first: %s', (patch) =>
+    check({
+      files: cycle(patch, `require('./patch');\nrequire('./shape');`),
+      change: { 'entry.js': `require('./shape');\nrequire('./patch');` },
+      selects: ['z'],
+    }),
+  );
+
+  test('but not from a function that nothing calls yet', () =>
+    check({
+      files: cycle(
+        `exports.load = () => require('./shape');\nglobalThis.patched = true;`,
+        `require('./patch');\nrequire('./shape');`,
+      ),
+      change: { 'entry.js': `require('./shape');\nrequire('./patch');` },
+      selects: [],
+    }));
+
+  test('so the required module cannot start to read from one that waits for it', () =>
+    check({
+      files: {
+        'config.ts': `import './start';\nexport const limit = 1;`,
+        'start.js': `require('./plugin').run();`,
+        'plugin.ts': `import { limit } from './config';\nexport const run = () => 1;\nexport const get = () => limit;`,
+        'a.spec.ts': `import './plugin';`,
+        'z.spec.ts': `import './config';`,
+      },
+      change: { 'plugin.ts': ['() => limit', '{ limit }'] },
+      selects: ['z'],
+    }));
+});
+
+test('in a cycle, a name arrives when its barrel gets to it, even from a module that has loaded', () =>
+  check({
+    files: {
+      ...loading(`import './config';\nimport './index';`),
+      'index.ts': `export * from './config';\nexport * from './early';`,
+      'early.ts': `import { limit } from './index';\nconst sizes = { limit };`,
+      'config.ts': 'export const limit = 1;',
+    },
+    change: { 'index.ts': `export * from './early';\nexport * from './config';` },
+    selects: ['a', 'z'],
+  }));
+
+describe('an import of an inert module matters to a later load', () => {
+  const later = (module: string) => ({
+    'lib.ts': `import './first';`,
+    'a.spec.ts': `import './lib';`,
+    'z.spec.ts': `import './lib';\ntest('t', async () => { process.env.MODE = 'b'; await import('./${module}'); });`,
+  });
+
+  test('if it enters a cycle from the side that works', () =>
+    check({
+      files: {
+        ...later('second'),
+        'first.ts': `import { limit } from './second';\nexport const sizes = { limit };`,
+        'second.ts': `import './first';\nexport const limit = 1;`,
+      },
+      change: { 'lib.ts': 'export {};' },
+      selects: ['z'],
+    }));
+
+  test('if the module copies state', () =>
+    check({
+      files: { ...later('first'), 'first.ts': `export const mode = process.env.MODE;` },
+      change: { 'lib.ts': 'export {};' },
+      selects: ['z'],
+    }));
+});
+
+describe('a namespace has names that no export declares', () => {
+  const listing = (module: string) => ({
+    'a.spec.ts': `import './${module}';`,
+    'z.spec.ts': `test('t', async () => Object.keys(await import('./${module}')));`,
+  });
+
+  test.each([`import './other';`, 'export {};'])('an empty file has a default until it says %s', (text) =>
+    check({
+      files: {
+        ...listing('empty'),
+        'default.spec.ts': `import value from './empty';\ntest('t', () => value);`,
+        'empty.js': '',
+        'other.js': '',
+      },
+      change: { 'empty.js': text },
+      selects: ['default', 'z'],
+    }),
+  );
+
+  test('export * passes on whatever a CommonJS module assigns', () =>
+    check({
+      files: {
+        ...listing('index'),
+        'index.ts': `import './legacy';\nexport * from './legacy';`,
+        'legacy.js': 'Object.assign(module.exports, { limit: 1 });',
+      },
+      change: { 'index.ts': `import './legacy';\nexport {};` },
+      selects: ['z'],
+    }));
+});

@@ -1,3 +1,4 @@
+import { memoise } from '../../../model/memoise';
 import type { Cause } from './explain';
 import { type Graph, type Vertex, walkBack } from '../dependencies/graph';
 import { COMPILERS, LoadOrder, type Trace } from '../dependencies/load-order';
@@ -18,11 +19,20 @@ export class OrderChanges {
   /** What leads to a file whose change matters only under a mock of one of `sensitive`. */
   private readonly mockSuspects: Leads;
   private readonly sensitive = new Set<string>();
+  /** The `entry` vertices that load a module on demand. */
+  private readonly entriesOf = memoise((file: string): Vertex[] => {
+    const load = this.graph.find({ kind: 'load', file });
+    const leading = walkBack(load ? [load] : [], (link) => link.to.kind === 'load');
+    return [...leading.keys()].filter(({ subject }) => subject.kind === 'entry');
+  });
+  private readonly leadsToEntryOf = memoise((file: string): Leads =>
+    walkBack(this.entriesOf(file), () => true),
+  );
 
   constructor(
     private readonly baseView: View,
     headView: View,
-    graph: Graph,
+    private readonly graph: Graph,
     private readonly mocks: Mocks,
     mayDiffer: (file: string) => boolean,
   ) {
@@ -32,7 +42,7 @@ export class OrderChanges {
       if (kind !== 'load' || !mayDiffer(file) || !baseView.files.snapshot.files.has(file)) return false;
       return this.base.digest(file, mocks.all) !== this.head.digest(file, mocks.all);
     });
-    const altered = differing.filter(({ subject }) => this.isAltered(subject.file));
+    const altered = differing.flatMap((vertex) => this.alteredBy(vertex));
     const alteredUnderMocks = differing.filter(({ subject }) => this.noteSensitive(subject.file));
     this.suspects = walkBack(altered, (link) => link.to.kind === 'load');
     this.mockSuspects = walkBack(alteredUnderMocks, (link) => link.to.kind === 'load');
@@ -47,7 +57,7 @@ export class OrderChanges {
     const mockings = this.mocks
       .around(vertex)
       .filter((each) => this.suspects.has(vertex) || isSensitive(each));
-    const difference = this.differenceUnder(roots, mockings.flatMap(possibilities));
+    const difference = this.differenceUnder(vertex, roots, mockings.flatMap(possibilities));
     if (!difference) return undefined;
     const leads = this.suspects.has(vertex) ? this.suspects : this.mockSuspects;
     const route = [];
@@ -70,14 +80,21 @@ export class OrderChanges {
     return [...new Set(gained)];
   }
 
-  private isAltered(file: string): boolean {
-    return this.traces([file], NO_MOCKS).some(
+  /** The modules whose loading may go differently because a file has changed. */
+  private alteredBy(load: Vertex): Vertex[] {
+    const traces = this.traces([load.subject.file], NO_MOCKS);
+    // No import need lead from a test to the file, if another module requires it in the middle of a cycle.
+    const requirers = new Set(traces.flat().flatMap((trace) => trace.requirers));
+    const requiring = [...requirers].flatMap((file) => this.graph.find({ kind: 'load', file }) ?? []);
+    const isAltered = traces.some(
       ([before, after]) =>
         before.cyclic ||
         after.cyclic ||
         differenceOf(before, after) ||
-        `${[...before.observers]}` !== `${[...after.observers]}`,
+        `${[...before.observers]}` !== `${[...after.observers]}` ||
+        `${before.oneWay}` !== `${after.oneWay}`,
     );
+    return isAltered || requirers.size > 0 ? [load, ...requiring] : [];
   }
 
   /** Adds the mocks under which the change to a file may matter. Says whether there are any. */
@@ -96,13 +113,33 @@ export class OrderChanges {
     return sensitive.length > 0;
   }
 
-  private differenceUnder(roots: readonly string[], mockings: readonly MockReading[]): string | undefined {
+  private differenceUnder(
+    vertex: Vertex,
+    roots: readonly string[],
+    mockings: readonly MockReading[],
+  ): string | undefined {
     for (const mocking of mockings) {
       const traces = this.traces(roots, mocking);
-      const difference = traces.map(([before, after]) => differenceOf(before, after)).find(Boolean);
+      const difference = traces
+        .map(
+          ([before, after]) => differenceOf(before, after) ?? this.firstLoadDifference(vertex, before, after),
+        )
+        .find(Boolean);
       if (difference) return difference;
     }
     return undefined;
+  }
+
+  /** To import a module without effects, or to stop, decides whether a later load of it is the first. */
+  private firstLoadDifference(vertex: Vertex, before: Trace, after: Trace): string | undefined {
+    const onlyIn = (trace: Trace, other: Trace): string[] =>
+      [...trace.observers.keys(), ...trace.oneWay].filter((file) => !other.loaded.has(file));
+    const isLoadedLater = (file: string): boolean =>
+      vertex.subject.kind === 'entry'
+        ? this.entriesOf(file).some((entry) => entry !== vertex)
+        : this.leadsToEntryOf(file).has(vertex);
+    const moved = [...onlyIn(before, after), ...onlyIn(after, before)].find(isLoadedLater);
+    return moved && `${moved} is first loaded at another time`;
   }
 
   private traces(roots: readonly string[], mocking: MockReading): [Trace, Trace][] {
