@@ -63,6 +63,20 @@ test.each([
   ],
 ])('no footprint changes with %s', (_, change) => expectDiffering({ files, change }, []));
 
+test('a footprint changes with the side from which a cycle without effects is first entered', () =>
+  expectDiffering(
+    {
+      files: {
+        'first.ts': `import { limit } from './second';\nexport const sizes = { limit };`,
+        'second.ts': `import './first';\nexport const limit = 1;`,
+        'start.ts': `import './first';`,
+        'late.spec.ts': `import './start';\ntest('t', () => import('./second'));`,
+      },
+      change: { 'start.ts': 'export {};' },
+    },
+    ['late'],
+  ));
+
 test('a footprint has the bodies of its functions, and a doubt only where something cannot be followed', async () => {
   const unknown = `import { readFileSync } from 'fs';\nreadFileSync(process.argv[2]);`;
   const footprints = await footprintsOf({ files: { ...files, 'unknown.spec.ts': unknown }, change: {} });

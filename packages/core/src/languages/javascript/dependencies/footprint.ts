@@ -152,7 +152,13 @@ function tracerOf(
         .map((each) => ({ ...each, print: each.print ?? '' }))
         .sort((a, b) => (keyOf(a.subject) < keyOf(b.subject) ? -1 : 1)),
       order: digestOf(
-        traces.map(({ effects, observers, risks }) => [effects, [...observers], [...risks.keys()]]),
+        traces.map(({ effects, observers, risks, tangles, oneWay }) => [
+          effects,
+          [...observers],
+          [...risks.keys()],
+          tangles,
+          oneWay,
+        ]),
       ),
       doubts: [
         ...doubtsOfSuite(suite),
