@@ -12,7 +12,14 @@ export type { PrecisionCost } from './language';
 export type { Options } from './options';
 export type { ConditionsOf, HeldRecord, Proviso, RecordStatus, TaskConditions } from './record';
 export type { Alias, ResolutionSettings } from './resolution';
-export type { SelectedTest, Selection, TargetSelection, WholeTarget } from './selection';
+export type {
+  DecidedTest,
+  ReasonKind,
+  SelectedTest,
+  Selection,
+  TargetSelection,
+  WholeTarget,
+} from './selection';
 export type { ChangeRange, Comparison, FileChange, Snapshot } from './snapshot';
 export { countBelow } from './sorted';
 export type { InputSet, NxPlugin, TaskDependency, TaskInputs } from './task-inputs';

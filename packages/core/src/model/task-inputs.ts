@@ -17,6 +17,9 @@ export interface TaskInputs {
   readonly elsewhere: readonly InputSet[];
   /** Its `externalDependencies`. */
   readonly packages: readonly string[];
+  /** The names of its `env` inputs, and the commands of its `runtime` inputs. */
+  readonly variables?: readonly string[];
+  readonly commands?: readonly string[];
 }
 
 /** An entry of `dependsOn`. */

@@ -32,6 +32,12 @@ export interface NarrowableTarget extends TargetId {
   readonly hasCoverageThresholds?: boolean;
   /** For a runner that is narrowed from inside: how to add this package to its config, if it is not there. */
   readonly missingWiring?: string | undefined;
+  /** Whether its runner leaves a trace, as it is wired now. */
+  readonly records?: boolean | undefined;
+  /** Whether its runner adds the recorded coverage of the files that it skips, so that thresholds judge the whole. */
+  readonly carriesCoverage?: boolean | undefined;
+  /** Whether it writes a report of coverage or of results to a file, which is expected even if no test runs. */
+  readonly writesReports?: boolean | undefined;
   /** The environment that the config was loaded in, as far as it matters. The runner checks it before it skips. */
   readonly assumedVariables?: AssumedVariables | undefined;
   /** One for a plain config, or one for each project of a multi-project config. */

@@ -10,6 +10,7 @@ interface Input {
   readonly json?: string;
   readonly fields?: readonly string[];
   readonly excludeFields?: readonly string[];
+  readonly env?: string;
   readonly runtime?: string;
   readonly externalDependencies?: readonly string[];
   readonly projects?: string | readonly string[];
@@ -53,7 +54,12 @@ export function taskInputs(
     ),
     { globs: executorGlobs(target, context) },
   ];
+  // Each dependency reads `^name` for itself, but nearly always with the definition that all projects share.
+  const inherited = dependencyKeys(target).flatMap((key) => expand(parseInput(key), project, context));
+  const all = [...own, ...inherited, ...ofNamedProjects.flatMap(({ expanded }) => expanded)];
   return {
+    variables: [...new Set(all.flatMap(({ env }) => env ?? []))],
+    commands: [...new Set(all.flatMap(({ runtime }) => runtime ?? []))],
     own: projectGlobsOf(own),
     ofDependencies: dependencyKeys(target),
     elsewhere: sets.filter(({ globs }) => globs.length > 0),

@@ -1,4 +1,4 @@
-import type { OpaqueTarget, Snapshot, TestTarget, Workspace } from '@nx-impact/core/model';
+import type { OpaqueTarget, Snapshot, TargetId, TestTarget, Workspace } from '@nx-impact/core/model';
 import { commandsOf } from '../command/commands';
 import { endToEndSign, isNamedLikeTests, otherRunner } from './other-tests';
 import { runners } from '../registry';
@@ -9,6 +9,7 @@ export async function loadTestTargets(
   workspace: Workspace,
   workingTree: Snapshot,
   names?: readonly string[],
+  isWanted: (task: TargetId) => boolean = () => true,
 ): Promise<TestTarget[]> {
   const found: TestTarget[] = [];
   const recognised = new Map<Runner, RunnerTarget[]>(runners.map((runner) => [runner, []]));
@@ -16,6 +17,7 @@ export async function loadTestTargets(
     for (const [name, target] of Object.entries(project.targets)) {
       if (names?.length && !names.includes(name)) continue;
       const candidate = { id: { project: project.name, target: name }, project, target };
+      if (!isWanted(candidate.id)) continue;
       const verdict = classify(candidate, Boolean(names?.length), workspace, workingTree);
       if (verdict && 'reason' in verdict)
         found.push({ ...candidate.id, ...verdict, kind: 'opaque', configFiles: [] });
