@@ -122,7 +122,9 @@ function refusalOf(
 ) {
   const { allowPartialCoverage } = workspace.options;
   const circumstances = { graph, nxJson, configuration: undefined, allowPartialCoverage, consumersOf };
-  const refusal = planTasks([{ ...target, selected: [], skipped: ['a test'] }], circumstances).tasks[0]
-    ?.refusal;
+  const refusal = planTasks(
+    [{ ...target, records: undefined, selected: [], skipped: ['a test'] }],
+    circumstances,
+  ).tasks[0]?.refusal;
   return refusal && `${refusal}.`;
 }

@@ -1,4 +1,5 @@
 import type { Claim } from './claim';
+import { leaveTally } from './tally';
 
 export function countFiles(count: number): string {
   return `${count} test file${count === 1 ? '' : 's'}`;
@@ -11,6 +12,7 @@ export function say(line: string): void {
 
 /** The one line that each task prints. `total` is undefined where the runner does not tell. */
 export function announce(claim: Claim, skipped: number, total: number | undefined): void {
+  leaveTally(claim, skipped, total);
   for (const warning of claim.warnings) say(`warning: ${warning}`);
   const all = total === undefined ? 'all test files' : `${total} of ${countFiles(total)}`;
   switch (claim.mode) {

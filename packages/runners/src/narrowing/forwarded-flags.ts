@@ -20,6 +20,13 @@ const HARMLESS = new Set(
   ].map(canonical),
 );
 const COVERAGE = new Set(['coverage', 'codeCoverage', 'collectCoverage', 'coverage.enabled'].map(canonical));
+/** These only choose test files, so each file that runs does just what it would without them. */
+const CHOOSING = new Set(
+  ['testFile', 'testFiles', 'testPathPattern', 'testPathPatterns', 'runTestsByPath', 'shard'].map(canonical),
+);
+/** Harmless to a selection, but a pass with more time is no pass with less. */
+const TIMEOUT = canonical('testTimeout');
+const FLAG = /^--?(no-)?([^=]+)(?:=(.*))?$/s;
 
 export interface ForwardedFlags {
   /** The first argument whose effect on the tests is unknown. */
@@ -33,7 +40,7 @@ export function judgeForwarded(args: readonly string[]): ForwardedFlags {
   let coverage = false;
   let mayTakeValue = false;
   for (const arg of args) {
-    const [, negated, name = '', value] = /^--?(no-)?([^=]+)(?:=(.*))?$/s.exec(arg) ?? [];
+    const [, negated, name = '', value] = FLAG.exec(arg) ?? [];
     const flag = canonical(name);
     // Any other bare word could be a filter on the names of test files.
     const isValue: boolean = mayTakeValue && /^(\d+%?|true|false)$/.test(arg);
@@ -44,6 +51,22 @@ export function judgeForwarded(args: readonly string[]): ForwardedFlags {
     mayTakeValue = !isValue && value === undefined;
   }
   return { doubtful: undefined, coverage };
+}
+
+/**
+ * Those of a task's arguments that a record of it has to name. Undefined if one has an unknown effect: no command
+ * skips a file under such an argument, so the record would serve nobody.
+ */
+export function argumentsThatMatter(args: readonly string[]): string[] | undefined {
+  const flags = args.flatMap((arg, at) => {
+    const [, , name, value = args[at + 1]] = FLAG.exec(arg) ?? [];
+    // Any other word is the value of a flag, or chooses files.
+    return name === undefined || arg === '--' ? [] : { arg, flag: canonical(name), value };
+  });
+  const isKnown = ({ arg, flag }: (typeof flags)[number]) =>
+    CHOOSING.has(flag) || judgeForwarded([arg]).doubtful === undefined;
+  if (!flags.every(isKnown)) return undefined;
+  return flags.filter(({ flag }) => flag === TIMEOUT).map(({ flag, value }) => `${flag}=${value}`);
 }
 
 function canonical(name: string): string {

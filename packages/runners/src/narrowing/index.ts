@@ -1,6 +1,7 @@
 // What other packages may use, as `@nx-impact/runners/narrowing`.
 export { countFiles, say } from './announce';
-export { judgeForwarded } from './forwarded-flags';
+export { argumentsThatMatter, judgeForwarded } from './forwarded-flags';
+export { inheritanceOf } from './inherited';
 export {
   type Advice,
   MODE_VARIABLE,
@@ -10,5 +11,6 @@ export {
   type RequiredTask,
   type Skip,
 } from './plan';
+export { readTallies, type Tally } from './tally';
 export { mentionsTests } from './test-words';
 export { planVariables } from './variables';

@@ -1,0 +1,83 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import {
+  attempt,
+  digestOf,
+  type Snapshot,
+  type TargetId,
+  type TaskConditions,
+  type Workspace,
+} from '@nx-impact/core/model';
+import { inheritanceOf } from '@nx-impact/runners/narrowing';
+import { readEnvFile } from '@nx-impact/runners/probe';
+import { taskName } from '../tasks/task-id';
+
+export interface Conditions extends TaskConditions {
+  /** The variables whose values are part of the key. */
+  readonly keyedVariables: readonly string[];
+}
+
+const RUNTIME_TIMEOUT_MILLISECONDS = 60_000;
+
+/**
+ * The conditions under which each task would run. The seal and every selection ask here, so that their keys agree.
+ * `workspace` has the configuration of the run as each target's default. `argumentsOf` gives those that matter.
+ */
+export function conditionsFinder(
+  workspace: Workspace,
+  workingTree: Snapshot,
+  argumentsOf: (task: TargetId) => readonly string[] = () => [],
+): (task: TargetId) => Conditions {
+  const { root } = workspace;
+  const projects = new Map(workspace.projects.map((project) => [project.name, project]));
+  const outputOf = remembering(String, (command: string) => runtimeOutput(command, root));
+
+  return remembering(taskName, (task: TargetId): Conditions => {
+    const id = { project: task.project, target: task.target };
+    const project = projects.get(id.project);
+    const target = project?.targets[id.target];
+    if (!project || !target) throw new Error(`The workspace has no task ${taskName(id)}.`);
+    const { environment, envFiles } = inheritanceOf({ id, project, target }, workingTree);
+    const { variables = [], commands = [] } = target.inputs ?? {};
+    // Git ignores most of these files, so nothing else would notice an edit.
+    const contents = envFiles.flatMap((file) => {
+      const text = attempt(() => readFileSync(resolve(root, file), 'utf8'));
+      return text === undefined ? [] : { file, text };
+    });
+    const key = digestOf([
+      target.defaultConfiguration,
+      argumentsOf(id),
+      contents,
+      variables.map((name) => [name, environment[name]]),
+      commands.map(outputOf),
+    ]);
+    const loaded = contents.flatMap(({ file }) => Object.keys(readEnvFile(resolve(root, file))));
+    return { key, environment, keyedVariables: [...variables, ...loaded] };
+  });
+}
+
+/** A `runtime` input is a line for the shell, which Nx runs in just this way. */
+function runtimeOutput(command: string, cwd: string): readonly unknown[] {
+  const { status, stdout, stderr } = spawnSync(command, {
+    cwd,
+    shell: true,
+    encoding: 'utf8',
+    stdio: ['ignore', 'pipe', 'pipe'],
+    timeout: RUNTIME_TIMEOUT_MILLISECONDS,
+    windowsHide: true,
+  });
+  return [status, stdout, stderr];
+}
+
+function remembering<Input, Output>(
+  keyOf: (input: Input) => string,
+  compute: (input: Input) => Output,
+): (input: Input) => Output {
+  const known = new Map<string, Output>();
+  return (input) => {
+    const output = known.get(keyOf(input)) ?? compute(input);
+    known.set(keyOf(input), output);
+    return output;
+  };
+}
