@@ -1,0 +1,57 @@
+// The entry that the preload requires. It never listens for a signal, which would change how the child dies.
+import { attempt } from '@nx-impact/core/model';
+import { startCounting, takeCounts } from '../counts';
+import { unobserved } from '../process/log';
+import { observe } from '../process/observer';
+import { absolute } from '../process/originals';
+import { perThread } from '../process/per-thread';
+import type { Ticket } from '../process/tickets';
+import { wrap } from '../process/wrap';
+import { openJournal } from './journal';
+import { watchModules } from './modules';
+
+export function enter(ticket: Ticket): void {
+  const write = openJournal(ticket);
+  const runsOf = watchModules(ticket.session);
+  const observer = observe(ticket.session, { onEvent: write });
+  perThread('followed', () => ({ root: ticket.session.root }));
+
+  // Node reads these by itself.
+  const flags = process.execArgv.join('\0');
+  for (const [, path = ''] of flags.matchAll(/--env-file(?:-if-exists)?[=\0]([^\0]+)/g))
+    observer.note('read', absolute(path));
+  if (/--(experimental-)?loader\b/.test(`${flags} ${process.env['NODE_OPTIONS']}`))
+    observer.gap('thread', 'registers module hooks');
+
+  // Node takes the counts for that variable as it ends. With no runs, all that was loaded counts as having run.
+  if (!unobserved(() => process.env['NODE_V8_COVERAGE'])) {
+    startCounting();
+    atLastMoment(() => attempt(() => unobserved(() => write({ runs: runsOf(takeCounts()) }))));
+  }
+  write('entered');
+}
+
+/** Calls `finish` after all that listens for the exit. Libraries do their part of that in wrappers of `emit`. */
+function atLastMoment(finish: () => void): void {
+  let isFinished = false;
+  const finishOnce = () => {
+    if (!isFinished) finish();
+    isFinished = true;
+  };
+  let outermost: unknown;
+  const wrapEmit = () => {
+    wrap(process, 'emit', (call, args) => {
+      if (args[0] === 'beforeExit' && process.emit !== outermost) wrapEmit();
+      const result = call(...args);
+      if (args[0] === 'exit' && process.emit === wrapper) finishOnce();
+      return result;
+    });
+    const wrapper = process.emit;
+    outermost = wrapper;
+  };
+  wrapEmit();
+  wrap(process, 'reallyExit', (call, args) => {
+    finishOnce();
+    return call(...args);
+  });
+}

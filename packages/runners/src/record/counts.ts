@@ -1,0 +1,114 @@
+// V8's counters belong to the thread, and taking them resets them. So whoever else takes them is overheard, not raced.
+import { Session, type Profiler } from 'node:inspector';
+import { Session as PromisingSession } from 'node:inspector/promises';
+import { perThread } from './process/per-thread';
+import { wrap } from './process/wrap';
+
+export type ScriptCoverage = Profiler.ScriptCoverage;
+
+/** Without `callCount`, a function is reported once for each process. Without `detailed`, nothing is optimised. */
+const PRECISE = { callCount: true, detailed: true };
+
+const state = perThread('counts', () => ({
+  post: Session.prototype.post as (this: Session, method: string, params: object, done: Done) => void,
+  own: undefined as Session | undefined,
+  /** The session of the user's coverage, from its start to its stop. */
+  other: undefined as Session | undefined,
+  /** Whether the recorder counts whenever no other session does. */
+  isCounting: false,
+  taken: [] as ScriptCoverage[],
+  isLost: false,
+}));
+
+type Done = (error: Error | null, answer?: unknown) => void;
+
+/** Has the thread count calls from now on. `borrowed` says that another session has started to count already. */
+export function startCounting({ borrowed = false } = {}): void {
+  perThread('overhearing', overhear);
+  if (!borrowed && !state.other) startOwn();
+  state.isCounting ||= !borrowed;
+}
+
+/** What has run since the last take. A script may be listed several times. It throws if counts may be missing. */
+export function takeCounts(): ScriptCoverage[] {
+  if (state.own) keep(ask(state.own, 'Profiler.takePreciseCoverage'));
+  const { taken, isLost, other } = state;
+  Object.assign(state, { taken: [], isLost: false });
+  if (isLost || (other && state.isCounting)) throw new Error("Another inspector session holds V8's counts.");
+  return taken;
+}
+
+/** Sends a command to the thread's own inspector, which answers at once. */
+export function ask<Answer>(session: Session, method: string, params: object = {}): Answer {
+  let reply: Parameters<Done> = [new Error(`The inspector did not answer ${method}.`)];
+  state.post.call(session, method, params, (...given) => (reply = given));
+  if (reply[0]) throw reply[0];
+  return reply[1] as Answer;
+}
+
+function startOwn(): void {
+  if (state.own) return;
+  const session = new Session();
+  session.connect();
+  ask(session, 'Profiler.enable');
+  ask(session, 'Profiler.startPreciseCoverage', PRECISE);
+  state.own = session;
+}
+
+/** The other session may change what it was handed. */
+function keep({ result }: Profiler.TakePreciseCoverageReturnType): void {
+  for (const script of result) {
+    if (script.url === '' || /^node:|[\\/]node_modules[\\/]/.test(script.url)) continue;
+    const functions = script.functions.map((entry) => ({
+      ...entry,
+      ranges: entry.ranges.map((range) => ({ ...range })),
+    }));
+    state.taken.push({ ...script, functions });
+  }
+}
+
+function overhear(): void {
+  for (const { prototype } of [Session, PromisingSession]) {
+    wrap(prototype, 'post', (call, args, session: Session) => {
+      const [method, params] = args;
+      if (method === 'Profiler.startPreciseCoverage') stepAside(session, Boolean(params?.callCount));
+      if (method === 'Profiler.getBestEffortCoverage') state.isLost = true;
+      if (method === 'Profiler.stopPreciseCoverage' || method === 'Profiler.disable')
+        return takeOver(session, () => call(...args));
+      if (method !== 'Profiler.takePreciseCoverage') return call(...args);
+
+      if (prototype === PromisingSession.prototype)
+        return call(...args).then((answer: Profiler.TakePreciseCoverageReturnType) => (keep(answer), answer));
+      const done: Done | undefined = args.find((arg) => typeof arg === 'function');
+      return call(method, (error: Error | null, answer: Profiler.TakePreciseCoverageReturnType) => {
+        if (!error) keep(answer);
+        done?.(error, answer);
+      });
+    });
+  }
+  wrap(Session.prototype, 'disconnect', (call, _, session: Session) => takeOver(session, call));
+}
+
+/** The other session then starts from the state that it would have found without the recorder. */
+function stepAside(other: Session, countsCalls: boolean): void {
+  const { own } = state;
+  Object.assign(state, { own: undefined, other, isLost: state.isLost || !countsCalls });
+  if (!own) return;
+  keep(ask(own, 'Profiler.takePreciseCoverage'));
+  ask(own, 'Profiler.stopPreciseCoverage');
+  own.disconnect();
+}
+
+/** What ran after the other session's last take is of no use to it, and would be lost as it stops. */
+function takeOver(session: Session, stop: () => unknown): unknown {
+  if (session !== state.other) return stop();
+  state.other = undefined;
+  try {
+    keep(ask(session, 'Profiler.takePreciseCoverage'));
+  } catch {
+    state.isLost = true;
+  }
+  const result = stop();
+  if (state.isCounting) startOwn();
+  return result;
+}

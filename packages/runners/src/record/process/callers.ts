@@ -1,0 +1,44 @@
+// Tells what a test does from what its runner does to load it. In doubt, a call is the test's.
+import { callerFiles } from '../../probe/child/callers';
+import type { Log } from './log';
+import { dirname, fileURLToPath, sep } from './originals';
+
+/** `node` is Node's own loader of modules. */
+export type Caller = 'test' | 'runner' | 'node';
+
+/** These compile modules as they are loaded, or read them to map a stack trace. */
+const LOADERS =
+  /^(tsx|ts-node|jiti|esbuild-register|pirates|tsconfig-paths|@swc-node\/.*|@(babel|swc)\/register|(@cspotcode\/)?source-map-support)$/;
+/** A loader's compiler reads modules. A test's may read anything. */
+const COMPILERS = /^(typescript|esbuild|get-tsconfig|@swc\/.*|@babel\/.*|oxc-.*|@oxc-.*)$/;
+const FRAMES = 30;
+
+export function callerOf({ session, options }: Log): Caller {
+  const files = callerFiles(callerOf, FRAMES)
+    .map((file) => (file.startsWith('file:') ? fileURLToPath(file) : file))
+    .filter((file) => !isGoBetween(file));
+  const [nearest] = files;
+  if (nearest === undefined) return 'test';
+  if (nearest.startsWith('node:')) return 'node';
+  if (options.isRunner?.(nearest, files) || LOADERS.test(packageOf(nearest))) return 'runner';
+  if (!COMPILERS.test(packageOf(nearest))) return 'test';
+  const employer = files.find((file) => isOwnPath(session.root, file) || LOADERS.test(packageOf(file)));
+  return employer && !isOwnPath(session.root, employer) ? 'runner' : 'test';
+}
+
+/** Whether an absolute path lies in the workspace, and not among its installed packages. */
+export function isOwnPath(root: string, path: string): boolean {
+  const isInside = path === root || path.startsWith(root + sep);
+  return isInside && !path.includes(`${sep}node_modules${sep}`, root.length);
+}
+
+/** The name of the installed package that holds a file, or an empty string. */
+export function packageOf(file: string): string {
+  const name = /.*[\\/]node_modules[\\/]((?:@[^\\/]+[\\/])?[^\\/]+)/.exec(file)?.[1];
+  return name?.replace('\\', '/') ?? '';
+}
+
+function isGoBetween(file: string): boolean {
+  if (file.startsWith('node:')) return !file.startsWith('node:internal/modules/');
+  return dirname(file) === __dirname || packageOf(file) === 'graceful-fs';
+}

@@ -1,0 +1,80 @@
+// Where the hooks of a thread put what they see.
+import type { Gap } from '@nx-impact/core/model';
+import { now, type Event, type EventKind } from '../events';
+import type { Session } from '../session';
+import { perThread } from './per-thread';
+
+export interface LogOptions {
+  /** Whether a call is the runner's own. It gets the nearest caller's file, and those of all callers. */
+  readonly isRunner?: ((caller: string, callers: readonly string[]) => boolean) | undefined;
+  readonly onEvent?: ((event: Event) => void) | undefined;
+}
+
+type Details = Pick<Event, 'found' | 'gap' | 'entries'>;
+
+export class Log {
+  private readonly events = new Map<string, Event>();
+
+  constructor(
+    readonly session: Session,
+    readonly options: LogOptions,
+  ) {}
+
+  has(kind: EventKind, value: string): boolean {
+    return this.events.has(`${kind} ${value}`);
+  }
+
+  note(kind: EventKind, value = '', details?: Details): void {
+    if (this.has(kind, value)) return;
+    const event = { kind, value, time: now(), ...details };
+    this.events.set(`${kind} ${value}`, event);
+    this.options.onEvent?.(event);
+  }
+
+  gap(kind: Gap['kind'], note: string): void {
+    this.note('gap', note, { gap: { kind, note } });
+  }
+
+  all(): Event[] {
+    return [...this.events.values()];
+  }
+}
+
+const state = perThread('logs', () => ({ open: [] as Log[], pauses: 0 }));
+
+/** The innermost log that is open, unless the recorder itself is at work. */
+export function currentLog(): Log | undefined {
+  return state.pauses > 0 ? undefined : state.open.at(-1);
+}
+
+export function openLog(log: Log): void {
+  state.open.push(log);
+}
+
+export function closeLog(log: Log): void {
+  state.open = state.open.filter((other) => other !== log);
+}
+
+/** Runs synchronous work that no test depends on. */
+export function unobserved<Result>(work: () => Result): Result {
+  state.pauses++;
+  try {
+    return work();
+  } finally {
+    state.pauses--;
+  }
+}
+
+/** Runs a hook's own work. If that fails, the test goes on, and its record says that it is incomplete. */
+export function withLog<Result>(work: (log: Log) => Result): Result | undefined {
+  const log = currentLog();
+  if (!log) return undefined;
+  return unobserved(() => {
+    try {
+      return work(log);
+    } catch {
+      log.gap('other', 'makes a call that the recorder could not follow');
+      return undefined;
+    }
+  });
+}

@@ -1,0 +1,72 @@
+import type { FileTrace, TaskTrace } from '@nx-impact/core/model';
+import { readJournals } from '../child/journal';
+import { now, type Part } from '../events';
+import { COMMON, readParts } from '../parts';
+import type { Session } from '../session';
+import { observationOf, type Gathering } from './observation';
+import { placeFinder } from './places';
+import { PortableScripts } from './portable-scripts';
+import type { StartingTree } from './tree';
+
+/** How a test file ended in one of the runner's projects. */
+export interface FileEnd extends Pick<FileTrace, 'result' | 'milliseconds' | 'residue' | 'coverage'> {
+  /** Absolute. */
+  readonly path: string;
+}
+
+/** Node reads these by itself, to set up dates, numbers and flags. */
+const READ_BY_NODE = ['TZ', 'LANG', 'LC_ALL', 'NODE_OPTIONS'];
+const WORST_FIRST = ['failed', 'partial', 'passed'] as const;
+
+export function assemble(
+  session: Session,
+  tree: StartingTree,
+  ends: readonly FileEnd[],
+  served: readonly string[],
+): Pick<TaskTrace, 'disturbed' | 'scripts' | 'common' | 'files'> {
+  const { root } = session;
+  const placesOf = placeFinder(root);
+  const scripts = new PortableScripts(session, tree, placesOf);
+  const disturbed = new Set([...tree.files].filter(tree.isDisturbed));
+  const gathering: Gathering = {
+    root,
+    tree,
+    placesOf,
+    scripts,
+    served,
+    disturbed,
+    journals: readJournals(session),
+  };
+  const parts = groupBy(readParts(session), ({ owner }) => owner);
+
+  const files = [...groupBy(ends, ({ path }) => path)].flatMap(([path, all]): FileTrace[] => {
+    const own = parts.get(path) ?? [];
+    const file = placesOf(path)[0]?.path;
+    // An empty record would hold for ever.
+    if (!file || own.length < all.length || own.every(({ runs }) => runs.length === 0)) return [];
+    return [{ file, ...verdictOf(all), ...observationOf(own, gathering) }];
+  });
+  const ofNode: Part = {
+    runs: [],
+    events: READ_BY_NODE.map((value) => ({ kind: 'variable', value, time: now() })),
+  };
+  const common = observationOf([ofNode, ...(parts.get(COMMON) ?? [])], gathering);
+  return { disturbed: [...disturbed].sort(), scripts: scripts.used, common, files };
+}
+
+function verdictOf(ends: readonly FileEnd[]): Omit<FileEnd, 'path'> {
+  const isWatched = ends.every(({ residue }) => residue);
+  return {
+    result: WORST_FIRST.find((result) => ends.some((end) => end.result === result)) ?? 'partial',
+    milliseconds: Math.round(ends.reduce((sum, { milliseconds }) => sum + milliseconds, 0)),
+    residue: isWatched ? [...new Set(ends.flatMap(({ residue = [] }) => residue))] : undefined,
+    // One project's coverage is not the file's.
+    coverage: ends.length === 1 ? ends[0]?.coverage : undefined,
+  };
+}
+
+function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]);
+  return groups;
+}

@@ -1,0 +1,59 @@
+// Joins the parts of a test with those of its children, and takes out what the family made for itself.
+import { dirname, sep } from 'node:path';
+import type { Gap } from '@nx-impact/core/model';
+import { type Event, type Part } from '../events';
+import { packageOf } from '../process/callers';
+import { ANOTHER_MACHINE } from '../process/watch-sockets';
+
+/** These only compute, or make what they are handed faster. */
+const SELF_CONTAINED_ADDONS =
+  /^(bcrypt|argon2|@node-rs\/(argon2|bcrypt|crc32|xxhash).*|bufferutil|utf-8-validate|@msgpackr-extract\/.*|msgpackr-extract|re2|secp256k1|keccak|sodium-native|cpu-features|weak-napi|fsevents)$/;
+
+export function withDescendants(
+  parts: readonly Part[],
+  journals: ReadonlyMap<string, readonly Part[]>,
+): Part[] {
+  const children = parts.flatMap(({ events }) =>
+    events.flatMap(({ kind, value }) => (kind === 'child' ? (journals.get(value) ?? []) : [])),
+  );
+  return children.length > 0 ? [...parts, ...withDescendants(children, journals)] : [...parts];
+}
+
+export function gapsOf(
+  events: readonly Event[],
+  journals: ReadonlyMap<string, readonly Part[]>,
+  alsoServed: readonly string[],
+): Gap[] {
+  const served = new Set([
+    ...alsoServed,
+    ...events.filter(({ kind }) => kind === 'serve').map(({ value }) => value),
+  ]);
+  return events.flatMap(({ kind, value, gap, entries = 1 }): Gap[] => {
+    if (kind === 'child' && (journals.get(value)?.length ?? 0) >= entries) return [];
+    if (kind === 'connect' && !served.has(value)) {
+      const peer = value === ANOTHER_MACHINE ? value : 'a server that it did not start';
+      return [{ kind: 'socket', note: `connects to ${peer}` }];
+    }
+    if (kind === 'addon' && !SELF_CONTAINED_ADDONS.test(packageOf(value)))
+      return [{ kind: 'addon', note: `loads a native addon of ${packageOf(value) || 'the workspace'}` }];
+    return gap ? [gap] : [];
+  });
+}
+
+/** The result gives the path that a use depends on, or nothing if the family had written it by then. */
+export function originFinder(events: readonly Event[]): (path: string, time: number) => string | undefined {
+  const written = new Map<string, number>();
+  for (const { kind, value, time } of events)
+    if (kind === 'write') written.set(value, Math.min(time, written.get(value) ?? time));
+  const links = events.filter(({ kind }) => kind === 'link');
+
+  return (used, time) => {
+    const link = links.find(({ value }) => `${used}${sep}`.startsWith(value + sep));
+    const path = link?.found ? link.found + used.slice(link.value.length) : used;
+    if (written.size === 0) return path;
+    for (let above = path; above !== dirname(above); above = dirname(above)) {
+      if ((written.get(above) ?? NaN) <= time) return undefined;
+    }
+    return path;
+  };
+}

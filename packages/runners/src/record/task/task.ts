@@ -1,0 +1,83 @@
+// The main process's side of a recording. Nothing here may fail the task.
+import { randomBytes } from 'node:crypto';
+import { mkdirSync, rmSync } from 'node:fs';
+import { debuglog } from 'node:util';
+import { attempt, TRACE_VERSION, type TaskTrace, type Variables } from '@nx-impact/core/model';
+import { digestOfValue } from '@nx-impact/core/trace';
+import { MODE_VARIABLE } from '../../narrowing/plan';
+import { unobserved } from '../process/log';
+import { RECORD_VARIABLE, sessionOf, type Session } from '../session';
+import { clearEarlierTraces, writeTrace } from '../traces';
+import { assemble, type FileEnd } from './assemble';
+import { listStartingTree } from './tree';
+
+export type TaskName = Pick<TaskTrace, 'project' | 'target' | 'configuration'>;
+
+export interface RecordingTask {
+  readonly session: Session;
+  /** Writes the trace, and ends the session. `served` are addresses, such as `port 4200`, that leave no gap. */
+  finish(ends: readonly FileEnd[], options?: { readonly served?: readonly string[] }): void;
+}
+
+const debug = debuglog('nx-impact');
+
+/** Undefined unless this process runs a task of Nx, and may record it. */
+export async function beginTask(name = nameOfTask()): Promise<RecordingTask | undefined> {
+  const session = name && mayRecord() ? sessionOf(process.pid) : undefined;
+  if (!name || !session) return undefined;
+  const discard = () => void attempt(() => rmSync(session.folder, { recursive: true, force: true }));
+  try {
+    const variables = unobserved(digestVariables);
+    discard();
+    mkdirSync(session.folder, { recursive: true });
+    clearEarlierTraces(session.root, name);
+    const tree = await listStartingTree(session);
+    const platform = `node ${process.versions.node} ${process.platform} ${process.arch}`;
+
+    const finish: RecordingTask['finish'] = (ends, { served = [] } = {}) =>
+      unobserved(() => {
+        try {
+          const seen = assemble(session, tree, ends, served);
+          const trace = {
+            version: TRACE_VERSION,
+            ...name,
+            platform,
+            tree: tree.traced,
+            variables,
+            ...seen,
+          } as const;
+          if (seen.files.length > 0) writeTrace(session.root, trace);
+        } catch (error) {
+          debug('the trace could not be written: %o', error);
+        }
+        discard();
+      });
+    return { session, finish };
+  } catch (error) {
+    debug('recording could not begin: %o', error);
+    discard();
+    return undefined;
+  }
+}
+
+function nameOfTask(): TaskName | undefined {
+  const { NX_TASK_TARGET_PROJECT: project, NX_TASK_TARGET_TARGET: target } = process.env;
+  const configuration = process.env['NX_TASK_TARGET_CONFIGURATION'] || undefined;
+  return project && target ? { project, target, configuration } : undefined;
+}
+
+function mayRecord(): boolean {
+  const isOff = [MODE_VARIABLE, RECORD_VARIABLE].some((name) => process.env[name] === 'off');
+  const isStartedByTest = Object.hasOwn(globalThis, Symbol.for('nx-impact.followed'));
+  // With that variable Node takes V8's counts as it ends, and would miss those that the recorder took.
+  return !isOff && !isStartedByTest && !process.env['NODE_V8_COVERAGE'];
+}
+
+function digestVariables(): Variables {
+  const salt = randomBytes(9).toString('base64url');
+  const digests = Object.entries(process.env).map(([name, value]) => [
+    name,
+    digestOfValue(salt, name, value),
+  ]);
+  return { salt, digests: Object.fromEntries(digests) };
+}
