@@ -4,3 +4,8 @@ import { createHash } from 'node:crypto';
 export function digestOf(value: unknown): string {
   return createHash('sha1').update(JSON.stringify(value)).digest('hex');
 }
+
+/** The first 64 bits of a digest or a blob id in hexadecimal, for what is stored by the thousand. */
+export function shortened(digest: string): string {
+  return digest.slice(0, 16);
+}

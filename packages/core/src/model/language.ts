@@ -3,6 +3,7 @@ import type { SymbolGraph } from './graph';
 import type { Loading } from './loading';
 import type { Outline } from './outline';
 import type { UntrackedChanges } from './packages';
+import type { CodeReader, CodeReaderRequest } from './recorded-code';
 import type { Reason } from './selection';
 import type { Comparison, Snapshot } from './snapshot';
 import type { Suite, TargetId } from './test-target';
@@ -34,6 +35,8 @@ export interface Language {
   judgesConfig?(comparison: Comparison, path: string): Promise<boolean>;
   /** What makes selections wider than they need be. The request has no changes. */
   costs?(request: SelectRequest): Promise<PrecisionCost[]>;
+  /** The tests of a language without it have no records. */
+  readRecords?(request: CodeReaderRequest): Promise<CodeReader>;
   /** Languages without it select whole projects. */
   select?(request: SelectRequest, untracked: UntrackedChanges): Promise<SelectResult>;
 }
@@ -66,8 +69,17 @@ export interface SelectResult {
   readonly observers: readonly ReadonlyMap<string, Reason>[];
   /** Which tests load the changed files, for the choice of witnesses. */
   readonly loadings: readonly Loading[];
+  /** For a suite, by its place in the request: the further tests that it takes to check the types that may have changed. */
+  checkers?(suite: number, choice: CheckerChoice): ReadonlyMap<string, Reason>;
   readonly changedSymbols: readonly string[];
   readonly warnings: readonly string[];
+}
+
+export interface CheckerChoice {
+  /** The tests that run anyway, or that have passed with the types as they are. */
+  readonly serving: readonly string[];
+  /** The tests that may be added. */
+  readonly candidates: readonly string[];
 }
 
 /** Stands in for the facts of a file that has a syntax error, is past a limit, or crashed the parser. */

@@ -27,6 +27,10 @@ export type ReasonKind =
   | 'declared'
   /** The test uses nothing that changed, and runs to show that a changed file still loads. */
   | 'witness'
+  /** A record shows that the test used something which has changed. */
+  | 'observed'
+  /** The test failed, and nothing that it depends on has changed since. */
+  | 'failed'
   /** Something could not be analysed. */
   | 'widened';
 
@@ -40,12 +44,13 @@ export interface Reason {
 
 /** `proof` completes "The test is skipped: …". */
 export type Decision =
-  { readonly runs: true; readonly reason: Reason } | { readonly runs: false; readonly proof: string };
+  | { readonly runs: true; readonly reason: Reason }
+  | { readonly runs: false; readonly by: 'proof' | 'record'; readonly proof: string };
 
 export interface DecidedTest extends TargetId {
   readonly file: string;
   readonly decision: Decision;
-  /** Missing where records were not asked. */
+  /** Missing where records were not asked, or could not have changed the decision. */
   readonly record?: RecordStatus | undefined;
 }
 
@@ -74,7 +79,7 @@ export interface RecordsPart {
   readonly held: Readonly<Record<string, HeldRecord>>;
   /** The files that would be skipped if there were no records. */
   readonly skippedWithout: readonly string[];
-  /** The changed files and the `$VARIABLES` for which only a record selects a test. */
+  /** The changed files and the `$VARIABLES` that any record of its tests observed. */
   readonly observed: readonly string[];
   /** By test file, how long it took when it last ran. */
   readonly milliseconds: Readonly<Record<string, number>>;

@@ -22,9 +22,22 @@ interface Install {
   readonly settings: string;
 }
 
+/** A print of every copy of a package, with what they declare. Undefined if a lockfile cannot be read. */
+export async function lockedPrinter(snapshot: Snapshot): Promise<(name: string) => string | undefined> {
+  const opened = await openInstalls(snapshot);
+  const installs = opened.flatMap(({ install }) => install ?? []);
+  return (name) =>
+    installs.length < opened.length
+      ? undefined
+      : digestOf(
+          installs.map((install) =>
+            printIn(install, posix.join(install.folder, 'package.json'), name, [`${name}\n`]),
+          ),
+        );
+}
+
 export async function packagePrinter(snapshot: Snapshot): Promise<PackagePrinter> {
-  const lockfiles = [...snapshot.files.keys()].filter((path) => lockReaders.has(posix.basename(path)));
-  const opened = await Promise.all(lockfiles.map((lockfile) => openInstall(snapshot, lockfile)));
+  const opened = await openInstalls(snapshot);
   const find = packageFinder();
   const scans = new LoadedNamesCache(snapshot);
 
@@ -63,6 +76,11 @@ export async function packagePrinter(snapshot: Snapshot): Promise<PackagePrinter
   };
 }
 
+function openInstalls(snapshot: Snapshot): Promise<{ folder: string; install?: Install }[]> {
+  const lockfiles = [...snapshot.files.keys()].filter((path) => lockReaders.has(posix.basename(path)));
+  return Promise.all(lockfiles.map((lockfile) => openInstall(snapshot, lockfile)));
+}
+
 /** `install` is undefined for a lockfile that cannot be read. */
 async function openInstall(
   snapshot: Snapshot,
@@ -85,8 +103,11 @@ async function openInstall(
 function printIn(install: Install, importer: string, name: string, starts: readonly string[]): unknown {
   const { folder, lock, copiesOf, settings } = install;
   const own = declared(lock, posix.relative(folder, posix.dirname(importer)) || '.', name);
-  const named = [...copiesOf].filter(([each]) => starts.some((start) => `${each}\n`.startsWith(start)));
-  const reached = new Set([...(own ? [own] : []), ...named.flatMap(([, copies]) => copies)]);
+  const copiesStarting = (start: string): readonly Package[] =>
+    start.endsWith('\n')
+      ? (copiesOf.get(start.slice(0, -1)) ?? [])
+      : [...copiesOf].flatMap(([each, copies]) => (each.startsWith(start) ? copies : []));
+  const reached = new Set([...(own ? [own] : []), ...starts.flatMap(copiesStarting)]);
   for (const { dependencies, peers } of reached) {
     const provided = peers.flatMap((peer) => copiesOf.get(peer) ?? []);
     for (const next of [...dependencies.values(), ...provided]) reached.add(next);

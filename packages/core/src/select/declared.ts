@@ -11,6 +11,15 @@ export function reasonFrom(kind: ReasonKind, message: string, file: string): Rea
   return { kind, message, chain: [{ file, note: 'changed' }] };
 }
 
+/** Nx infers an input from each file that a runner's alias leads to. Those are followed as imports. */
+export function aliasedInputs(suites: readonly Suite[]): Set<string> {
+  const aliases = suites.flatMap(({ modules }) => modules?.resolution.aliases ?? []);
+  const paths = aliases
+    .flatMap(({ replacements }) => replacements)
+    .filter((path) => path.startsWith('<root>/'));
+  return new Set(paths.map((path) => path.slice('<root>/'.length)));
+}
+
 /** What Nx's configuration and the plugin's options say about a change, whatever the language. */
 export class Declarations {
   readonly changed: ReadonlySet<string>;
@@ -46,14 +55,9 @@ export class Declarations {
   ofTarget(project: Project, target: string, suites: readonly Suite[] = []): Reason | undefined {
     const global = this.matching(this.workspace.options.runAllOn);
     if (global) return reasonFrom('declared', `runs because ${global} is in runAllOn`, global);
-    // Nx infers an input from each file that a runner's alias leads to. Those are followed as imports.
-    const aliased = new Set(
-      suites
-        .flatMap(({ modules }) => modules?.resolution.aliases ?? [])
-        .flatMap(({ replacements }) => replacements),
-    );
+    const aliased = aliasedInputs(suites);
     const inputs = project.targets[target]?.workspaceInputs ?? [];
-    const input = this.matching(inputs.filter((glob) => !aliased.has(`<root>/${glob}`)));
+    const input = this.matching(inputs.filter((glob) => !aliased.has(glob)));
     if (input) return reasonFrom('declared', `has ${input} among its target's inputs`, input);
     const definition = redefining(this.comparison, this.changed, project, target, this.workspace);
     if (definition)
@@ -72,8 +76,11 @@ export class Declarations {
       : this.nxCauseOf(project, target, suites);
   }
 
+  pinning(test: string): Reason | undefined {
+    return this.alwaysRuns(test) ? { kind: 'declared', message: 'is in alwaysRun', chain: [] } : undefined;
+  }
+
   ofTest(test: string): Reason | undefined {
-    if (this.alwaysRuns(test)) return { kind: 'declared', message: 'is in alwaysRun', chain: [] };
     const file = this.dependencies.find(({ covers }) => covers(test))?.file;
     return file ? reasonFrom('declared', `has a declared dependency on ${file}`, file) : undefined;
   }

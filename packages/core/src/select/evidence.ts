@@ -1,34 +1,52 @@
+import type { Reason } from '../model/selection';
 import type { FileChange } from '../model/snapshot';
-import type { Findings, SuiteRun } from './ask-languages';
+import type { SuiteRun } from './ask-languages';
 import { decide, type Evidence } from './decide';
 import type { Declarations } from './declared';
 import type { ProjectGraph } from './project-graph';
 import { sharers } from './shared-globals';
 
+type BySuite = ReadonlyMap<SuiteRun, ReadonlyMap<string, Reason>>;
+
 export interface Sources {
-  readonly findings: Findings;
+  readonly observers: BySuite;
+  readonly witnesses: BySuite;
   readonly declarations: Declarations;
   readonly changes: readonly FileChange[];
   readonly projects: ProjectGraph;
   readonly changed: Evidence['changed'];
 }
 
+/** What the records of one target add. */
+export interface RecordEvidence {
+  of(test: string): Pick<Evidence, 'record' | 'observed'>;
+  /** Whether the files that share a global scope are shown to leave nothing in it, and the change adds no way to. */
+  readonly keepsScopeClean: boolean;
+}
+
 /** Gathers the evidence for each test file of one target. A file may be in several of its suites. */
-export function evidenceFor(runs: readonly SuiteRun[], sources: Sources): Map<string, Evidence> {
-  const { findings, declarations, changes, projects, changed } = sources;
+export function evidenceFor(
+  runs: readonly SuiteRun[],
+  sources: Sources,
+  records?: RecordEvidence,
+): Map<string, Evidence> {
+  const { observers, witnesses, declarations, changes, projects, changed } = sources;
   const evidence = new Map<string, Evidence>();
   for (const run of runs) {
     for (const test of run.suite.tests) {
       const earlier = evidence.get(test);
       evidence.set(test, {
+        pinned: declarations.pinning(test),
+        witness: earlier?.witness ?? witnesses.get(run)?.get(test),
         whole: earlier?.whole ?? run.whole,
-        observes: earlier?.observes ?? findings.observers.get(run)?.get(test),
-        witness: earlier?.witness ?? findings.witnesses.get(run)?.get(test),
+        observes: earlier?.observes ?? observers.get(run)?.get(test),
         declared: declarations.ofTest(test),
+        ...records?.of(test),
         changed,
       });
     }
   }
+  if (records?.keepsScopeClean) return evidence;
 
   const ownReasonOf = (test: string) => {
     const decision = decide(evidence.get(test) ?? { changed });

@@ -32,7 +32,7 @@ export async function nxCauses(
   return (project, name, suites = []) => {
     const target = project.targets[name];
     if (!target) return undefined;
-    const file = inputs.beyondImports(project, target);
+    const [file] = inputs.beyondImports(project, target);
     if (file) return because('declared', `has ${file} among its target's inputs`, { file, note: 'changed' });
     const upgrade = inputs.upgrade(project, target);
     if (upgrade) return because('package', "has a changed package among its target's inputs", upgrade);

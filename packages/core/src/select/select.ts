@@ -5,16 +5,19 @@ import type { Comparison, Snapshot } from '../model/snapshot';
 import type { NarrowableTarget, TestTarget } from '../model/test-target';
 import type { Workspace } from '../model/workspace';
 import { compareEnclosing } from '../snapshot/enclosing';
-import { askLanguages, type SuiteRun } from './ask-languages';
+import { askLanguages, observersIn, type SuiteRun } from './ask-languages';
+import type { RecordOptions } from './ask-records';
 import { configChanges } from './configs';
 import { decide } from './decide';
 import { Declarations } from './declared';
+import { enlist } from './enlist';
 import { evidenceFor } from './evidence';
 import { matcher } from '../globs/globs';
 import { nxCauses } from './nx-causes';
 import { withOutsideChanges } from './outside';
 import { ProjectGraph } from './project-graph';
 import { affectedWholeTargets } from './whole-targets';
+import type { Weighed } from './with-records';
 
 export interface SelectionRequest {
   readonly comparison: Comparison;
@@ -22,6 +25,8 @@ export interface SelectionRequest {
   readonly targets: readonly TestTarget[];
   /** What `workspace` and `targets` describe, if that is not the head. */
   readonly workingTree?: Snapshot;
+  /** Without these, the answer is the static one. */
+  readonly records?: RecordOptions | undefined;
 }
 
 export interface Judgement {
@@ -40,6 +45,7 @@ export async function judgeTests({
   workspace: given,
   targets,
   workingTree,
+  records,
 }: SelectionRequest): Promise<Judgement> {
   const ignores = matcher(given.options.ignore);
   const inside = { ...all, changes: all.changes.filter(({ path }) => !ignores(path)) };
@@ -67,20 +73,34 @@ export async function judgeTests({
   };
   const byTarget = narrowable.map((target) => ({ target, runs: runsOf(target) }));
   const allRuns = byTarget.flatMap(({ runs }) => runs);
-  const findings = await askLanguages(allRuns, comparison, workspace, untracked);
+  const open = allRuns.filter(({ whole }) => !whole);
+  const findings = await askLanguages(open, comparison, workspace, untracked);
+  const observers = observersIn(findings);
+  const witnesses = enlist(findings, {
+    runsAnyway: (run, test) => observers.get(run)?.has(test) === true,
+    mayBeChosen: () => true,
+    hasPassedWith: () => false,
+  });
 
   const changedFiles = changes.map(({ path }) => path);
+  const changedSymbols = [...new Set(findings.flatMap(({ result }) => result.changedSymbols))].sort();
   const explainedAbove = [...untracked.locked.explained].filter(isAboveWorkspace).sort();
-  const changed = { files: [...explainedAbove, ...changedFiles], symbols: findings.changedSymbols };
-  const sources = { findings, declarations, changes, projects, changed };
-  const decided = byTarget.map(({ target, runs }) => {
+  const changed = { files: [...explainedAbove, ...changedFiles], symbols: changedSymbols };
+  const sources = { observers, witnesses, declarations, changes, projects, changed };
+  let weighed: Weighed[] = byTarget.map((each) => ({ ...each, evidence: evidenceFor(each.runs, sources) }));
+  if (records) {
+    const inquiry = { options: records, comparison, workingTree: workingTree ?? head, workspace, untracked };
+    weighed = await (await import('./with-records')).withRecords(weighed, findings, sources, inquiry);
+  }
+  const decided = weighed.map(({ target, evidence, records: part }) => {
     const id = { project: target.project, target: target.target };
-    const tests = Array.from(evidenceFor(runs, sources), ([file, evidence]) => ({
+    const tests = Array.from(evidence, ([file, each]) => ({
       file,
       ...id,
-      decision: decide(evidence),
+      decision: decide(each),
+      ...(each.record && { record: each.record }),
     }));
-    return { target, tests };
+    return { target, tests, part };
   });
 
   const decisions = decided.flatMap(({ tests }) => tests);
@@ -90,11 +110,14 @@ export async function judgeTests({
   const opaque = targets.filter((target) => target.kind === 'opaque');
   const selection = {
     changedFiles: [...new Set([...above, ...changedFiles])],
-    changedSymbols: findings.changedSymbols,
+    changedSymbols,
     tests,
-    targets: decided.map((each) => summaryOf(each.target, each.tests)),
+    targets: decided.map(({ target, tests, part }) => ({
+      ...summaryOf(target, tests),
+      ...(part && { records: part }),
+    })),
     wholeTargets: affectedWholeTargets(opaque, comparison, declarations, projects, untracked.changesPackages),
-    warnings: [...warnings, ...findings.warnings],
+    warnings: [...warnings, ...findings.flatMap(({ result }) => result.warnings)],
   };
   return { selection, decisions };
 }

@@ -30,7 +30,7 @@ export class ChangedInputs {
   constructor(
     private readonly comparison: Comparison,
     private readonly projects: ProjectGraph,
-    private readonly packages: PackageChanges,
+    private readonly packages: PackageChanges | undefined,
   ) {
     this.paths = comparison.changes.map(({ path }) => path);
     for (const path of this.paths) {
@@ -53,23 +53,22 @@ export class ChangedInputs {
   }
 
   /**
-   * A changed input of a test target that its tests may reach in a way that their code does not show.
+   * The changed inputs of a test target that its tests may reach in a way that their code does not show.
    * That leaves out the source of the projects that it depends on, and what it takes only with all the rest of them.
    */
-  beyondImports(project: Project, target: Target): string | undefined {
+  beyondImports(project: Project, target: Target): string[] {
     const isFollowed = (file: string): boolean =>
       languageOf(file) !== undefined && this.projects.reaches(project, file);
-    const named = this.elsewhere(target).find((file) => !isFollowed(file));
-    return (
-      named ??
-      this.inDependencies(project, target).find(({ file, isPicked }) => isPicked && isData(file))?.file
+    const picked = this.inDependencies(project, target).filter(
+      ({ file, isPicked }) => isPicked && isData(file),
     );
+    return [...this.elsewhere(target).filter((file) => !isFollowed(file)), ...picked.map(({ file }) => file)];
   }
 
   /** Finds an upgrade of a package that the target lists in its `externalDependencies`. */
   upgrade({ root }: Project, { inputs }: Target): Difference | undefined {
-    const names = this.packages.any ? (inputs?.packages ?? []) : [];
-    return names.map((name) => this.packages.changeOf(`${root}/package.json`, name)).find(Boolean);
+    const names = this.packages?.any ? (inputs?.packages ?? []) : [];
+    return names.map((name) => this.packages?.changeOf(`${root}/package.json`, name)).find(Boolean);
   }
 
   private elsewhere({ inputs }: Target): string[] {

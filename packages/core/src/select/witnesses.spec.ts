@@ -18,7 +18,7 @@ function witnesses(rows: readonly Row[], already: readonly string[] = []): strin
       const loader = { test, target: { project: test, target }, suite: 0, isNear };
       return { file, way, why: 'which changed', loader, certain };
     });
-    const chosen = chooseWitnesses(loadings, ({ test }) => already.includes(test));
+    const chosen = chooseWitnesses(loadings, ({ loader: { test } }) => already.includes(test));
     return [...already, ...chosen.map(({ loader }) => loader.test)].sort();
   });
   expect(backwards).toEqual(forwards);

@@ -13,16 +13,17 @@ interface Need {
 }
 
 /**
- * Chooses tests until each file is loaded in each way. A test that runs anyway serves. The choice depends on the
+ * Chooses tests until each file is loaded in each way. A test `serves` if it runs anyway, or has passed
+ * with the file as it is. The choice depends on the
  * loadings alone, and not on their order, so every machine and every shard makes the same one.
  */
 export function chooseWitnesses(
   loadings: Iterable<Loading>,
-  runsAnyway: (loader: Loader) => boolean,
+  serves: (loading: Loading) => boolean,
 ): Witness[] {
   const chosen = new Map<string, Witness>();
   const keyOf = ({ suite, test }: Loader): string => `${suite} ${test}`;
-  const runs = ({ loader }: Loading): boolean => runsAnyway(loader) || chosen.has(keyOf(loader));
+  const runs = (loading: Loading): boolean => serves(loading) || chosen.has(keyOf(loading.loader));
   const choose = (loading: Loading): void => {
     if (!runs(loading)) chosen.set(keyOf(loading.loader), witnessOf(loading));
   };

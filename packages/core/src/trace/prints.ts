@@ -3,6 +3,9 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from '../model/attempt';
 
+/** The `platform` of a trace that Node made. */
+export const NODE_PLATFORM = `node ${process.versions.node} ${process.platform} ${process.arch}`;
+
 /** How a path was used. The same prefix starts its key among a trace's `ignored` and a proviso's `paths`. */
 export type PathUse = 'read' | 'probe' | 'list';
 

@@ -85,6 +85,7 @@ function isConcrete({ file: test, reason }: SelectedTest, origin: string, target
     case 'loads':
     case 'reads':
     case 'package':
+    case 'observed':
       return true;
     case 'runner-config':
       return !isDefinition(origin);
@@ -96,6 +97,7 @@ function isConcrete({ file: test, reason }: SelectedTest, origin: string, target
     // The options are read directly, and what Nx's own configuration declares is for Nx to judge.
     case 'declared':
     case 'witness':
+    case 'failed':
     case 'widened':
       return false;
   }

@@ -16,5 +16,6 @@ export const javascript: Language = {
   judgesConfig: async (comparison, path) =>
     (await import('./select/manifests')).addedAliases(comparison, path) !== undefined,
   costs: async (request) => (await import('./select/costs')).costs(request),
+  readRecords: async (request) => (await import('./records/reader')).openCodeReader(request),
   select: async (...given) => (await import('./select/select')).select(...given),
 };

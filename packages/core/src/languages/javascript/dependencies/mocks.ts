@@ -65,15 +65,21 @@ export class Mocks {
     }
     const byTest = new Map<Vertex, Mocking>();
     for (const [test, mockers] of mockersOf) {
-      const mocked = new Set(mockers.flatMap((mocker) => this.mockers.get(mocker) ?? []));
       const files = mockers.map(({ subject }) => subject.file);
-      const fragile = new Set(
-        files.flatMap((file) => mockedIn(this.view, file, (request) => request.fragile === true)),
-      );
-      byTest.set(test, { mocked, replaced: replacedBy(this.view, files), fragile });
+      byTest.set(test, mockingBy(this.view, files));
     }
     return byTest;
   }
+}
+
+/** The mocks of a test that loads these files. */
+export function mockingBy(view: View, loaded: readonly string[]): Mocking {
+  const files = loaded.filter((file) => mockedIn(view, file).length > 0);
+  const mocked = new Set(files.flatMap((file) => mockedIn(view, file)));
+  const fragile = new Set(
+    files.flatMap((file) => mockedIn(view, file, (request) => request.fragile === true)),
+  );
+  return { mocked, replaced: replacedBy(view, files), fragile };
 }
 
 export function testsOf(vertex: Vertex): Vertex[] {

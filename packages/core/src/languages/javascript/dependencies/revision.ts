@@ -5,22 +5,27 @@ import { Program } from '../exports/program';
 import type { Libraries } from '../libraries/libraries';
 import { createResolvers } from '../resolve/resolver';
 import { LoadedFacts } from './closure';
+import { CompiledInFiles } from './compiled-in-files';
 import { NamedFiles } from './named-files';
 import type { PathIndex } from './path-index';
 import type { GraphSettings, View } from './view';
 
 /** Among a runner's packages, those that tests import for assertions and mocks. */
-const TEST_LIBRARY = /jest|vitest/;
+export function isTestLibrary(name: string): boolean {
+  return /jest|vitest/.test(name);
+}
 
 /** What a revision is read in the light of. It is the same for both sides of a comparison. */
 export interface Surroundings {
   readonly workspace: Workspace;
-  readonly suites: readonly Suite[];
+  readonly suites: readonly Pick<Suite, 'cwd' | 'packages'>[];
   /** The files whose bytes are linked where code names them. */
   readonly watched: PathIndex;
   /** Where ignored files can be seen, if they can. */
   readonly workingTree: Snapshot | undefined;
   readonly libraries: Libraries;
+  /** For a record, which shows the paths that a test used as it ran. */
+  readonly pathsAreObserved?: boolean;
 }
 
 export interface Revision {
@@ -34,10 +39,9 @@ export async function openRevision(snapshot: Snapshot, surroundings: Surrounding
   const facts = new LoadedFacts(snapshot);
   const projectOf = projectFinder(workspace.projects);
   const projectRootOf = (file: string): string => projectOf(file)?.root ?? '.';
-  const files = new NamedFiles(snapshot, watched, projectRootOf, workingFoldersOf(suites), workingTree);
-  const runnerPackages = new Set(
-    suites.flatMap(({ packages }) => packages).filter((name) => TEST_LIBRARY.test(name)),
-  );
+  const Files = surroundings.pathsAreObserved ? CompiledInFiles : NamedFiles;
+  const files = new Files(snapshot, watched, projectRootOf, workingFoldersOf(suites), workingTree);
+  const runnerPackages = new Set(suites.flatMap(({ packages }) => packages).filter(isTestLibrary));
   return {
     facts,
     viewUnder(settings) {
@@ -47,6 +51,6 @@ export async function openRevision(snapshot: Snapshot, surroundings: Surrounding
   };
 }
 
-export function workingFoldersOf(suites: readonly Suite[]): string[] {
+export function workingFoldersOf(suites: readonly Pick<Suite, 'cwd'>[]): string[] {
   return [...new Set(suites.map(({ cwd }) => cwd))];
 }

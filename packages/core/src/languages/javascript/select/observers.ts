@@ -1,3 +1,4 @@
+import type { CheckerChoice } from '../../../model/language';
 import type { Reason } from '../../../model/selection';
 import { type Vertex, walkBack } from '../dependencies/graph';
 import { searchFor } from '../dependencies/search';
@@ -13,7 +14,10 @@ import { typeCheckers } from './type-checks';
 
 export interface GroupFindings {
   /** For each suite of the group, the tests that can observe the change. */
-  readonly suites: readonly (ExploredSuite & { readonly observers: ReadonlyMap<string, Reason> })[];
+  readonly suites: readonly (ExploredSuite & {
+    readonly observers: ReadonlyMap<string, Reason>;
+    checkers(choice: CheckerChoice): ReadonlyMap<string, Reason>;
+  })[];
   readonly changedSymbols: readonly string[];
 }
 
@@ -52,7 +56,8 @@ export function findObservers(
     }
     return {
       ...each,
-      observers: new Map([...observers, ...checkersOf(group, each, observers, dirtyChecks)]),
+      observers,
+      checkers: (choice: CheckerChoice) => checkersOf(group, each, choice, dirtyChecks),
     };
   });
   const changedCode = [...causes.keys()].filter(({ subject }) => subject.kind !== 'type');
@@ -81,7 +86,7 @@ function causesIn(
 function checkersOf(
   { graph, mocks, order }: ExploredGroup,
   { suite, roots }: ExploredSuite,
-  observers: ReadonlyMap<string, Reason>,
+  choice: CheckerChoice,
   dirtyChecks: ReadonlyMap<string, Reason>,
 ): ReadonlyMap<string, Reason> {
   if (modulesOf(suite).typeChecks !== 'loaded-files' || dirtyChecks.size === 0) return new Map();
@@ -97,5 +102,5 @@ function checkersOf(
     const leading = walkBack(load ? [load] : [], () => true);
     return roots.filter((root) => leading.has(root)).map(({ subject }) => subject.file);
   };
-  return typeCheckers(suite, observers, dirtyChecks, surelyLoadedBy, loadersOf);
+  return typeCheckers(choice, dirtyChecks, surelyLoadedBy, loadersOf);
 }

@@ -93,20 +93,24 @@ export async function select(
 
   const isWritten = writtenIn(explored.map(({ graph }) => graph));
   const findings = explored.map((group) => findObservers(group, summary, isWritten));
-  const observers = findings
-    .flatMap((found) => found.suites)
-    .sort((a, b) => a.index - b.index)
-    .map(
-      ({ project, suite, observers }) =>
-        new Map([...observers, ...projectChecker(project, suite, observers, versions, changes)]),
-    );
+  const judged = findings.flatMap((found) => found.suites).sort((a, b) => a.index - b.index);
+  const observers = judged.map(
+    ({ project, suite, observers }) =>
+      new Map([...observers, ...projectChecker(project, suite, observers, versions, changes)]),
+  );
   const changedSymbols = findings.flatMap((found) => found.changedSymbols);
   const warnings = versions.flatMap(({ path, facts: [, after] }) =>
     after && 'unparsed' in after
       ? [`${path} could not be analysed (${after.unparsed}), so every test that loads it runs.`]
       : [],
   );
-  return { observers, loadings: loadingsOf(explored, summary, isWritten), changedSymbols, warnings };
+  return {
+    observers,
+    checkers: (suite, choice) => judged[suite]?.checkers(choice) ?? new Map(),
+    loadings: loadingsOf(explored, summary, isWritten),
+    changedSymbols,
+    warnings,
+  };
 }
 
 function isParsed(facts: object | undefined): facts is ModuleFacts {

@@ -1,24 +1,24 @@
+import type { CheckerChoice } from '../../../model/language';
 import type { Reason } from '../../../model/selection';
-import type { Suite } from '../../../model/test-target';
 
 /**
  * Under a runner that checks each file as it compiles it: the further tests that it takes to compile every file whose
  * check may have changed. `dirty` says why a file's check may have, and `loadersOf` which tests may load a file.
  */
 export function typeCheckers(
-  suite: Suite,
-  observers: ReadonlyMap<string, Reason>,
+  { serving, candidates }: CheckerChoice,
   dirty: ReadonlyMap<string, Reason>,
   surelyLoadedBy: (test: string) => Iterable<string>,
   loadersOf: (file: string) => readonly string[],
 ): Map<string, Reason> {
   const checkers = new Map<string, Reason>();
+  const serves = new Set(serving);
+  const free = new Set(candidates.filter((test) => !serves.has(test)));
   const enlist = (test: string, file: string, reason: Reason): void => {
-    if (!observers.has(test) && !checkers.has(test)) checkers.set(test, compiling(test, file, reason));
+    if (free.has(test) && !checkers.has(test)) checkers.set(test, compiling(test, file, reason));
   };
   const uncovered = new Map(dirty);
-  const observersFirst = [...observers.keys(), ...suite.tests.filter((test) => !observers.has(test))];
-  for (const test of observersFirst) {
+  for (const test of [...serves, ...free]) {
     if (uncovered.size === 0) break;
     for (const file of surelyLoadedBy(test)) {
       const reason = uncovered.get(file);

@@ -1,0 +1,125 @@
+// A record is checked in steps, the cheapest first: the blobs of its files, then their prints, and only after an edit
+// outside the bodies of functions, the graph.
+import { loadFacts } from '../../../facts/load';
+import { digestOf, shortened } from '../../../model/digest';
+import { memoise, once } from '../../../model/memoise';
+import type { CodeFile, CodeReader, CodeReaderRequest } from '../../../model/recorded-code';
+import type { Snapshot } from '../../../model/snapshot';
+import { NODE_PLATFORM } from '../../../trace/prints';
+import { isSource } from '../extensions';
+import type { ModuleFacts } from '../facts/model';
+import { ambientPrints } from './ambient';
+import { bodiesThatRan, nameOfBody, placesOf, printsOf, shapeOf } from './bodies';
+import type { Ran } from './walk';
+
+export function openCodeReader(request: CodeReaderRequest): CodeReader {
+  const { workingTree } = request;
+  const footprints = once(async () => (await import('./footprints')).openRunFootprints(request));
+  const layout = once(() => layoutOf(workingTree));
+  const blobOf = (path: string): string => shortened(workingTree.files.get(path)?.blob ?? '');
+  const shapeIn = memoise((facts: ModuleFacts) => shortened(shapeOf(facts)));
+
+  /** What has happened to one file. Tests that did the same in it share the tuple, and so the answer. */
+  const fateOf = memoise(async (file: CodeFile): Promise<Fate> => {
+    const [path, , , ran, ranPrint, shape] = file;
+    const facts = (await parsedIn(workingTree, [path]))(path);
+    if (!facts) return 'reshaped';
+    const isReshaped = shapeIn(facts) !== shape;
+    if (printOfRun(facts, ran) === ranPrint) return isReshaped ? 'reshaped' : 'same';
+    return 'ran differently';
+  });
+
+  return {
+    platform: async () => NODE_PLATFORM,
+    ambient: once(() => ambientPrints(workingTree)),
+
+    async seal(test, loaded) {
+      const factsOfLoaded = await parsedIn(workingTree, [...loaded.keys()]);
+      const ran = new Map<string, Set<string>>();
+      const opaque: string[] = [];
+      for (const path of [...loaded.keys()].sort()) {
+        const [facts, isIdle] = [factsOfLoaded(path), loaded.get(path)];
+        if (facts && isIdle) ran.set(path, new Set(bodiesThatRan(facts, isIdle)));
+        else opaque.push(path);
+      }
+      const { digest, expected, readsStacks, ...footprint } = await (await footprints())(test, ran);
+      const paths = [...footprint.imported].filter(isSource).sort();
+      const factsOf = await parsedIn(workingTree, paths);
+      const files = paths.map((path): CodeFile => {
+        const facts = factsOf(path);
+        const bodies = [...(ran.get(path) ?? []), ...(readsStacks && ran.has(path) ? [PLACES] : [])];
+        const use = !ran.has(path) ? 'named' : expected.has(path) ? 'loaded' : 'foreign';
+        return [
+          path,
+          blobOf(path),
+          use,
+          bodies,
+          facts ? printOfRun(facts, bodies) : '',
+          facts ? shapeIn(facts) : '',
+        ];
+      });
+      const code = { files, layout: layout(), footprint: shortened(digest) };
+      return { ...footprint, code, contents: [...footprint.contents, ...opaque] };
+    },
+
+    async differenceFrom(test, { files, layout: recordedLayout, footprint }) {
+      const edited = files.filter(([path, blob]) => blobOf(path) !== blob);
+      const reshaped: string[] = [];
+      for (const file of edited) {
+        const fate = await fateOf(file);
+        if (fate === 'ran differently') return `a function that it ran in ${file[0]} has changed`;
+        if (fate === 'reshaped') reshaped.push(file[0]);
+      }
+      if (reshaped.length === 0 && recordedLayout === layout()) return undefined;
+
+      const ran: Ran = new Map(
+        files.flatMap(([path, , use, bodies]) => (use === 'named' ? [] : [[path, new Set(bodies)] as const])),
+      );
+      const { digest } = await (await footprints())(test, ran);
+      if (shortened(digest) === footprint) return undefined;
+      if (reshaped.length === 0) return 'one of its imports now leads elsewhere';
+      const places =
+        reshaped.slice(0, FILES_SHOWN).join(' or ') + (reshaped.length > FILES_SHOWN ? ' or …' : '');
+      return `something that it loads, runs or uses in ${places} has changed`;
+    },
+
+    async changeSeenBy([path, , use, ran], { base, head }) {
+      if (use === 'named') return undefined;
+      const [before, after] = [(await parsedIn(base, [path]))(path), (await parsedIn(head, [path]))(path)];
+      if (!before || !after) return `loaded ${path}`;
+      // An edit outside the bodies may renumber them, and the static model judges it where it knows the file.
+      if (shapeIn(before) !== shapeIn(after) && use === 'foreign') return `loaded ${path}`;
+      const [old, current] = [printsOf(before, ran), printsOf(after, ran)];
+      const isNumbered = (id: string): boolean => id.startsWith('<') && shapeIn(before) !== shapeIn(after);
+      const changed = ran.find((id) => !isNumbered(id) && current.has(id) && old.get(id) !== current.get(id));
+      return changed && `ran ${nameOfBody(changed)} in ${path}`;
+    },
+  };
+}
+
+type Fate = 'same' | 'ran differently' | 'reshaped';
+
+/** Among the ids of the bodies that ran: where they stand counts too, since the test reads stack traces. */
+const PLACES = '@';
+const FILES_SHOWN = 3;
+
+/** The answer is undefined for a file that is not code, is missing, or cannot be parsed. */
+async function parsedIn(snapshot: Snapshot, paths: readonly string[]) {
+  const factsOf = await loadFacts<ModuleFacts>(snapshot, paths.filter(isSource));
+  return (path: string): ModuleFacts | undefined => {
+    const facts = factsOf(path);
+    return facts && !('unparsed' in facts) ? facts : undefined;
+  };
+}
+
+function printOfRun(facts: ModuleFacts, ran: readonly string[]): string {
+  return shortened(digestOf([[...printsOf(facts, ran)], ran.includes(PLACES) && placesOf(facts, ran)]));
+}
+
+/** Where an import leads depends on which files exist, on links, and on JSON, which a tsconfig may extend. */
+function layoutOf({ files }: Snapshot): string {
+  const entries = Array.from(files, ([path, { blob, mode }]) =>
+    mode === 'symlink' || /\.(json|gitignore)$/.test(path) ? `${path} ${blob}` : path,
+  );
+  return shortened(digestOf(entries.sort()));
+}

@@ -1,0 +1,71 @@
+// What a language adds to a record: the code that a test loaded, and which of its functions ran.
+import type { Comparison, Snapshot } from './snapshot';
+import type { TaskConditions } from './record';
+import type { Suite, TargetId } from './test-target';
+import type { Workspace } from './workspace';
+
+/** From a line and a column to another. Lines count from 1, and columns from 0. */
+export type Span = readonly [line: number, column: number, endLine: number, endColumn: number];
+
+/** Whether a function's body is shown not to have run. `hasFunctions` says that others are written in it. */
+export type IdleTest = (body: Span, hasFunctions: boolean) => boolean;
+
+/** One file of code, as it was. It is a tuple because a record has hundreds. */
+export type CodeFile = readonly [
+  path: string,
+  blob: string,
+  /** `foreign` is loaded too, though no import of the test leads to it. `named` is only imported, as a mocked file is. */
+  use: 'loaded' | 'foreign' | 'named',
+  /** The ids of the bodies that ran. */
+  ran: readonly string[],
+  /** A print of those bodies. */
+  ranPrint: string,
+  /** A print of all the rest but the bodies that did not run. */
+  shape: string,
+];
+
+export interface RecordedCode {
+  readonly files: readonly CodeFile[];
+  /** A print of all that decides where imports lead. */
+  readonly layout: string;
+  /** The digest of the footprint, in which a body that did not run is a dead end. */
+  readonly footprint: string;
+}
+
+/** What the footprint depends on besides code. */
+export interface SealedCode {
+  readonly code: RecordedCode;
+  /** The files that count by their bytes. */
+  readonly contents: readonly string[];
+  /** The files that imports lead to, whether or not they are code. */
+  readonly imported: ReadonlySet<string>;
+  readonly packages: readonly string[];
+  /** The generated files and folders that the code names. */
+  readonly generated: readonly string[];
+  /** The names that the code which ran mentions. */
+  readonly mentions: ReadonlySet<string>;
+}
+
+/** A test file, and the suites of one target that run it. */
+export interface RecordedTest {
+  readonly file: string;
+  readonly suites: readonly Suite[];
+}
+
+/** Speaks of the working tree. Each answer that is a text completes "The record no longer holds: …". */
+export interface CodeReader {
+  /** What a trace of the target would have as its `platform` here. */
+  platform(target: TargetId, conditions: TaskConditions): Promise<string>;
+  /** `loaded` has each file that the test loaded. */
+  seal(test: RecordedTest, loaded: ReadonlyMap<string, IdleTest>): Promise<SealedCode>;
+  differenceFrom(test: RecordedTest, code: RecordedCode): Promise<string | undefined>;
+  /** What the test did in a file, if the comparison changes that. It is a phrase such as `ran add`. */
+  changeSeenBy(file: CodeFile, comparison: Comparison): Promise<string | undefined>;
+  /** Prints of what applies to code that never names it: as it compiles, and as its types are checked. */
+  ambient(): Promise<{ readonly values: string; readonly types: string }>;
+}
+
+export interface CodeReaderRequest {
+  readonly workingTree: Snapshot;
+  readonly workspace: Workspace;
+}

@@ -1,0 +1,122 @@
+import { shortened } from '../model/digest';
+import type { HeldRecord, RecordStatus } from '../model/record';
+import type { CodeReader } from '../model/recorded-code';
+import type { NarrowableTarget, TargetId } from '../model/test-target';
+import { RecordContext, type RecordsRequest } from './context';
+import { differenceOfKeys } from './key';
+import { describeDifference } from './questions';
+import type { TestRecord } from './record';
+import { changedVariables } from './variables';
+
+/** What one test's records say about the working tree. */
+export interface Checked {
+  readonly status: RecordStatus;
+  /** The latest record in which nothing differs, whether it passed or failed. */
+  readonly current?: TestRecord | undefined;
+}
+
+export const NO_RECORD: Checked = { status: { state: 'none', why: 'it has no record', gaps: [] } };
+
+/** The status of every test of the targets that can be recorded. */
+export async function checkRecords(
+  request: RecordsRequest,
+): Promise<(TargetId & { file: string; status: RecordStatus })[]> {
+  const context = new RecordContext(request);
+  const statuses = [];
+  for (const target of request.targets) {
+    if (target.kind !== 'narrowable' || !(await context.readerOf(target.language))) continue;
+    const typeTests = new Set(target.suites.flatMap(({ modules }) => modules?.typeTests ?? []));
+    for (const file of new Set(target.suites.flatMap(({ tests }) => tests))) {
+      if (typeTests.has(file)) continue;
+      const { status } = await checkTest(target, file, context);
+      statuses.push({ project: target.project, target: target.target, file, status });
+    }
+  }
+  return statuses;
+}
+
+/** `objection` may name a further reason why a record does not hold. */
+export async function checkTest(
+  target: NarrowableTarget,
+  file: string,
+  context: RecordContext,
+  objection: (record: TestRecord) => string | undefined = () => undefined,
+): Promise<Checked> {
+  const records = context.storeOf(target).of(file);
+  const [latest] = records;
+  const reader = latest && (await context.readerOf(target.language));
+  if (!latest || !reader) return NO_RECORD;
+
+  const differences: string[] = [];
+  for (const record of records) {
+    const difference = objection(record) ?? (await differenceFrom(record, target, reader, context));
+    if (difference) {
+      differences.push(difference);
+      continue;
+    }
+    const { result, gaps, milliseconds } = record;
+    const why = `it ${result} before, and nothing that it ran, loaded or read has changed since`;
+    return {
+      status: { state: result === 'passed' ? 'holds' : 'failed', why, gaps, milliseconds },
+      current: record,
+    };
+  }
+  const [why = ''] = differences;
+  return { status: { state: 'stale', why, gaps: latest.gaps, milliseconds: latest.milliseconds } };
+}
+
+async function differenceFrom(
+  record: TestRecord,
+  target: NarrowableTarget,
+  reader: CodeReader,
+  context: RecordContext,
+): Promise<string | undefined> {
+  const { file, platform, marks, gaps } = record;
+  const conditions = context.request.conditionsOf(target);
+  const here = await reader.platform(target, conditions);
+  if (platform !== here) return `it ran on ${platform}, and this is ${here}`;
+  const [asked] = marks.find(([each, print]) => context.answers.to(each) !== print) ?? [];
+  if (asked?.startsWith('all ') && gaps.length > 0)
+    return `it ${gaps[0]}, which is not recorded, and a file has changed`;
+  if (asked) return describeDifference(asked);
+  const [variable] = changedVariables(record.variables, conditions);
+  if (variable) return `it read the variable ${variable}, which has another value`;
+  return (
+    differenceOfKeys(record.key, await context.keyOf(target, file, reader)) ??
+    (await changedPackage(record, context)) ??
+    reader.differenceFrom(context.testIn(target, file), record.code)
+  );
+}
+
+async function changedPackage(
+  { lock, packages }: TestRecord,
+  { locked }: RecordContext,
+): Promise<string | undefined> {
+  if (lock === locked.digest()) return undefined;
+  const printOf = await locked.printer();
+  const [name] = packages.find(([each, print]) => printOf(each) !== print) ?? [];
+  return name && `it loads the package ${name}, which has changed`;
+}
+
+export function asHeld(record: TestRecord, target: NarrowableTarget, context: RecordContext): HeldRecord {
+  const { salt, actual } = record.variables;
+  return {
+    proviso: { salt, variables: actual, paths: record.ignored },
+    coverage: context.storeOf(target).coveragePath(record),
+  };
+}
+
+/** Whether the test loaded a file, or with no path all that its imports lead to, with the bytes that it has now. */
+export function sawAsItIs(
+  { code, marks }: TestRecord,
+  { request: { workingTree } }: RecordContext,
+  path?: string,
+): boolean {
+  const isSame = (file: string, blob: string): boolean =>
+    shortened(workingTree.files.get(file)?.blob ?? '') === blob;
+  if (path === undefined) return code.files.every(([file, blob]) => isSame(file, blob));
+  return (
+    code.files.some(([file, blob, use]) => file === path && use !== 'named' && isSame(file, blob)) ||
+    marks.some(([asked]) => asked === `file ${path}`)
+  );
+}

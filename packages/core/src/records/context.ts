@@ -1,0 +1,66 @@
+import { languages } from '../languages/registry';
+import { memoise } from '../model/memoise';
+import type { ConditionsOf } from '../model/record';
+import type { CodeReader, RecordedTest } from '../model/recorded-code';
+import type { Snapshot } from '../model/snapshot';
+import type { NarrowableTarget, Suite, TestTarget } from '../model/test-target';
+import type { Workspace } from '../model/workspace';
+import { Keys } from './key';
+import { LockedPackages } from './locked';
+import { Answers } from './questions';
+import type { Mark } from './record';
+import { RecordStore } from './store';
+
+export interface RecordsRequest {
+  readonly workspace: Workspace;
+  readonly targets: readonly TestTarget[];
+  readonly workingTree: Snapshot;
+  readonly conditionsOf: ConditionsOf;
+}
+
+/** The state of one tree, in the terms that records are written in. */
+export class TreeState {
+  readonly answers: Answers;
+  readonly keys: Keys;
+  readonly locked: LockedPackages;
+
+  constructor(snapshot: Snapshot, { workspace, conditionsOf }: RecordsRequest) {
+    this.answers = new Answers(snapshot, workspace);
+    this.keys = new Keys(this.answers, conditionsOf);
+    this.locked = new LockedPackages(snapshot);
+  }
+}
+
+/** What sealing and checking share. Each part is worked out when it is first needed. */
+export class RecordContext extends TreeState {
+  constructor(readonly request: RecordsRequest) {
+    super(request.workingTree, request);
+  }
+
+  readonly storeOf = memoise(
+    (target: NarrowableTarget) => new RecordStore(this.request.workingTree.root, target),
+  );
+
+  /** Undefined for a language whose tests are not recorded. */
+  readonly readerOf = memoise(async (name: string): Promise<CodeReader | undefined> =>
+    languages.find((language) => language.name === name)?.readRecords?.(this.request),
+  );
+
+  testIn({ suites }: NarrowableTarget, file: string): RecordedTest {
+    return { file, suites: suites.filter((suite) => this.testsOf(suite).has(file)) };
+  }
+
+  /** Only Jest can be given a compiler that looks beyond the file at hand. */
+  async keyOf(target: NarrowableTarget, file: string, reader: CodeReader): Promise<Mark[]> {
+    const mayInline = target.suites.some(({ modules }) => modules?.resolution.importsAreRequires);
+    const inlined: Mark[] = mayInline ? [['an ambient const enum', (await reader.ambient()).values]] : [];
+    return [...inlined, ...this.keys.of(target, file)];
+  }
+
+  async typesOf({ suites }: NarrowableTarget, reader: CodeReader): Promise<string> {
+    const checks = suites.some(({ modules }) => modules?.typeChecks === 'loaded-files');
+    return checks ? (await reader.ambient()).types : '';
+  }
+
+  private readonly testsOf = memoise((suite: Suite) => new Set(suite.tests));
+}

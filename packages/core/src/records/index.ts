@@ -1,0 +1,4 @@
+// What other packages may use, as `@nx-impact/core/records`.
+export { checkRecords } from './check';
+export type { RecordsRequest } from './context';
+export { type SealReport, sealTraces } from './seal';

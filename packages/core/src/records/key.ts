@@ -1,0 +1,138 @@
+// The key of a record: all that selects its whole target statically, each as a phrase that names it and a print.
+import { posix } from 'node:path';
+import { TaskGraph } from '../generated/task-graph';
+import { matcher } from '../globs/globs';
+import { isSnapshotOf } from '../languages/javascript/dependencies/snapshots';
+import { isSnapshot } from '../languages/javascript/extensions';
+import { digestOf, shortened } from '../model/digest';
+import { memoise, memoiseByValue, once } from '../model/memoise';
+import type { ConditionsOf } from '../model/record';
+import type { NarrowableTarget, Suite } from '../model/test-target';
+import type { Project, Target } from '../model/workspace';
+import { aliasedInputs } from '../select/declared';
+import { ChangedInputs } from '../select/task-inputs';
+import { keyOfPath } from '../trace/prints';
+import { type Answers, question } from './questions';
+import type { Mark } from './record';
+
+const print = (value: unknown): string => shortened(digestOf(value));
+
+export class Keys {
+  readonly tasks: TaskGraph;
+
+  constructor(
+    private readonly answers: Answers,
+    private readonly conditionsOf: ConditionsOf,
+  ) {
+    this.tasks = new TaskGraph(answers.projects);
+  }
+
+  of(target: NarrowableTarget, test: string): Mark[] {
+    const { index, workspace } = this.answers;
+    const suites = target.suites.filter((suite) => this.testsOf(suite).paths.has(test));
+    const declared = workspace.options.dependencies.filter(({ tests }) => this.matcherOf(tests)(test));
+    return [
+      ...this.ofTarget(target),
+      ...suites.flatMap(this.ofSuite),
+      ['a declared dependency', print(declared.map(({ paths }) => this.printOfGlobs(paths)))],
+      ['a snapshot', index.printOfAll(suites.flatMap((suite) => this.snapshotsOf(test, suite)))],
+    ];
+  }
+
+  private readonly ofTarget = memoise((described: NarrowableTarget): Mark[] => {
+    const { index, projects, workspace, snapshot } = this.answers;
+    const [project] = projects.named([described.project]);
+    const task = project && this.tasks.find(project, described.target);
+    if (!project || !task)
+      throw new Error(`The workspace has no target ${described.project}:${described.target}.`);
+    const aliased = aliasedInputs(described.suites);
+    const shared = task.target.workspaceInputs.filter((glob) => !aliased.has(glob));
+    const isLink = (path: string): boolean => /symlink|submodule/.test(snapshot.files.get(path)?.mode ?? '');
+    return [
+      [
+        'the definition of its target',
+        print([task, ...this.tasks.before(task)].map(({ target }) => definitionOf(target))),
+      ],
+      ['an argument, a .env file or a runtime input of its task', print(this.conditionsOf(described).key)],
+      [
+        "a file among its target's inputs",
+        print([this.printOfGlobs(shared), this.beyondImports(project, task.target)]),
+      ],
+      ['a file in runAllOn', this.printOfGlobs(workspace.options.runAllOn)],
+      ['a link or a submodule', index.printOfAll(index.paths().filter(isLink))],
+    ];
+  });
+
+  private readonly ofSuite = memoise(
+    ({ configFiles, configFields, configPatterns = [], cwd }: Suite): Mark[] => {
+      const { index, settings, snapshot } = this.answers;
+      const patterns = configPatterns.map((source) => new RegExp(source));
+      const matched =
+        patterns.length > 0
+          ? index.paths().filter((path) => patterns.some((each) => each.test(`<root>/${path}`)))
+          : [];
+      const printOf = (path: string): string =>
+        snapshot.files.has(path) || index.kindOf(path) === 'folder'
+          ? settings.of(path, configFields?.[path])
+          : this.answers.to(question('disk', keyOfPath('read', path)));
+      // A config that was looked for in vain joins the key once it exists.
+      const configs = [...new Set([...configFiles, ...matched])].map((path): Mark => [path, printOf(path)]);
+      return [
+        ...configs.filter(([, printed]) => printed !== 'absent'),
+        [`a setting above ${posix.join(cwd, '/')}`, settings.above(cwd)],
+      ];
+    },
+  );
+
+  private beyondImports(project: Project, target: Target): string {
+    return this.answers.index.printOfAll(this.everyInput().beyondImports(project, target));
+  }
+
+  /** With every file declared as changed, the rules for changed inputs list them all. */
+  private readonly everyInput = once(() => {
+    const { snapshot, index, projects } = this.answers;
+    const changes = index.paths().map((path) => ({ path, kind: 'declared' as const }));
+    return new ChangedInputs({ base: snapshot, head: snapshot, changes }, projects, undefined);
+  });
+
+  private snapshotsOf(test: string, suite: Suite): readonly string[] {
+    if (suite.movesSnapshots) return this.snapshots();
+    const { names } = this.testsOf(suite);
+    const name = posix.basename(test);
+    const isNear = (path: string): boolean =>
+      path.includes(name) || path.startsWith(posix.dirname(test)) || !test.includes('/');
+    return this.snapshots().filter(
+      (path) => isNear(path) && isSnapshotOf(path, test, names, this.answers.snapshot),
+    );
+  }
+
+  private readonly snapshots = once(() => this.answers.index.paths().filter(isSnapshot));
+
+  private readonly testsOf = memoise(({ tests }: Suite) => ({
+    paths: new Set(tests),
+    names: new Set(tests.map((test) => posix.basename(test))),
+  }));
+
+  private readonly matcherOf = memoiseByValue<readonly string[], (path: string) => boolean>(matcher);
+
+  private readonly printOfGlobs = memoiseByValue((globs: readonly string[]): string => {
+    const { index } = this.answers;
+    return index.printOfAll(globs.length > 0 ? index.paths().filter(this.matcherOf(globs)) : []);
+  });
+}
+
+/** The options are those of the configuration that runs, which the task's conditions name. */
+function definitionOf({ executor, options, configurations, script }: Target): unknown {
+  return [executor, options, configurations, script];
+}
+
+/** The first part of a key that is not as it was, as a phrase. */
+export function differenceOfKeys(recorded: readonly Mark[], current: readonly Mark[]): string | undefined {
+  const isSame =
+    recorded.length === current.length &&
+    recorded.every(([name, was], at) => current[at]?.[0] === name && current[at][1] === was);
+  if (isSame) return undefined;
+  const [before, now] = [new Map(recorded), new Map(current)];
+  const name = [...before.keys(), ...now.keys()].find((each) => before.get(each) !== now.get(each));
+  return `${name ?? 'a config of its runner'} has changed`;
+}

@@ -1,0 +1,165 @@
+import { posix } from 'node:path';
+import { digestOf, shortened } from '../model/digest';
+import type { CodeReader, IdleTest, SealedCode } from '../model/recorded-code';
+import type { NarrowableTarget } from '../model/test-target';
+import type { FileTrace, Observation, TaskTrace } from '../model/trace';
+import { keyOfPath, printOfPath } from '../trace/prints';
+import type { RecordContext } from './context';
+import { packageIn } from './locked';
+import { questionsAboutOutputs } from './outputs';
+import { partsOf, question } from './questions';
+import type { Mark, TestRecord } from './record';
+import { isSetting } from './settings';
+import { changedVariables, recordVariables } from './variables';
+
+/** One test file of a trace. It has one entry for each suite that ran it. */
+export interface TracedTest {
+  readonly target: NarrowableTarget;
+  readonly trace: TaskTrace;
+  readonly file: string;
+  readonly entries: readonly FileTrace[];
+  readonly loaded: ReadonlyMap<string, IdleTest>;
+}
+
+/** States what a test did in terms of the working tree. The caller checks that the test ran on the same content. */
+export async function makeRecord(
+  traced: TracedTest,
+  reader: CodeReader,
+  context: RecordContext,
+): Promise<TestRecord> {
+  const { target, trace, file, entries } = traced;
+  const { workingTree, conditionsOf } = context.request;
+  const test = context.testIn(target, file);
+  const observations = [trace.common, ...entries];
+  const listed = new Map([...traced.loaded].filter(([path]) => workingTree.files.has(path)));
+  const sealed = await reader.seal(test, listed);
+
+  const gaps = [
+    ...observations.flatMap((observation) => observation.gaps.map(({ note }) => note)),
+    ...test.suites.flatMap(({ doubt }) => doubt ?? []),
+  ];
+  const ignored = ignoredPaths(traced, observations, sealed, context);
+  const questions = [
+    ...(gaps.length > 0 ? [question('all', '')] : []),
+    ...questionsAboutFiles(traced, observations, sealed, context),
+    ...questionsAboutPrerequisites(traced, observations, sealed, Object.keys(ignored), context),
+  ];
+  const marks = [...new Set(questions)].map((asked): Mark => {
+    const [kind, subject] = partsOf(asked);
+    return [asked, (kind === 'disk' && ignored[subject]) || context.answers.to(asked)];
+  });
+
+  const printOfPackage = await context.locked.printer();
+  const observedPackages = observations.flatMap(({ packages }) => packages.map(packageIn));
+  const names = new Set([...sealed.packages, ...observedPackages, ...packagesAmongInputs(target, context)]);
+  const packages = [...names].sort().map((name): Mark => [name, printOfPackage(name)]);
+  const key = await context.keyOf(target, file, reader);
+  const variables = recordVariables(observations, sealed.mentions, trace.variables, conditionsOf(target));
+  const state = shortened(
+    digestOf([key, marks, packages, trace.platform, sealed.code.files.map(([, blob]) => blob)]),
+  );
+  const isAlike = (earlier: TestRecord): boolean =>
+    earlier.state.startsWith(state) && changedVariables(earlier.variables, conditionsOf(target)).length === 0;
+  const [only, ...others] = entries;
+  const residues = entries.map(({ residue }) => residue);
+  return {
+    file,
+    result: entries.some(({ result }) => result === 'failed') ? 'failed' : 'passed',
+    at: Date.now(),
+    // Digests of variables are salted, so they are compared through the values that the task has now.
+    state: context.storeOf(target).of(file).find(isAlike)?.state ?? state + shortened(digestOf(variables)),
+    platform: trace.platform,
+    milliseconds: Math.round(entries.reduce((sum, { milliseconds }) => sum + milliseconds, 0)),
+    gaps: [...new Set(gaps)],
+    residue: residues.every((each) => each !== undefined) ? residues.flat() : undefined,
+    coverage:
+      only?.coverage !== undefined && others.length === 0
+        ? context.storeOf(target).attach(only.coverage)
+        : undefined,
+    key,
+    marks,
+    lock: context.locked.digest(),
+    packages,
+    types: await context.typesOf(target, reader),
+    code: sealed.code,
+    variables,
+    ignored,
+  };
+}
+
+function questionsAboutFiles(
+  { target, trace }: TracedTest,
+  observations: readonly Observation[],
+  { code, contents, imported }: SealedCode,
+  { request: { workingTree } }: RecordContext,
+): string[] {
+  const configs = new Set(target.suites.flatMap(({ configFiles }) => configFiles));
+  const questions = contents.map((path) => question('file', path));
+  const folders = code.files.flatMap(([path, , use]) => (use === 'named' ? [] : [posix.dirname(path)]));
+  for (const observation of observations) {
+    const { reads, probes, listings, packages, ignored = {} } = observation;
+    // What the runner itself reads of its settings is compared by the fields that matter.
+    const isSettled = (path: string): boolean =>
+      observation === trace.common && (configs.has(path) || isSetting(path));
+    for (const path of reads) {
+      if (isSettled(path)) folders.push(posix.dirname(path));
+      else if (workingTree.files.has(path) || !ignored[keyOfPath('read', path)])
+        questions.push(question(imported.has(path) ? 'file' : 'read', path));
+    }
+    questions.push(
+      ...probes.map((path) => question('probe', path)),
+      ...listings.map((path) => question('list', path)),
+      ...packages.map((folder) => question('installed', folder)),
+    );
+  }
+  return [...questions, ...folders.map((folder) => question('settings', folder))];
+}
+
+/** The prints of what the test used and git does not list. A path that is missing, and not ignored, is none of these. */
+function ignoredPaths(
+  { loaded }: TracedTest,
+  observations: readonly Observation[],
+  { generated, contents }: SealedCode,
+  { request: { workingTree } }: RecordContext,
+): Record<string, string> {
+  const unlisted = [...loaded.keys(), ...generated, ...contents].filter(
+    (path) => !workingTree.files.has(path),
+  );
+  const ofCode = unlisted
+    .map((path) => keyOfPath('read', path))
+    .map((key) => [key, printOfPath(workingTree.root, key)]);
+  return Object.assign(Object.fromEntries(ofCode), ...observations.map(({ ignored }) => ignored));
+}
+
+function questionsAboutPrerequisites(
+  { target, trace }: TracedTest,
+  observations: readonly Observation[],
+  { code, contents }: SealedCode,
+  ignored: readonly string[],
+  { answers, keys }: RecordContext,
+): string[] {
+  const tasks = answers.projects
+    .named([target.project])
+    .flatMap((each) => keys.tasks.find(each, target.target) ?? []);
+  const scripts = observations.flatMap(({ runs }) =>
+    runs.flatMap(({ script }) => trace.scripts[script] ?? []),
+  );
+  const isMapped = ({ output, sources }: (typeof scripts)[number]): boolean =>
+    !sources.includes(output ?? '');
+  return questionsAboutOutputs(tasks.flatMap(keys.tasks.before), {
+    ignored,
+    others: [
+      ...code.files.flatMap(([path, , use]) => (use === 'named' ? [] : [path])),
+      ...contents,
+      ...observations.flatMap(({ reads, packages }) => [...reads, ...packages]),
+    ],
+    mapped: [...new Set(scripts.filter(isMapped).flatMap(({ output }) => output ?? []))],
+  });
+}
+
+function packagesAmongInputs(
+  { project, target }: NarrowableTarget,
+  { answers }: RecordContext,
+): readonly string[] {
+  return answers.projects.named([project]).flatMap(({ targets }) => targets[target]?.inputs?.packages ?? []);
+}

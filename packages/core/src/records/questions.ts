@@ -1,0 +1,135 @@
+// A mark's question is a kind, a blank and a subject. Any working tree can answer it, without another revision.
+import { readFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { matcher } from '../globs/globs';
+import { isSnapshot, isSource, isSpec } from '../languages/javascript/extensions';
+import { isProse } from '../languages/javascript/file-roles';
+import { attempt } from '../model/attempt';
+import { digestOf, shortened } from '../model/digest';
+import { memoise } from '../model/memoise';
+import type { Snapshot } from '../model/snapshot';
+import type { Workspace } from '../model/workspace';
+import { ProjectGraph } from '../select/project-graph';
+import { printOfPath } from '../trace/prints';
+import { FileIndex } from './file-index';
+import { SettingsPrints } from './settings';
+
+export type QuestionKind =
+  /** The bytes of a file that the test was seen to read, and of one that its imports lead to. */
+  | 'read'
+  | 'file'
+  | 'probe'
+  | 'list'
+  /** A path that git ignores and that no task writes. The subject is its `keyOfPath`. */
+  | 'disk'
+  /** The version in a package's folder. */
+  | 'installed'
+  /** The compilers' configs and the manifests in a folder and above it. */
+  | 'settings'
+  /** All that a project's tasks may make their outputs from, and the same without its source code. */
+  | 'made-from'
+  | 'made-with'
+  /** Every file but the tests, for a record that is not complete. */
+  | 'all';
+
+export function question(kind: QuestionKind, subject: string): string {
+  return `${kind} ${subject}`;
+}
+
+export function partsOf(asked: string): [kind: QuestionKind, subject: string] {
+  const blank = asked.indexOf(' ');
+  return [asked.slice(0, blank) as QuestionKind, asked.slice(blank + 1)];
+}
+
+export class Answers {
+  readonly index: FileIndex;
+  readonly settings: SettingsPrints;
+  readonly projects: ProjectGraph;
+
+  constructor(
+    readonly snapshot: Snapshot,
+    readonly workspace: Workspace,
+  ) {
+    this.index = new FileIndex(snapshot, matcher(workspace.options.ignore));
+    this.settings = new SettingsPrints(snapshot, this.index);
+    this.projects = new ProjectGraph(workspace.projects);
+  }
+
+  readonly to = memoise((asked: string): string => {
+    const [kind, subject] = partsOf(asked);
+    const { index, snapshot } = this;
+    switch (kind) {
+      case 'read':
+      case 'file':
+        return index.printOf(subject);
+      case 'probe':
+        return index.kindOf(subject);
+      case 'list':
+        return shortened(digestOf(index.namesIn(subject)));
+      case 'disk':
+        return printOfPath(snapshot.root, subject);
+      case 'installed':
+        return this.installed(subject);
+      case 'settings':
+        return this.settings.above(subject);
+      case 'made-from':
+        return this.inputsOf(subject, () => true);
+      case 'made-with':
+        return this.inputsOf(subject, (path) => !isSource(path) || this.isBesideProject(path));
+      case 'all':
+        return index.printOfAll(index.paths().filter((path) => !isSpec(path) && !path.endsWith('.snap')));
+    }
+  });
+
+  /** Git may list a package's files, and then they can change while its version does not. */
+  private installed(folder: string): string {
+    const manifest = attempt(() =>
+      JSON.parse(readFileSync(join(this.snapshot.root, folder, 'package.json'), 'utf8')),
+    );
+    const listed = this.index.below(folder);
+    return `${manifest?.version ?? ''}${listed.length > 0 ? this.index.printOfAll(listed) : ''}`;
+  }
+
+  /** Nx has no edge to a file that is in no project, so such a file counts for every project. */
+  private inputsOf(name: string, counts: (path: string) => boolean): string {
+    const closures = this.projects.named([name]).map((project) => this.projects.closureOf(project));
+    const paths = this.index.paths().filter((path) => {
+      if (isSpec(path) || isSnapshot(path) || !counts(path)) return false;
+      const owner = this.projects.projectOf(path);
+      return owner && owner.root !== '.' ? closures.some((closure) => closure.has(owner)) : !isProse(path);
+    });
+    return this.index.printOfAll(paths);
+  }
+
+  /** The code in a project's own folder, or in none, is how it is built. */
+  private isBesideProject(path: string): boolean {
+    const root = this.projects.projectOf(path)?.root;
+    return root === undefined || root === posix.dirname(path);
+  }
+}
+
+/** Completes "The record no longer holds: …". */
+export function describeDifference(asked: string): string {
+  const [kind, subject] = partsOf(asked);
+  switch (kind) {
+    case 'read':
+      return `it read ${subject}, which has changed`;
+    case 'file':
+      return `${subject} has changed`;
+    case 'probe':
+      return `it looked for ${subject}, which has come or gone`;
+    case 'list':
+      return `it listed ${subject}, which has other entries`;
+    case 'disk':
+      return `it used ${partsOf(subject)[1]}, which git ignores, and which is not as it was`;
+    case 'installed':
+      return `another version is installed in ${subject}`;
+    case 'settings':
+      return `the settings that apply to ${subject} have changed`;
+    case 'made-from':
+    case 'made-with':
+      return `it may use what a task of ${subject} writes, whose inputs have changed`;
+    case 'all':
+      return 'it is not complete, and a file has changed';
+  }
+}

@@ -1,0 +1,124 @@
+import { posix } from 'node:path';
+import { isSource, isSpec } from '../languages/javascript/extensions';
+import { messageOf } from '../model/error';
+import type { NarrowableTarget, TargetId } from '../model/test-target';
+import type { FileTrace, TaskTrace } from '../model/trace';
+import { RecordContext, type RecordsRequest, TreeState } from './context';
+import { idleFinder } from './idle';
+import { differenceOfKeys } from './key';
+import { makeRecord } from './make-record';
+import { describeDifference } from './questions';
+import type { TestRecord } from './record';
+import { removeAbandonedRecords } from './store';
+import { treeFinder, type TreeOfTask } from './traced-tree';
+
+export interface SealReport {
+  readonly sealed: number;
+  /** The files that ran and have no record of it. `why` completes "It is not recorded: …". */
+  readonly refused: readonly (TargetId & { readonly file: string; readonly why: string })[];
+}
+
+/** Turns traces into records. A trace may come from Nx's cache or from another machine, and so from another tree. */
+export async function sealTraces(
+  request: RecordsRequest & { readonly traces: readonly TaskTrace[] },
+): Promise<SealReport> {
+  const context = new RecordContext(request);
+  const treeOf = treeFinder(request.workingTree);
+  const idleIn = idleFinder();
+  const refused: SealReport['refused'][number][] = [];
+  const written = new Map<NarrowableTarget, string[]>();
+
+  for (const trace of request.traces) {
+    const target = request.targets.find(
+      (each) => each.project === trace.project && each.target === trace.target,
+    );
+    const reader = target?.kind === 'narrowable' && (await context.readerOf(target.language));
+    if (!reader || target.kind !== 'narrowable') continue;
+    const tree = await treeOf(trace);
+    const whyNot = tree
+      ? refusals(tree, target, context)
+      : () => 'this clone lacks the commit that it ran on';
+
+    const seal = async (file: string, entries: readonly FileTrace[]): Promise<string | undefined> => {
+      const { suites } = context.testIn(target, file);
+      if (suites.length === 0) return 'its runner did not list it';
+      const hasFailed = entries.some(({ result }) => result === 'failed');
+      if (
+        !hasFailed &&
+        (entries.length < suites.length || entries.some(({ result }) => result === 'partial'))
+      )
+        return 'it did not pass whole at the first attempt';
+      const runs = [trace.common, ...entries].flatMap((observation) => observation.runs);
+      const loaded = idleIn(runs, trace.scripts);
+      if (!hasFailed && !loaded.has(file)) return 'the recorder did not see it run';
+      const record = await makeRecord({ target, trace, file, entries, loaded }, reader, context);
+      const refusal = whyNot(record);
+      if (refusal) return refusal;
+      context.storeOf(target).add(record);
+      written.set(target, [...(written.get(target) ?? []), file]);
+      return undefined;
+    };
+    for (const [file, entries] of byFile(trace.files)) {
+      const why = await seal(file, entries).catch(messageOf);
+      if (why) refused.push({ project: trace.project, target: trace.target, file, why });
+    }
+  }
+
+  let sealed = 0;
+  for (const [{ project, target, suites }, files, store] of Array.from(
+    written,
+    ([each, files]) => [each, files, context.storeOf(each)] as const,
+  )) {
+    if (store.save(new Set(suites.flatMap(({ tests }) => tests)))) sealed += files.length;
+    else
+      refused.push(
+        ...files.map((file) => ({ project, target, file, why: 'the records could not be written' })),
+      );
+  }
+  removeAbandonedRecords(request.workingTree.root);
+  return { sealed, refused };
+}
+
+function byFile(entries: readonly FileTrace[]): Map<string, FileTrace[]> {
+  const grouped = new Map<string, FileTrace[]>();
+  for (const entry of entries) grouped.set(entry.file, [...(grouped.get(entry.file) ?? []), entry]);
+  return grouped;
+}
+
+/** A record speaks of the working tree, so all that it depends on has to be as the task saw it. */
+function refusals(
+  { snapshot, differing }: TreeOfTask,
+  target: NarrowableTarget,
+  context: RecordContext,
+): (record: TestRecord) => string | undefined {
+  const { workingTree } = context.request;
+  const then = new TreeState(snapshot, context.request);
+  const { projects } = context.answers;
+  const [project] = projects.named([target.project]);
+  const definitions = [
+    'nx.json',
+    ...['project.json', 'package.json'].map((name) => posix.join(project?.root ?? '.', name)),
+  ];
+  const mayRedirect = (path: string): boolean => {
+    const cameOrWent = snapshot.files.has(path) !== workingTree.files.has(path);
+    const isNear =
+      (projects.projectOf(path)?.root ?? '.') === '.' || (project && projects.reaches(project, path));
+    const isConfig = /(^|\/)(package|[tj]sconfig[^/]*)\.json$/.test(path);
+    return Boolean(isNear) && (isConfig || (cameOrWent && isSource(path) && !isSpec(path)));
+  };
+  const general = [...differing].find((path) => definitions.includes(path) || mayRedirect(path));
+
+  return ({ file, code, marks }) => {
+    const isEdited = (path: string): boolean =>
+      differing.has(path) || workingTree.outdated?.has(path) === true;
+    const edited = general ?? code.files.map(([path]) => path).find(isEdited);
+    if (edited) return `${edited} has changed since it began`;
+    if (differing.size === 0) return undefined;
+    if (then.locked.digest() !== context.locked.digest()) return 'a lockfile has changed since it began';
+    const [asked] = marks.find(([each]) => then.answers.to(each) !== context.answers.to(each)) ?? [];
+    const difference = asked
+      ? describeDifference(asked)
+      : differenceOfKeys(then.keys.of(target, file), context.keys.of(target, file));
+    return difference && `since it began, ${difference}`;
+  };
+}

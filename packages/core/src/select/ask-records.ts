@@ -1,0 +1,146 @@
+import { languageOf } from '../languages/registry';
+import type { UntrackedChanges } from '../model/packages';
+import type { ConditionsOf, HeldRecord } from '../model/record';
+import type { RecordsPart } from '../model/selection';
+import type { Comparison, FileChange, Snapshot } from '../model/snapshot';
+import type { NarrowableTarget, TargetId } from '../model/test-target';
+import type { Workspace } from '../model/workspace';
+import { asHeld, type Checked, checkTest, NO_RECORD, sawAsItIs } from '../records/check';
+import { RecordContext } from '../records/context';
+import { type Observed, ObservedChanges } from '../records/observed';
+import { partsOf } from '../records/questions';
+import type { TestRecord } from '../records/record';
+import { changesBetween } from '../snapshot/compare';
+import type { RecordEvidence } from './evidence';
+import { mayWriteSharedState } from './shared-writes';
+import { once } from '../model/memoise';
+
+export interface RecordOptions {
+  readonly conditionsOf: ConditionsOf;
+  /** For a shard. Another shard has other records, so it cannot be counted on for a witness. */
+  readonly isOwn?: ((test: TargetId & { readonly file: string }) => boolean) | undefined;
+  /** The tests whose records are checked even where they cannot change the decision. */
+  readonly explains?: ((file: string) => boolean) | undefined;
+}
+
+export interface RecordsInquiry {
+  readonly options: RecordOptions;
+  readonly comparison: Comparison;
+  readonly workingTree: Snapshot;
+  readonly workspace: Workspace;
+  readonly untracked: UntrackedChanges;
+}
+
+/** What the records of one target say. */
+export interface TargetRecords extends RecordEvidence {
+  holds(test: string): boolean;
+  /** With no file: whether it passed with all the types that it compiles. */
+  hasPassedWith(test: string, file?: string): boolean;
+  /** Whether a record that holds shows that the test does not get to a file. */
+  neverLoads(test: string, file: string): boolean;
+  readonly part: Omit<RecordsPart, 'skippedWithout'>;
+}
+
+/** `predicted` are the tests that run if there are no records. `isAffected` says that Nx may start the target. */
+export type RecordsOf = (
+  target: NarrowableTarget,
+  predicted: ReadonlySet<string>,
+  isAffected: boolean,
+) => Promise<TargetRecords>;
+
+export function askRecords({
+  options,
+  comparison,
+  workingTree,
+  workspace,
+  untracked,
+}: RecordsInquiry): RecordsOf {
+  const context = new RecordContext({
+    workspace,
+    workingTree,
+    targets: [],
+    conditionsOf: options.conditionsOf,
+  });
+  const observedChanges = new ObservedChanges(comparison, untracked, context);
+  const notCheckedOut = comparison.head === workingTree ? [] : changesBetween(comparison.head, workingTree);
+  const declared = comparison.changes.filter(({ kind }) => kind === 'declared');
+  const objection = (record: TestRecord): string | undefined => {
+    const absent = dependedOn(record, notCheckedOut);
+    if (absent) return `the head has another ${absent} than the working tree`;
+    const named = dependedOn(record, declared);
+    return named ? `${named} counts as changed throughout` : observedChanges.staleOutputOf(record);
+  };
+  const mayLeak = once(() => mayWriteSharedState(comparison, workingTree));
+
+  return async (target, predicted, isAffected) => {
+    const store = context.storeOf(target);
+    const tests = [...new Set(target.suites.flatMap((suite) => suite.tests))];
+    const checked = new Map<string, Checked>();
+    const observed = new Map<string, Observed>();
+    for (const test of tests) {
+      const records = store.of(test);
+      const seen = records.length > 0 ? await observedChanges.of(target, test) : undefined;
+      if (seen) observed.set(test, seen);
+      // Checking costs time, and most tests are skipped on proof whatever their records say.
+      const mayMatter = records.some(
+        ({ result, coverage }) => result === 'failed' || (isAffected && coverage),
+      );
+      if (seen || mayMatter || predicted.has(test) || options.explains?.(test))
+        checked.set(test, records.length > 0 ? await checkTest(target, test, context, objection) : NO_RECORD);
+    }
+
+    const passed = (test: string): TestRecord | undefined => {
+      const { current } = checked.get(test) ?? {};
+      return current?.result === 'passed' ? current : undefined;
+    };
+    const held = new Map<string, HeldRecord>();
+    for (const [test, record] of tests.map((each) => [each, passed(each)] as const))
+      if (record) held.set(test, asHeld(record, target, context));
+    const reader = held.size > 0 ? await context.readerOf(target.language) : undefined;
+    const types = reader && (await context.typesOf(target, reader));
+    const latestOf = (test: string): TestRecord | undefined => passed(test) ?? store.of(test)[0];
+
+    const sharing = target.suites.flatMap((suite) =>
+      suite.sharesGlobals ? suite.tests.filter((test) => !suite.modules?.typeTests.includes(test)) : [],
+    );
+    const residues = sharing.flatMap((test) => latestOf(test) ?? []).map(({ residue }) => residue);
+    const wasClean = residues.length > 0 && residues.every((residue) => residue?.length === 0);
+    // A file that is new has no record yet. The task watches it, and runs the others if it leaves something behind.
+    const isKnown = (test: string): boolean => store.of(test).length > 0 || !comparison.base.files.has(test);
+    return {
+      of: (test) => ({ record: checked.get(test)?.status, observed: observed.get(test)?.reason }),
+      keepsScopeClean:
+        predicted.size + observed.size > 0 && wasClean && sharing.every(isKnown) && !(await mayLeak()),
+      holds: (test) => held.has(test),
+      hasPassedWith(test, file) {
+        const record = passed(test);
+        if (!record || !sawAsItIs(record, context, file)) return false;
+        return file !== undefined || (record.types === types && record.lock === context.locked.digest());
+      },
+      neverLoads: (test, file) =>
+        passed(test)?.code.files.some(([path, , use]) => path === file && use === 'named') === true,
+      part: {
+        held: Object.fromEntries(held),
+        observed: [...new Set([...observed.values()].flatMap(({ causes }) => causes))].sort(),
+        milliseconds: Object.fromEntries(
+          tests.flatMap((test) =>
+            store
+              .of(test)
+              .slice(0, 1)
+              .map(({ milliseconds }) => [test, milliseconds]),
+          ),
+        ),
+      },
+    };
+  };
+}
+
+/** One of these files that a record depends on. With no other revision to ask, any file but code may be in its key. */
+function dependedOn({ code, marks }: TestRecord, changes: readonly FileChange[]): string | undefined {
+  if (changes.length === 0) return undefined;
+  const used = new Set([...code.files.map(([path]) => path), ...marks.map(([asked]) => partsOf(asked)[1])]);
+  const usesAny = marks.some(([asked]) => /^(all|made-)/.test(asked));
+  return changes.find(
+    ({ path, kind }) => used.has(path) || usesAny || (kind !== 'added' && !languageOf(path)),
+  )?.path;
+}
