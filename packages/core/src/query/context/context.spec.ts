@@ -92,8 +92,8 @@ describe('in a workspace', () => {
     'web/src/edited.ts': long,
   });
   const context = async (depth?: number, trace = 'at /ci/web/src/top.ts:1:1') => {
-    const { graph, snapshot } = await indexed;
-    return contextOf(graph, snapshot, { trace, changed: new Set(['web/src/edited.ts']), depth });
+    const { graph, snapshot, projects } = await indexed;
+    return contextOf(graph, snapshot, { trace, projects, changed: new Set(['web/src/edited.ts']), depth });
   };
 
   test('imports are followed breadth first, and ranked by evidence within a degree', async () => {
@@ -116,6 +116,22 @@ describe('in a workspace', () => {
 
   test('a trace without a file of the workspace is refused', () =>
     expect(context(1, 'Segmentation fault')).rejects.toThrow('names no source file'));
+
+  test('a log of passing tests alone is refused', () =>
+    expect(context(1, 'PASS web/src/checkout.spec.ts\n')).rejects.toThrow('shows no failure'));
+
+  test('a crash after a passing test is still a trace', async () => {
+    const log = 'PASS web/src/checkout.spec.ts\nError: boom\n    at f (/ci/web/src/api.ts:2:1)';
+    expect(await context(0, log)).toMatchObject([{ file: 'web/src/api.ts', lines: [2] }]);
+  });
+
+  test('a long file gives way to its failing lines, so that the next frame fits too', async () => {
+    const log = 'FAIL web/src/edited.ts\n  at long (web/src/edited.ts:100:1)\n  at web/src/top.ts:1:1';
+    const { snapshot } = await indexed;
+    const [edited, top] = await fitToBudget(await context(0, log), snapshot, 730);
+    expect(edited).toMatchObject({ shown: 'excerpt', text: expect.stringContaining('> 100 |   n += 1;') });
+    expect(top).toMatchObject({ file: 'web/src/top.ts', shown: 'source' });
+  });
 
   test('a file that does not fit is outlined, and no budget is exceeded', async () => {
     const [{ snapshot }, ranked] = [await indexed, await context()];

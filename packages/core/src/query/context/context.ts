@@ -1,10 +1,10 @@
-import { UserError } from '../../model/error';
 import type { SymbolGraph } from '../../model/graph';
 import type { Snapshot } from '../../model/snapshot';
+import type { Project } from '../../model/workspace';
 import { compareText, groupBy, joinsFiles } from '../navigate';
 import { outlinesOf } from '../outlines';
 import { evidenceFor, weightOf, type Evidence } from './evidence';
-import { filesInTrace } from './trace';
+import { filesInLog } from './log';
 
 export interface ContextFile {
   readonly file: string;
@@ -19,6 +19,7 @@ export interface ContextFile {
 
 export interface ContextRequest {
   readonly trace: string;
+  readonly projects: readonly Project[];
   readonly changed: ReadonlySet<string>;
   readonly depth?: number | undefined;
 }
@@ -30,15 +31,10 @@ const OUTLINED_FILES = 50;
 export async function contextOf(
   graph: SymbolGraph,
   snapshot: Snapshot,
-  { trace, changed, depth = Infinity }: ContextRequest,
+  { trace, projects, changed, depth = Infinity }: ContextRequest,
 ): Promise<ContextFile[]> {
   const sources = [...graph.nodes.values()].filter(({ kind }) => kind === 'file').map(({ id }) => id);
-  const inTrace = await filesInTrace(trace, sources);
-  if (inTrace.size === 0) {
-    throw new UserError(
-      "The trace names no source file of this workspace: give a stack trace or a failing test's output.",
-    );
-  }
+  const inTrace = await filesInLog(trace, sources, projects);
 
   const imports = graph.edges.filter(joinsFiles);
   const outgoing = groupBy(imports, ({ source }) => source);
@@ -56,8 +52,8 @@ export async function contextOf(
     return {
       file,
       degree,
-      lines: inTrace.get(file)?.sort((a, b) => a - b) ?? [],
-      evidence: evidenceFor(file, changed.has(file), outline && 'items' in outline ? outline : undefined),
+      lines: inTrace.get(file)?.lines ?? [],
+      evidence: evidenceFor(file, outline && 'items' in outline ? outline : undefined, { changed: changed.has(file), inFailure: inTrace.get(file)?.inFailure }),
       fanIn: new Set(incoming.get(file)?.map(({ source }) => source)).size,
     };
   });
