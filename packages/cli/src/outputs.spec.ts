@@ -50,6 +50,8 @@ test.each([
   ['path checkout add', 'path', ['steps']],
   ['outline cart/src/cart.ts', 'outline', ['items']],
   ['context --trace .nx/trace.log --max-tokens 99', 'context', ['files']],
+  ['blueprint', 'blueprint', ['modules', 'clusters']],
+  ['clusters', 'clusters', ['clusters']],
   ['graph --focus add', 'graph', []],
   ['graph --affected', 'graph', []],
   ['stats', 'stats', ['languages', 'hotspots', 'coupledFiles', 'coupledProjects']],

@@ -13,6 +13,8 @@ export function registerExport(program: Command): void {
     .description('write the graph as node-link JSON, or a neighbourhood as DOT or Mermaid')
     .option('--out <file>', 'where to write (default: the export.out option, or standard output)')
     .addOption(new Option('--format <name>', '(default: json)').choices(['json', 'dot', 'mermaid']))
+    .option('--cluster', 'add communities and hyperedges (default: the export.cluster option, or on)')
+    .option('--no-cluster', 'leave them out')
     .action(async (flags) => (await import('../queries/export')).exportGraph(flags));
   withView(withLayout(exporting));
 

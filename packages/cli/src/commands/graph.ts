@@ -3,7 +3,7 @@ import { wholeNumber, withExample, withRange, withTargets } from './flags';
 
 export function withView(command: Command): Command {
   return command
-    .option('--focus <name>', 'the neighbourhood of a symbol, a file or a project')
+    .option('--focus <name>', 'the neighbourhood of a symbol, a file, a project or a cluster')
     .option('--depth <n>', 'how many steps from the focus (default: 1)', wholeNumber(1))
     .option('--max-nodes <n>', 'cut the view at this many symbols (default: 30)', wholeNumber(2));
 }

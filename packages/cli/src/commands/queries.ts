@@ -44,6 +44,24 @@ export function registerQueries(program: Command): void {
     .option('--max-tokens <n>', 'print the source, or outlines, that fit in this many tokens', wholeNumber(1))
     .action(async (flags) => (await import('../queries/context')).context(flags));
 
+  query(
+    program,
+    'blueprint',
+    'summarise the core modules and clusters within a budget',
+    'cart --max-tokens 2000',
+  )
+    .argument('[project]', 'an Nx project (default: the whole workspace)')
+    .option('--max-tokens <n>', 'print at most this many tokens', wholeNumber(1, 200_000), 4000)
+    .action(async (project, flags) => (await import('../queries/blueprint')).blueprint(project, flags));
+
+  query(program, 'clusters', 'list the groups of symbols that belong together', '--limit 50')
+    .option(
+      '--limit <n>',
+      'list at most this many of each kind (default: 20, or all in JSON)',
+      wholeNumber(1),
+    )
+    .action(async (flags) => (await import('../queries/clusters')).clusters(flags));
+
   query(program, 'stats', 'show what the index captured, and the top hotspots', '--json').action(
     async (flags) => (await import('../queries/stats')).stats(flags),
   );

@@ -6,6 +6,7 @@ import { registerGate } from './gate';
 import { registerGraph } from './graph';
 import { registerHook } from './hook';
 import { registerIndex } from './index-workspace';
+import { registerMcp } from './mcp';
 import { registerQueries } from './queries';
 import { registerReview } from './review';
 import { registerRun } from './run';
@@ -24,4 +25,5 @@ export const commands: readonly ((program: Command) => void)[] = [
   registerGraph,
   registerQueries,
   registerExport,
+  registerMcp,
 ];

@@ -40,6 +40,20 @@ test('queries answer in text and JSON, with paths from the current folder', () =
   expect(inFolder('cart', ['outline', 'src/cart.ts']).stdout).toContain('3    total(prices: number[])');
 });
 
+test('a cluster has one number in the list and in the export, and is a focus by that or by its name', () => {
+  const [{ id, name, symbols }] = json('clusters').clusters;
+  expect(JSON.parse(exported()).nodes).toContainEqual(
+    expect.objectContaining({ id: symbols[0], community: id, community_name: name }),
+  );
+  for (const focus of [id, name]) {
+    const { nodes } = JSON.parse(cli(['export', '--focus', `${focus}`]).stdout);
+    expect(nodes.filter(({ community }) => community === id).map(({ id }) => id)).toEqual(
+      expect.arrayContaining(symbols),
+    );
+  }
+  expect(cli(['export', '--no-cluster', '--out', '-']).stdout).not.toMatch(/community|hyperedges/);
+});
+
 test('a trace comes from standard input, or from a file as PowerShell saves it', () => {
   const trace = '    at checkout (C:\\ci\\web\\src\\checkout.ts:4:15)\r\n';
   expect(

@@ -37,7 +37,8 @@ const { nx, impact, write } = createNxWorkspace({
   'go/go.mod': 'module example.com/shop\ngo 1.21\n',
   'go/noisy_test.go': 'package shop\nimport "testing"\nfunc TestNoisy(t *testing.T) { t.Log("hello") }\n',
   'go/total.go': 'package shop\nfunc Total() {\n\tpanic("broken")\n}\n',
-  'go/total_test.go': 'package shop\nimport "testing"\nfunc TestSums(t *testing.T) { t.Log("about to"); Total() }\n',
+  'go/total_test.go':
+    'package shop\nimport "testing"\nfunc TestSums(t *testing.T) { t.Log("about to"); Total() }\n',
 });
 
 function contextOf(log: string, ...flags: string[]) {
@@ -71,7 +72,9 @@ describe("Nx's log of Jest, Vitest, pytest and Go, each with one failure among p
     expect(contextOf(log, '--max-tokens 500')).toEqual(failures.map((line) => `${line} source`)));
 
   test('reads the same as a CI server stores it', () => {
-    const stored = log.replace(/^> nx run/gm, '##[group]❌ > nx run').replace(/^/gm, '2026-01-01T10:00:00.1234567Z ');
+    const stored = log
+      .replace(/^> nx run/gm, '##[group]❌ > nx run')
+      .replace(/^/gm, '2026-01-01T10:00:00.1234567Z ');
     expect(contextOf(stored.replaceAll('\n', '\r\n'))).toEqual(failures);
   });
 

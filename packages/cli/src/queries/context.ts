@@ -19,7 +19,12 @@ export async function context(flags: Flags): Promise<void> {
   const trace = await readInput(flags.trace, TRACE_SIZE_LIMIT);
   const loaded = await loadGraph();
   const changed = await changedFiles(loaded, flags.base);
-  const files = await contextOf(loaded.graph, loaded.snapshot, { trace, projects: loaded.workspace.projects, changed, depth: flags.depth });
+  const files = await contextOf(loaded.graph, loaded.snapshot, {
+    trace,
+    projects: loaded.workspace.projects,
+    changed,
+    depth: flags.depth,
+  });
   if (flags.maxTokens === undefined) return printAnswer(flags, { files }, () => describe(files));
 
   const fitted = await fitToBudget(files, loaded.snapshot, flags.maxTokens);

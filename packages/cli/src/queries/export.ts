@@ -1,12 +1,24 @@
 import { resolve } from 'node:path';
-import { serialise, toDocument, toDot, toMermaid, writeExport } from '@nx-impact/core/export';
+import {
+  hyperedgesOf,
+  serialise,
+  withCommunities,
+  toDocument,
+  toDot,
+  toMermaid,
+  writeExport,
+} from '@nx-impact/core/export';
 import { loadGraph, type LoadedGraph } from './load-graph';
 import { printNote } from './print';
 import { noteOn, viewOf, type ViewFlags } from './view';
 
-interface Flags extends ViewFlags {
-  readonly out?: string;
+interface Contents {
   readonly lines?: boolean;
+  readonly cluster?: boolean;
+}
+
+interface Flags extends ViewFlags, Contents {
+  readonly out?: string;
   readonly format?: 'json' | 'dot' | 'mermaid';
 }
 
@@ -16,11 +28,21 @@ export async function exportGraph(flags: Flags): Promise<void> {
   const isWhole = (flags.format ?? 'json') === 'json' && flags.focus === undefined && !flags.maxNodes;
   // A part of the graph never replaces the configured export of all of it.
   const out = flags.out ?? (isWhole && options.export?.out ? resolve(root, options.export.out) : undefined);
-  deliver(isWhole ? jsonOf(loaded, flags.lines) : partOf(loaded, flags), out);
+  deliver(isWhole ? jsonOf(loaded, flags) : partOf(loaded, flags), out);
 }
 
-export function jsonOf({ graph, workspace }: LoadedGraph, lines = workspace.options.export?.lines): string {
-  return serialise(toDocument(graph, workspace.projects), lines ? 'lines' : 'compact');
+/** With `kept`, a part of the graph. Its nodes have the communities that they have in the whole. */
+export function jsonOf(
+  { graph, workspace }: LoadedGraph,
+  given: Contents = {},
+  kept?: ReadonlySet<string>,
+): string {
+  const configured = workspace.options.export;
+  const { lines = configured?.lines, cluster = configured?.cluster ?? true } = given;
+  const plain = toDocument(graph, workspace.projects);
+  const whole = cluster ? { ...withCommunities(plain), hyperedges: hyperedgesOf(graph) } : plain;
+  const nodes = kept ? whole.nodes.filter(({ id }) => kept.has(id)) : whole.nodes;
+  return serialise({ ...whole, nodes }, lines ? 'lines' : 'compact');
 }
 
 /** To a file, or without one or for `-`, to standard output. */
@@ -35,6 +57,5 @@ function partOf(loaded: LoadedGraph, flags: Flags): string {
   if (note) printNote(note);
   if (flags.format === 'dot') return toDot(view);
   if (flags.format === 'mermaid') return toMermaid(view);
-  const nodes = new Map(view.nodes.map(({ id }) => [id, loaded.graph.nodes.get(id)!]));
-  return jsonOf({ ...loaded, graph: { ...loaded.graph, nodes } }, flags.lines);
+  return jsonOf(loaded, flags, new Set(view.nodes.map(({ id }) => id)));
 }

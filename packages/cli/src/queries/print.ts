@@ -6,11 +6,19 @@ export interface Printing {
 
 /** Prints a query's answer as JSON, or as the lines that `describe` makes of it. */
 export function printAnswer<Answer extends object>(
-  { json }: Printing,
+  printing: Printing,
   answer: Answer,
   describe: (answer: Answer) => readonly string[],
 ): void {
-  console.log(json ? inertJson({ schemaVersion: 1, ...answer }) : describe(answer).map(inertLine).join('\n'));
+  console.log(formatAnswer(printing, answer, describe));
+}
+
+export function formatAnswer<Answer extends object>(
+  { json }: Printing,
+  answer: Answer,
+  describe: (answer: Answer) => readonly string[],
+): string {
+  return json ? inertJson({ schemaVersion: 1, ...answer }) : describe(answer).map(inertLine).join('\n');
 }
 
 /** On standard error, to keep the answer fit for a pipe. */

@@ -1,3 +1,5 @@
+import { findCluster } from '@nx-impact/core/clusters';
+import { UserError } from '@nx-impact/core/model';
 import { type Drawing, type Focus, neighbourhood } from '@nx-impact/core/query';
 import { symbolIn, type LoadedGraph } from './load-graph';
 
@@ -17,10 +19,19 @@ export function viewOf(
   return neighbourhood(source, focus === undefined ? undefined : focusOn(loaded, focus), depth);
 }
 
-/** A project comes before a symbol of the same name, which can still be given by its id. */
+/** A project comes before a symbol of the same name, which can still be given by its id. A cluster comes last. */
 function focusOn(loaded: LoadedGraph, text: string): Focus {
   const project = loaded.workspace.projects.find(({ name }) => name === text);
-  return project ? { project } : { symbol: symbolIn(loaded, text) };
+  if (project) return { project };
+  try {
+    return { symbol: symbolIn(loaded, text) };
+  } catch (error) {
+    // A cluster of one symbol has that symbol's name, which must not settle an ambiguity.
+    const mayBeCluster = error instanceof UserError && /^\d+$|, /.test(text);
+    const cluster = mayBeCluster && findCluster(loaded.graph, text);
+    if (cluster) return { cluster };
+    throw error;
+  }
 }
 
 /** What to tell the user about a view that is cut or empty. `narrow` says how to get a smaller one. */

@@ -1,6 +1,6 @@
 import type { Edge, SymbolGraph } from '../model/graph';
 import { projectFinder, type Project } from '../model/workspace';
-import { isGuess } from '../query/navigate';
+import { compareText, isGuess } from '../query/navigate';
 
 /** Raised only when a reader of the previous version would misread a file. */
 export const FORMAT_VERSION = 1;
@@ -10,18 +10,28 @@ export type Fields = Readonly<Record<string, unknown>>;
 export type ExportedNode = Fields & { readonly id: string };
 export type ExportedLink = Fields & Readonly<Record<'source' | 'target' | 'relation', string>>;
 
+/** A group of nodes. Those of other tools may have no id. */
+export type Hyperedge = Fields & { readonly id?: unknown; readonly nodes: readonly string[] };
+
 /** NetworkX's node-link format, with the fields that Graphify requires. */
 export interface GraphDocument {
   /** What describes the graph as a whole, besides the version. */
   readonly graph: Fields;
   readonly nodes: readonly ExportedNode[];
   readonly links: readonly ExportedLink[];
+  /** Left out of an export without clusters. */
+  readonly hyperedges?: readonly Hyperedge[] | undefined;
 }
 
 const mostCertainFirst = ['EXTRACTED', 'INFERRED', 'AMBIGUOUS'] as const;
 
 export function linkKey({ source, target, relation }: ExportedLink | Edge): string {
   return `${source}\0${target}\0${relation}`;
+}
+
+/** A record as it is written: compact, with its keys sorted. */
+export function canonical(fields: Fields): string {
+  return JSON.stringify(Object.fromEntries(Object.entries(fields).sort(([a], [b]) => compareText(a, b))));
 }
 
 /** One link stands for every reference with the same ends and relation: the first of the most certain. */

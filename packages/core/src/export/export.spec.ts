@@ -4,17 +4,27 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { scratchFolder } from '@nx-impact/testing/repository';
 import { indexShop } from '@nx-impact/testing/shop';
+import { withCommunities } from './communities';
+import { hyperedgesOf } from './hyperedges';
 import { toDocument, type GraphDocument } from './document';
 import { joinGraphs, mergeGraphs } from './merge';
 import { parseExport } from './read';
 import { serialise, writeExport } from './write';
 
 const sample = readFileSync(join(__dirname, 'format-1.sample.json'), 'utf8').replaceAll('\r\n', '\n');
-const exported = indexShop({
+const indexed = indexShop({
+  'cart/src/a.ts': `import './b';\nexport interface Priced {}`,
+  'cart/src/b.ts': `import './c';\nimport type { Priced } from './a';\nexport class Book implements Priced {}`,
+  'cart/src/c.ts': `import { Priced } from './a';\nimport './a';\nexport class Pen implements Priced {}`,
   'web/src/réglé.ts': `export class A { reset() {} rare() {} }
 export class B extends A { reset() {} }
 export const wipe = (it) => [it.reset(), it.rare(), A, new A(), new A()];`,
-}).then(({ graph, projects }) => toDocument(graph, projects));
+});
+const plain = indexed.then(({ graph, projects }) => toDocument(graph, projects));
+const exported = indexed.then(async ({ graph }) => ({
+  ...withCommunities(await plain),
+  hyperedges: hyperedgesOf(graph),
+}));
 
 /** Debian's NetworkX is for the system's Python, which need not be first on the PATH. */
 const python = process.env.NETWORKX_PYTHON ?? '/usr/bin/python3';
@@ -25,8 +35,8 @@ test('the committed sample of format 1 opens, and is written back as it was', ()
   expect(serialise(document, 'lines')).toBe(sample);
 });
 
-test('an export has the fields of the sample', async () => {
-  const [now, then] = [serialise(await exported, 'lines'), sample].map((text) => JSON.parse(text));
+test('an export without clusters has the fields of the sample', async () => {
+  const [now, then] = [serialise(await plain, 'lines'), sample].map((text) => JSON.parse(text));
   for (const records of ['nodes', 'links']) {
     expect(Object.keys(now[records][0])).toEqual(Object.keys(then[records][0]));
   }
@@ -45,13 +55,26 @@ test('a link says how certain it is, and stands for every reference like it', as
   ]);
 });
 
+test('a cycle of three files and an interface with two implementers are hyperedges, and a pair is none', async () => {
+  const { hyperedges } = JSON.parse(serialise(await exported, 'lines'));
+  expect(hyperedges).toMatchObject([
+    { relation: 'implement', nodes: ['cart/src/a.ts#Priced', 'cart/src/b.ts#Book', 'cart/src/c.ts#Pen'] },
+    { relation: 'import-cycle', nodes: ['cart/src/a.ts', 'cart/src/b.ts', 'cart/src/c.ts'] },
+  ]);
+});
+
 test('both layouts hold the same JSON, whatever the order of the records', async () => {
   const document = await exported;
   const [compact, lines] = [serialise(document, 'compact'), serialise(document, 'lines')];
   expect(compact).not.toContain('\n');
   expect(JSON.stringify(JSON.parse(lines))).toBe(compact);
-  expect(lines.match(/^\{"/gm)).toHaveLength(document.nodes.length + document.links.length);
-  const reversed = { ...document, nodes: document.nodes.toReversed(), links: document.links.toReversed() };
+  expect(lines.match(/^\{"/gm)).toHaveLength(document.nodes.length + document.links.length + 2);
+  const reversed = {
+    ...document,
+    nodes: document.nodes.toReversed(),
+    links: document.links.toReversed(),
+    hyperedges: document.hyperedges.toReversed(),
+  };
   expect(serialise(reversed, 'lines')).toBe(lines);
 });
 
@@ -61,6 +84,7 @@ import inspect, json, sys, networkx
 named = {'edges': 'links'} if 'edges' in inspect.signature(networkx.node_link_graph).parameters else {}
 graph = networkx.node_link_graph(json.load(sys.stdin.buffer), **named)
 path = networkx.shortest_path(graph, 'web/src/checkout.ts#checkout', 'math/src/math.ts#add')
+assert all(type(number) is int for _, number in graph.nodes(data='community'))
 print(json.dumps([len(graph), graph.number_of_edges(), [graph.nodes[node]['label'] for node in path]]))`;
   const document = await exported;
   const answer = execFileSync(python, ['-c', script], {
@@ -123,6 +147,35 @@ describe('merging', () => {
     ]);
     expect(nodes).toContainEqual({ id: 'a', source_location: 'L1', community: 3 });
     expect([nodes.length, links.length]).toEqual([3, 2]);
+  });
+
+  const grouped = (members: string, nodes = 'abcdef'): GraphDocument => ({
+    ...graph(Object.fromEntries([...nodes].map((id) => [id, 1]))),
+    hyperedges: [{ id: 'group', nodes: [...members] }],
+  });
+  const groupsOf = (document: GraphDocument) =>
+    parseExport(written(document), '').hyperedges.map(({ nodes }) => nodes.join(''));
+
+  test('a hyperedge gains and loses the members that either side says', () =>
+    expect(groupsOf(mergeGraphs(grouped('abc'), grouped('abcd'), grouped('bce')))).toEqual(['bcde']));
+
+  test('a hyperedge loses a member that is gone, and goes when a pair is left', () => {
+    expect(groupsOf(grouped('abcd', 'abc'))).toEqual(['abc']);
+    expect(groupsOf(grouped('abcd', 'ab'))).toEqual([]);
+  });
+
+  test("a join keeps other tools' hyperedges, with or without an id, beside an export that has none", () => {
+    const foreign = { ...graph({}), hyperedges: [{ nodes: ['a', 'b'] }, { nodes: ['c', 'd'] }] };
+    expect(groupsOf(joinGraphs([graph({ a: 1 }), grouped('abc'), foreign, foreign]))).toEqual([
+      'abc',
+      'ab',
+      'cd',
+    ]);
+  });
+
+  test("a three-way merge keeps another tool's communities", () => {
+    const own = { ...graph({}), nodes: [{ id: 'a', community: 3, community_name: 'Billing' }] };
+    expect(mergeGraphs(own, own, own).nodes).toEqual(own.nodes);
   });
 
   test('a side that changed nothing gives way, and neither side is favoured with records', () => {

@@ -7,6 +7,7 @@ const schema = z.object({
   graph: z.looseObject({ format_version: z.number().optional() }).default({}),
   nodes: z.array(z.looseObject({ id: z.string() })),
   links: z.array(z.looseObject({ source: z.string(), target: z.string(), relation: z.string() })),
+  hyperedges: z.array(z.looseObject({ nodes: z.array(z.string()).default([]) })).optional(),
 });
 
 /** Reads an export in any layout. `name` is for messages. */

@@ -3,35 +3,33 @@ import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { UserError } from '../model/error';
 import { compareText } from '../query/navigate';
-import { FORMAT_VERSION, linkKey, type Fields, type GraphDocument } from './document';
+import { canonical, FORMAT_VERSION, linkKey, type Fields, type GraphDocument } from './document';
+import { prune } from './hyperedges';
 
 export type Layout = 'compact' | 'lines';
 
 /** The same graph always gives the same bytes. A link is dropped when one of its ends is gone. */
-export function serialise({ graph, nodes, links }: GraphDocument, layout: Layout): string {
+export function serialise({ graph, nodes, links, hyperedges }: GraphDocument, layout: Layout): string {
   const ids = new Set(nodes.map(({ id }) => id));
   const whole = links.filter(({ source, target }) => ids.has(source) && ids.has(target));
   const gap = layout === 'lines' ? '\n' : '';
   const list = <Item extends Fields>(items: readonly Item[], keyOf: (item: Item) => string) => {
     const records = items
-      .map((item) => ({ key: keyOf(item), json: withSortedKeys(item) }))
+      .map((item) => ({ key: keyOf(item), json: canonical(item) }))
       .sort((a, b) => compareText(a.key, b.key))
       .map(({ json }) => gap + json);
     return `[${records.join(',')}${gap}]`;
   };
   const members = [
     '"directed":true',
-    `"graph":${withSortedKeys({ ...graph, format_version: FORMAT_VERSION })}`,
+    `"graph":${canonical({ ...graph, format_version: FORMAT_VERSION })}`,
+    ...(hyperedges ? [`"hyperedges":${list(prune(hyperedges, ids), canonical)}`] : []),
     `"links":${list(whole, linkKey)}`,
     // Two symbols may be joined by several relations.
     '"multigraph":true',
     `"nodes":${list(nodes, ({ id }) => id)}`,
   ];
   return `{${members.map((member) => gap + member).join(',')}${gap}}${gap}`;
-}
-
-function withSortedKeys(fields: Fields): string {
-  return JSON.stringify(Object.fromEntries(Object.entries(fields).sort(([a], [b]) => compareText(a, b))));
 }
 
 /** Replaces a file in one step, unless it already says the same. Returns whether it wrote. */

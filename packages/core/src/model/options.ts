@@ -24,5 +24,6 @@ export interface Options {
   readonly languageServers: { readonly timeout: number };
   readonly gate: GateOptions;
   /** The export that `index` keeps current. `out` is from the workspace root. */
-  readonly export?: { readonly out?: string | undefined; readonly lines: boolean } | undefined;
+  readonly export?:
+    { readonly out?: string | undefined; readonly lines: boolean; readonly cluster: boolean } | undefined;
 }

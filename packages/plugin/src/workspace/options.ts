@@ -90,6 +90,7 @@ export const optionsSchema = section({
       .optional()
       .describe('The file that index and export write, from the workspace root.'),
     lines: flag(false, 'Write one record to a line, for a file that is committed.'),
+    cluster: flag(true, 'Add communities to the nodes, and hyperedges.'),
   })
     .optional()
     .describe('The exported graph.'),

@@ -53,7 +53,10 @@ export async function contextOf(
       file,
       degree,
       lines: inTrace.get(file)?.lines ?? [],
-      evidence: evidenceFor(file, outline && 'items' in outline ? outline : undefined, { changed: changed.has(file), inFailure: inTrace.get(file)?.inFailure }),
+      evidence: evidenceFor(file, outline && 'items' in outline ? outline : undefined, {
+        changed: changed.has(file),
+        inFailure: inTrace.get(file)?.inFailure,
+      }),
       fanIn: new Set(incoming.get(file)?.map(({ source }) => source)).size,
     };
   });

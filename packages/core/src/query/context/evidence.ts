@@ -2,10 +2,19 @@ import { posix } from 'node:path';
 import type { Outline, OutlineItem } from '../../model/outline';
 import { isTestFile } from '../navigate';
 
-export type Evidence = 'failing-test' | 'failure-frame' | 'changed' | 'entry-point' | 'route' | 'service' | 'model';
+export type Evidence =
+  'failing-test' | 'failure-frame' | 'changed' | 'entry-point' | 'route' | 'service' | 'model';
 
 /** Each outweighs all that follow it together. */
-const strongestFirst: readonly Evidence[] = ['failing-test', 'failure-frame', 'changed', 'entry-point', 'route', 'service', 'model'];
+const strongestFirst: readonly Evidence[] = [
+  'failing-test',
+  'failure-frame',
+  'changed',
+  'entry-point',
+  'route',
+  'service',
+  'model',
+];
 
 /** What shows a file's role: the words of its name or folder, or an item of its outline. */
 const roles: readonly { role: Evidence; path: RegExp; item?: OutlineItem['kind'] }[] = [

@@ -44,5 +44,7 @@ export async function filesInLog(
 
   // Beside a failure, a bare path is most likely from a build's or a linter's list of files.
   const hasFailure = [...mentions.values()].some(({ inFailure }) => inFailure);
-  return new Map([...mentions].filter(([, { lines, inFailure }]) => !hasFailure || inFailure || lines.length > 0));
+  return new Map(
+    [...mentions].filter(([, { lines, inFailure }]) => !hasFailure || inFailure || lines.length > 0),
+  );
 }

@@ -27,7 +27,11 @@ const markers: readonly Marker[] = [
   { line: /^\s*(×|❯ .* \| \d+ failed)/, verdict: 'failed' },
   // pytest.
   { line: /^=+ (FAILURES|ERRORS) =+$/, verdict: 'failed', until: NEXT_SECTION },
-  { line: /^=+ (PASSES|X\w+|warnings summary|slowest|tests coverage)\b.* =+$/, verdict: 'silent', until: NEXT_SECTION },
+  {
+    line: /^=+ (PASSES|X\w+|warnings summary|slowest|tests coverage)\b.* =+$/,
+    verdict: 'silent',
+    until: NEXT_SECTION,
+  },
   { line: /(^|\] )(FAILED|ERROR) \S+\.py\b|\.py::.* (FAILED|ERROR)\b/, verdict: 'failed' },
   { line: /\b(PASSED|SKIPPED|XFAIL|XPASS)\b|^\S+\.py [.sxX]*\s*(\[ *\d+%\])?$/, verdict: 'silent' },
   // Go.
@@ -62,7 +66,8 @@ function goVerdictsIn(lines: readonly string[]): Map<string, Verdict> {
   for (const line of lines) {
     const [, result, test = ''] = GO_TEST_ENDS.exec(line) ?? [];
     // Two packages may each have a test of one name.
-    if (result && verdicts.get(test) !== 'failed') verdicts.set(test, result === 'FAIL' ? 'failed' : 'silent');
+    if (result && verdicts.get(test) !== 'failed')
+      verdicts.set(test, result === 'FAIL' ? 'failed' : 'silent');
   }
   return verdicts;
 }

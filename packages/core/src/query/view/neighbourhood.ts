@@ -3,7 +3,8 @@ import type { Project } from '../../model/workspace';
 import { groupBy, isTestFile, joinsFiles, withMembers } from '../navigate';
 import { cut, edgesAmong, isDrawn, projectNamer, type Drawing, type ViewSource } from './view';
 
-export type Focus = { readonly symbol: SymbolNode } | { readonly project: Project };
+export type Focus =
+  { readonly symbol: SymbolNode } | { readonly project: Project } | { readonly cluster: ReadonlySet<string> };
 
 /** What the focus uses and what uses it, up to `depth` steps away. Without a focus, the edges between projects. */
 export function neighbourhood(
@@ -33,10 +34,11 @@ export function neighbourhood(
     const between = edges.filter(crosses);
     rings = [between.length > 0 ? between : edges];
   } else {
-    const seeds =
-      'symbol' in focus
-        ? withMembers(graph, focus.symbol)
-        : [...graph.nodes.values()].filter(({ file }) => projectOf(file) === focus.project.name);
+    const isSeed = ({ id, file }: SymbolNode) =>
+      'cluster' in focus
+        ? focus.cluster.has(id)
+        : 'project' in focus && projectOf(file) === focus.project.name;
+    const seeds = symbol ? withMembers(graph, symbol) : [...graph.nodes.values()].filter(isSeed);
     rings = ringsAround(new Set(seeds.map(({ id }) => id)), edges, depth);
   }
   const groups = rings.flatMap(ranked).map(({ source, target }) => [source, target]);
