@@ -45,23 +45,19 @@ export const JEST_LIKE: ModuleSettings = {
 };
 
 /** A change in a real git repository. Nx's and the runner's answers are given, and not asked for. */
-export async function describeScenario({
-  files,
-  change,
-  options,
-  suite,
-  modules,
-  declared,
-  projects = [{ root: '.' }],
-}: Scenario) {
+export async function describeScenario({ files, change, ...settings }: Scenario) {
   const repository = createRepository(files, { borrowModules: false });
   if (typeof change === 'function') change(repository);
   else repository.write(change);
-  const comparison = await compareRevisions(
-    repository.root,
-    { base: 'main', head: '', files: declared },
-    'main',
-  );
+  return describeRepository(repository.root, settings);
+}
+
+/** The same for a repository as it stands. */
+export async function describeRepository(
+  folder: string,
+  { options, suite, modules, declared, projects = [{ root: '.' }] }: Omit<Scenario, 'files' | 'change'>,
+) {
+  const comparison = await compareRevisions(folder, { base: 'main', head: '', files: declared }, 'main');
   const specs = [...comparison.head.files.keys()].filter((path) => /\.spec(-d)?\.\w+$/.test(path)).sort();
   const described = projects.map(({ inputs = [], ...project }) => ({
     name: project.root,
@@ -87,7 +83,7 @@ export async function describeScenario({
     };
   });
   const workspace = {
-    root: repository.root,
+    root: folder,
     defaultBase: 'main',
     options: { ...parseOptions({}), ...options },
     projects: described,

@@ -4,7 +4,7 @@ import type { CodeReader } from '../model/recorded-code';
 import type { NarrowableTarget, TargetId } from '../model/test-target';
 import { RecordContext, type RecordsRequest } from './context';
 import { differenceOfKeys } from './key';
-import { describeDifference } from './questions';
+import { describeDifference, question } from './questions';
 import type { TestRecord } from './record';
 import { changedVariables } from './variables';
 
@@ -109,7 +109,7 @@ export function asHeld(record: TestRecord, target: NarrowableTarget, context: Re
 /** Whether the test loaded a file, or with no path all that its imports lead to, with the bytes that it has now. */
 export function sawAsItIs(
   { code, marks }: TestRecord,
-  { request: { workingTree } }: RecordContext,
+  { answers, request: { workingTree } }: RecordContext,
   path?: string,
 ): boolean {
   const isSame = (file: string, blob: string): boolean =>
@@ -117,6 +117,6 @@ export function sawAsItIs(
   if (path === undefined) return code.files.every(([file, blob]) => isSame(file, blob));
   return (
     code.files.some(([file, blob, use]) => file === path && use !== 'named' && isSame(file, blob)) ||
-    marks.some(([asked]) => asked === `file ${path}`)
+    marks.some(([asked, print]) => asked === question('file', path) && print === answers.to(asked))
   );
 }

@@ -7,6 +7,7 @@ import type { NarrowableTarget, TargetId } from '../model/test-target';
 import type { Workspace } from '../model/workspace';
 import { asHeld, type Checked, checkTest, NO_RECORD, sawAsItIs } from '../records/check';
 import { RecordContext } from '../records/context';
+import { differenceOfKeys } from '../records/key';
 import { type Observed, ObservedChanges } from '../records/observed';
 import { partsOf } from '../records/questions';
 import type { TestRecord } from '../records/record';
@@ -113,9 +114,19 @@ export function askRecords({
         predicted.size + observed.size > 0 && wasClean && sharing.every(isKnown) && !(await mayLeak()),
       holds: (test) => held.has(test),
       hasPassedWith(test, file) {
-        const record = passed(test);
-        if (!record || !sawAsItIs(record, context, file)) return false;
-        return file !== undefined || (record.types === types && record.lock === context.locked.digest());
+        const current = passed(test);
+        const ranAlike = ({ result, key, lock }: TestRecord): boolean =>
+          result === 'passed' && lock === current?.lock && !differenceOfKeys(key, current.key);
+        const sawTypes = (record: TestRecord): boolean =>
+          record.types === types && record.lock === context.locked.digest();
+        return store
+          .of(test)
+          .some(
+            (record) =>
+              ranAlike(record) &&
+              sawAsItIs(record, context, file) &&
+              (file !== undefined || sawTypes(record)),
+          );
       },
       neverLoads: (test, file) =>
         passed(test)?.code.files.some(([path, , use]) => path === file && use === 'named') === true,

@@ -34,7 +34,7 @@ export async function mayWriteSharedState(
   const writingUnits = writers.flatMap((path) =>
     unitsAt(factsOfWriter(path), writing.get(path) ?? []).map((unit) => ({ path, unit })),
   );
-  const namesOfWriters = writingUnits.map(({ unit }) => unit.name);
+  const namesOfWriters = wordsOf(writingUnits.map(({ unit }) => unit.name));
   const usedByWriters = wordsOf(
     writingUnits.flatMap(({ path, unit }) => linesOf(workingTree, path).slice(unit.line - 1, unit.endLine)),
   );
