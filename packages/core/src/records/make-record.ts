@@ -12,12 +12,11 @@ import type { Mark, TestRecord } from './record';
 import { isSetting } from './settings';
 import { changedVariables, recordVariables } from './variables';
 
-/** One test file of a trace. It has one entry for each suite that ran it. */
+/** One test file of a trace. */
 export interface TracedTest {
   readonly target: NarrowableTarget;
   readonly trace: TaskTrace;
-  readonly file: string;
-  readonly entries: readonly FileTrace[];
+  readonly entry: FileTrace;
   readonly loaded: ReadonlyMap<string, IdleTest>;
 }
 
@@ -27,10 +26,11 @@ export async function makeRecord(
   reader: CodeReader,
   context: RecordContext,
 ): Promise<TestRecord> {
-  const { target, trace, file, entries } = traced;
+  const { target, trace, entry } = traced;
+  const { file, result, milliseconds, residue, coverage } = entry;
   const { workingTree, conditionsOf } = context.request;
   const test = context.testIn(target, file);
-  const observations = [trace.common, ...entries];
+  const observations = [trace.common, entry];
   const listed = new Map([...traced.loaded].filter(([path]) => workingTree.files.has(path)));
   const sealed = await reader.seal(test, listed);
 
@@ -60,22 +60,17 @@ export async function makeRecord(
   );
   const isAlike = (earlier: TestRecord): boolean =>
     earlier.state.startsWith(state) && changedVariables(earlier.variables, conditionsOf(target)).length === 0;
-  const [only, ...others] = entries;
-  const residues = entries.map(({ residue }) => residue);
   return {
     file,
-    result: entries.some(({ result }) => result === 'failed') ? 'failed' : 'passed',
+    result: result === 'passed' ? result : 'failed',
     at: Date.now(),
     // Digests of variables are salted, so they are compared through the values that the task has now.
     state: context.storeOf(target).of(file).find(isAlike)?.state ?? state + shortened(digestOf(variables)),
     platform: trace.platform,
-    milliseconds: Math.round(entries.reduce((sum, { milliseconds }) => sum + milliseconds, 0)),
+    milliseconds,
     gaps: [...new Set(gaps)],
-    residue: residues.every((each) => each !== undefined) ? residues.flat() : undefined,
-    coverage:
-      only?.coverage !== undefined && others.length === 0
-        ? context.storeOf(target).attach(only.coverage)
-        : undefined,
+    residue,
+    coverage: coverage === undefined ? undefined : context.storeOf(target).attach(coverage),
     key,
     marks,
     lock: context.locked.digest(),

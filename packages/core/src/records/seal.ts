@@ -39,37 +39,30 @@ export async function sealTraces(
       ? refusals(tree, target, context)
       : () => 'this clone lacks the commit that it ran on';
 
-    const seal = async (file: string, entries: readonly FileTrace[]): Promise<string | undefined> => {
-      const { suites } = context.testIn(target, file);
-      if (suites.length === 0) return 'its runner did not list it';
-      const hasFailed = entries.some(({ result }) => result === 'failed');
-      if (
-        !hasFailed &&
-        (entries.length < suites.length || entries.some(({ result }) => result === 'partial'))
-      )
-        return 'it did not pass whole at the first attempt';
-      const runs = [trace.common, ...entries].flatMap((observation) => observation.runs);
-      const loaded = idleIn(runs, trace.scripts);
-      if (!hasFailed && !loaded.has(file)) return 'the recorder did not see it run';
-      const record = await makeRecord({ target, trace, file, entries, loaded }, reader, context);
+    const seal = async (entry: FileTrace): Promise<string | undefined> => {
+      const { file, result, runs } = entry;
+      if (context.testIn(target, file).suites.length === 0) return 'its runner did not list it';
+      if (result === 'partial') return 'it did not pass whole at the first attempt';
+      const loaded = idleIn([...trace.common.runs, ...runs], trace.scripts);
+      if (result === 'passed' && !loaded.has(file)) return 'the recorder did not see it run';
+      const record = await makeRecord({ target, trace, entry, loaded }, reader, context);
       const refusal = whyNot(record);
       if (refusal) return refusal;
       context.storeOf(target).add(record);
       written.set(target, [...(written.get(target) ?? []), file]);
       return undefined;
     };
-    for (const [file, entries] of byFile(trace.files)) {
-      const why = await seal(file, entries).catch(messageOf);
-      if (why) refused.push({ project: trace.project, target: trace.target, file, why });
+    for (const entry of trace.files) {
+      const why = await seal(entry).catch(messageOf);
+      if (why) refused.push({ project: trace.project, target: trace.target, file: entry.file, why });
     }
   }
 
   let sealed = 0;
-  for (const [{ project, target, suites }, files, store] of Array.from(
-    written,
-    ([each, files]) => [each, files, context.storeOf(each)] as const,
-  )) {
-    if (store.save(new Set(suites.flatMap(({ tests }) => tests)))) sealed += files.length;
+  for (const [described, files] of written) {
+    const { project, target, suites } = described;
+    const isSaved = context.storeOf(described).save(new Set(suites.flatMap(({ tests }) => tests)));
+    if (isSaved) sealed += files.length;
     else
       refused.push(
         ...files.map((file) => ({ project, target, file, why: 'the records could not be written' })),
@@ -77,12 +70,6 @@ export async function sealTraces(
   }
   removeAbandonedRecords(request.workingTree.root);
   return { sealed, refused };
-}
-
-function byFile(entries: readonly FileTrace[]): Map<string, FileTrace[]> {
-  const grouped = new Map<string, FileTrace[]>();
-  for (const entry of entries) grouped.set(entry.file, [...(grouped.get(entry.file) ?? []), entry]);
-  return grouped;
 }
 
 /** A record speaks of the working tree, so all that it depends on has to be as the task saw it. */
