@@ -16,6 +16,8 @@ export interface SelectRequest extends RevisionsRequest {
   readonly files?: readonly string[];
   /** The names of the test targets. The default is all of them. */
   readonly targets?: readonly string[];
+  /** False gives the static answer, as if nothing were recorded. */
+  readonly records?: boolean;
 }
 
 export interface SymbolGraph {
@@ -62,6 +64,8 @@ export interface Selection {
   readonly targets: readonly (TargetId & {
     readonly selected: readonly string[];
     readonly skipped: readonly string[];
+    /** Those of `skipped` that would run, had they not passed before with all that they depend on now. */
+    readonly skippedByRecord: readonly string[];
   })[];
   /** The affected targets that cannot be narrowed. They must run whole. */
   readonly wholeTargets: readonly (TargetId & { readonly reason: string })[];

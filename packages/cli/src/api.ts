@@ -1,6 +1,6 @@
 // The entry `nx-impact/api`. Its declarations are written by hand, so that the model can change without them.
 import { openSnapshot } from '@nx-impact/core/snapshot';
-import { analyse } from '@nx-impact/plugin/analysis';
+import { analyse, publicSelection } from '@nx-impact/plugin/analysis';
 import { findWorkspaceRoot } from '@nx-impact/plugin/workspace';
 import type * as Api from '../../../types/api';
 import { loadGraph } from './queries/load-graph';
@@ -28,8 +28,14 @@ export const index: typeof Api.index = async ({ cwd = process.cwd() } = {}) => {
   };
 };
 
-export const select: typeof Api.select = async ({ cwd = process.cwd(), base, head, files, targets } = {}) =>
-  (await analyse({ cwd, range: { base, head, files }, targets })).selection;
+export const select: typeof Api.select = async ({
+  cwd = process.cwd(),
+  base,
+  head,
+  files,
+  targets,
+  records,
+} = {}) => publicSelection(await analyse({ cwd, range: { base, head, files }, targets, records }));
 
 export const gate: typeof Api.gate = async ({ cwd = process.cwd(), base, head } = {}) => {
   const { passed, findings } = (await gateChange(cwd, { base, head })).verdict;

@@ -1,11 +1,13 @@
 import type { inferredInputs } from './copied-inputs/inferred';
 import type { adviceOnOverlooked } from './doctor/overlooked';
 import type { missingDependencies } from './dependencies/missing';
+import type { seal } from './records/seal';
 import { startJob } from './start-job';
 import type { makePlan } from './tasks/make-plan';
 
 export interface Jobs {
   readonly plan: typeof makePlan;
+  readonly seal: typeof seal;
   readonly dependencies: typeof missingDependencies;
   readonly inferredInputs: typeof inferredInputs;
   readonly overlooked: typeof adviceOnOverlooked;

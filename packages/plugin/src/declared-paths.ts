@@ -6,6 +6,7 @@ export interface RawOptions {
   readonly runAllOn?: unknown;
   readonly dependencies?: unknown;
   readonly shadow?: unknown;
+  readonly record?: unknown;
 }
 
 const SPECIAL = /[*?[\]{}()!\\]/;

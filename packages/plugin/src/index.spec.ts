@@ -174,7 +174,7 @@ test('a failing test that Nx overlooks fails the command, and is run by nx-impac
   );
 });
 
-test('after the opt-in and init, a report on partial coverage is not replayed for a full run', () => {
+test('an nx.json with allowPartialCoverage loads, and a consumer never gets partial coverage', () => {
   const { nx, commit, write } = createWorkspace();
   const report = {
     command: 'node app/report.js',
@@ -187,11 +187,10 @@ test('after the opt-in and init, a report on partial coverage is not replayed fo
     'app/project.json': JSON.stringify({ name: 'app', targets: { report } }),
     'app/report.js': logsRun('report'),
   });
-  expect(nx('generate nx-impact:init').status).toBe(0);
-  commit();
   write({ 'math/math.js': ['a + b', 'a + b + 0'], 'app/notes.md': '' });
-  expect(nx('affected -t test report').ran).toEqual(['add', 'report']);
-  expect(nx('run app:report').ran).toEqual(['add', 'mul', 'pow', 'report']);
+  const { ran, output } = nx('affected -t test report');
+  expect(ran).toEqual(['add', 'mul', 'pow', 'report']);
+  expect(output).toContain("app:report may read the task's outputs");
 });
 
 test('addMissingDependencies adds the edge that Nx lacks', () => {

@@ -8,6 +8,7 @@ import { registerHook } from './hook';
 import { registerIndex } from './index-workspace';
 import { registerMcp } from './mcp';
 import { registerQueries } from './queries';
+import { registerRecord } from './record';
 import { registerReview } from './review';
 import { registerRun } from './run';
 import { registerSelect } from './select';
@@ -16,6 +17,7 @@ import { registerSelect } from './select';
 export const commands: readonly ((program: Command) => void)[] = [
   registerSelect,
   registerRun,
+  registerRecord,
   registerDoctor,
   registerIndex,
   registerAudit,

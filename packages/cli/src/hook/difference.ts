@@ -40,8 +40,11 @@ export async function reasonForScratch(
   if (await areStray(top, changes)) return undefined;
 
   // A test may read even a note, as a fixture.
-  const { selection } = await analyse({ cwd: root, range: { base: commit, head: '' }, targets });
-  const isObserved = selection.tests.length > 0 || selection.wholeTargets.length > 0;
+  const { selection, decisions } = await analyse({ cwd: root, range: { base: commit, head: '' }, targets });
+  // A record speaks for the working tree, and so says nothing of a commit that differs from it.
+  const isObserved =
+    decisions.some(({ decision }) => decision.runs || decision.by === 'record') ||
+    selection.wholeTargets.length > 0;
   return isObserved
     ? `the working tree differs in ${first.path}, or another file that a test may read`
     : undefined;

@@ -5,7 +5,7 @@ import { valueAt } from '@nx-impact/core/editing';
 import { UserError } from '@nx-impact/core/model';
 import { askGit, emptyTree, git, openSnapshot } from '@nx-impact/core/snapshot';
 import { run } from '@nx-impact/plugin/run';
-import { separateGeneratedCode, withCommitCheckedOut } from '@nx-impact/plugin/scratch';
+import { separateGeneratedCode, withCommitCheckedOut, withRecordsLent } from '@nx-impact/plugin/scratch';
 import { someOf } from '@nx-impact/plugin/tasks';
 import { findWorkspaceRoot, loadWorkspace } from '@nx-impact/plugin/workspace';
 import { inertLine } from '../reports/inert';
@@ -88,7 +88,7 @@ async function check(
       commit,
       await loadWorkspace(await openSnapshot(scratch)),
     );
-    const verdict = await judgeIn(scratch);
+    const verdict = await withRecordsLent(root, scratch, () => judgeIn(scratch));
     if (!verdict.refused || sources.length === 0) return verdict;
     return refuse(
       `${verdict.summary} The code generated from ${someOf(sources)} was left out, as the working tree differs there. If a test needs it, check the commit out with no such change, generate it, and push again.`,

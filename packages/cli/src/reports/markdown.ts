@@ -4,6 +4,7 @@ import { code, prose } from './inert';
 import {
   impactSentence,
   notChecked,
+  savingSentence,
   staleSentence,
   testsSentence,
   verdictSentence,
@@ -17,7 +18,7 @@ const BUDGET = { findings: 28_000, exceptions: 4_000, tests: 26_000, notChecked:
 const MAX_UNFOLDED = 10;
 
 export function markdownReport(review: Review): string {
-  const { verdict, selection } = review;
+  const { verdict, selection, saving } = review;
   const exceptions = [
     ...verdict.staleExceptions.map((exception) => `- **stale** ${prose(staleSentence(exception))}`),
     ...verdict.excepted.map(
@@ -31,7 +32,13 @@ export function markdownReport(review: Review): string {
     impactSentence(review),
     ...section('Findings', verdict.findings.map(findingItem), BUDGET.findings),
     ...section('Exceptions', exceptions, BUDGET.exceptions),
-    ...(selection ? [`### ${testsSentence(selection)}`, list(testItems(selection), BUDGET.tests)] : []),
+    ...(selection
+      ? [
+          `### ${testsSentence(selection)}`,
+          saving && savingSentence(saving),
+          list(testItems(selection), BUDGET.tests),
+        ]
+      : []),
     ...section('Not checked', unchecked, BUDGET.notChecked),
   ];
   return blocks.filter(Boolean).join('\n\n');

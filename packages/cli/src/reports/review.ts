@@ -1,4 +1,6 @@
 import type { GateException, Selection, Verdict } from '@nx-impact/core/model';
+import type { Estimate } from '@nx-impact/plugin/run';
+import { againstNx } from '@nx-impact/plugin/tasks';
 import { counted } from './counted';
 
 /** What every report is made from. */
@@ -11,6 +13,7 @@ export interface Review {
   readonly verdict: Verdict;
   /** Undefined when only the gate ran. */
   readonly selection?: Selection;
+  readonly saving?: Estimate;
 }
 
 export function verdictSentence({ verdict: { passed, findings } }: Review): string {
@@ -34,6 +37,11 @@ export function testsSentence(selection: Selection): string {
   const { selected, total } = testCounts(selection);
   const whole = selection.wholeTargets.length;
   return `${selected} of ${counted(total, 'test file')} selected${whole > 0 ? `, and ${counted(whole, 'whole target')}` : ''}`;
+}
+
+export function savingSentence({ nxAlone, savedMilliseconds, skippedByRecord }: Estimate): string {
+  const byRecord = skippedByRecord > 0 ? `Records rule out ${skippedByRecord} more. ` : '';
+  return byRecord + againstNx(nxAlone, savedMilliseconds);
 }
 
 export function staleSentence({ symbol, path }: GateException): string {

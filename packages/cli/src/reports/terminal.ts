@@ -5,6 +5,7 @@ import { inertLine } from './inert';
 import {
   impactSentence,
   notChecked,
+  savingSentence,
   staleSentence,
   testsSentence,
   verdictSentence,
@@ -14,7 +15,7 @@ import {
 const MAX_TESTS = 20;
 
 export function terminalReport(review: Review): string {
-  const { verdict, selection } = review;
+  const { verdict, selection, saving } = review;
   const paint = verdict.passed ? colours.green : colours.red;
   const sections = [
     [paint(colours.bold(verdictSentence(review))), impactSentence(review)],
@@ -24,7 +25,13 @@ export function terminalReport(review: Review): string {
       verdict.excepted.map(({ message, reason }) => `${message} Reason: ${reason}`),
     ),
     section('Stale exceptions', verdict.staleExceptions.map(staleSentence)),
-    selection ? [colours.bold(testsSentence(selection)), ...indented(testLines(selection))] : [],
+    selection
+      ? [
+          colours.bold(testsSentence(selection)),
+          ...indented(testLines(selection)),
+          ...(saving ? [savingSentence(saving)] : []),
+        ]
+      : [],
     section('Not checked', notChecked(review)),
   ];
   return sections

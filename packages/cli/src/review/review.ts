@@ -1,4 +1,5 @@
 import { analyse } from '@nx-impact/plugin/analysis';
+import { estimateSaving } from '@nx-impact/plugin/run';
 import type { Review } from '../reports/review';
 import { reviewOf, type Revisions } from './gate';
 
@@ -7,6 +8,7 @@ export interface ReviewFlags extends Revisions {
 }
 
 export async function reviewChange(cwd: string, { base, head, target }: ReviewFlags): Promise<Review> {
-  const { comparison, workspace, selection } = await analyse({ cwd, range: { base, head }, targets: target });
-  return { ...(await reviewOf(comparison, workspace)), selection };
+  const analysis = await analyse({ cwd, range: { base, head }, targets: target });
+  const { comparison, workspace, selection } = analysis;
+  return { ...(await reviewOf(comparison, workspace)), selection, saving: await estimateSaving(analysis) };
 }

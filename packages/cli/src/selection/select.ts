@@ -1,18 +1,21 @@
 import colours from 'picocolors';
 import type { ChangeRange, Selection } from '@nx-impact/core/model';
-import { analyse } from '@nx-impact/plugin/analysis';
+import { analyse, publicSelection } from '@nx-impact/plugin/analysis';
 import { counted } from '../reports/counted';
 import { inertJson, inertLine } from '../reports/inert';
-import { testsSentence } from '../reports/review';
+import { savingSentence, testsSentence } from '../reports/review';
 
 export interface SelectFlags extends ChangeRange {
   readonly target?: string[];
   readonly json?: boolean;
+  readonly records?: boolean;
 }
 
-export async function select({ target, json, ...range }: SelectFlags): Promise<void> {
-  const { selection } = await analyse({ cwd: process.cwd(), range, targets: target });
-  console.log(json ? inertJson({ schemaVersion: 1, ...selection }) : summaryOf(selection));
+export async function select({ target, json, records, ...range }: SelectFlags): Promise<void> {
+  const analysis = await analyse({ cwd: process.cwd(), range, targets: target, records });
+  if (json) return console.log(inertJson({ schemaVersion: 1, ...publicSelection(analysis) }));
+  const { estimateSaving } = await import('@nx-impact/plugin/run');
+  console.log(`${summaryOf(analysis.selection)} ${savingSentence(await estimateSaving(analysis))}`);
 }
 
 const bold = (text: string) => colours.bold(inertLine(text));

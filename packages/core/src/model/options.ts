@@ -16,8 +16,8 @@ export interface Options {
   readonly deferringWrappers: readonly string[];
   /** Run everything, and report what would have been skipped. */
   readonly shadow: boolean;
-  /** Narrow tasks whose coverage is checked or consumed. */
-  readonly allowPartialCoverage: boolean;
+  /** Record what tests do, and select by those records. */
+  readonly record: boolean;
   /** Add the project edges that the symbol graph has and Nx lacks. */
   readonly addMissingDependencies: boolean;
   /** `timeout`: the seconds that a server may take to start, or over one answer. */

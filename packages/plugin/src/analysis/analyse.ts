@@ -1,7 +1,8 @@
-import { type Judgement, judgeTests, warmUp } from '@nx-impact/core/select';
-import type { ChangeRange, Comparison, Selection, TestTarget, Workspace } from '@nx-impact/core/model';
+import { type Judgement, judgeTests, type RecordOptions, warmUp } from '@nx-impact/core/select';
+import type { ChangeRange, Comparison, Snapshot, TestTarget, Workspace } from '@nx-impact/core/model';
 import { compareRevisions, openSnapshot } from '@nx-impact/core/snapshot';
 import { loadTestTargets } from '@nx-impact/runners/targets';
+import { conditionsFinder } from '../records/conditions';
 import { loadWorkspace } from '../workspace/load';
 import { findWorkspaceRoot } from '../workspace/root';
 import { refuseUnknownTargets } from '../workspace/target-names';
@@ -14,13 +15,20 @@ export interface AnalysisRequest {
   readonly targets?: readonly string[] | undefined;
   /** Nx's view, where the caller has it already. */
   readonly workspace?: Workspace | undefined;
+  /** False asks for the static answer. */
+  readonly records?: boolean | undefined;
+  /** The tests whose records are checked, even if those cannot change the decision. */
+  readonly explains?: RecordOptions['explains'];
+  /** The arguments of the tasks that a record has to name. */
+  readonly args?: readonly string[] | undefined;
 }
 
-export interface Analysis {
+export interface Analysis extends Judgement {
   readonly workspace: Workspace;
   readonly comparison: Comparison;
   readonly targets: readonly TestTarget[];
-  readonly selection: Selection;
+  /** Missing where records were not asked. */
+  readonly records?: RecordOptions | undefined;
 }
 
 /** From a range of revisions to the tests that can observe it. */
@@ -29,7 +37,10 @@ export async function analyse({
   range,
   targets: names,
   workspace: known,
-}: AnalysisRequest): Promise<Analysis & Judgement> {
+  records: wantsRecords = true,
+  args = [],
+  explains,
+}: AnalysisRequest): Promise<Analysis> {
   const root = findWorkspaceRoot(cwd);
   // The worker takes longer to start than git does to answer.
   warmUp('.ts');
@@ -42,10 +53,18 @@ export async function analyse({
   refuseUnknownTargets(workspace, names);
   const targets = await loadTestTargets(workspace, workingTree, names);
   const described = withoutWiring(workingTree, comparison.head, targets);
-  return {
-    workspace,
-    comparison,
-    targets,
-    ...(await judgeTests({ comparison, workspace, targets, workingTree: described })),
-  };
+  const records = wantsRecords ? recordOptions(workspace, workingTree, args, { explains }) : undefined;
+  const request = { comparison, workspace, targets, records };
+  return { ...request, ...(await judgeTests({ ...request, workingTree: described })) };
+}
+
+/** Undefined where the option `record` is false. */
+export function recordOptions(
+  workspace: Workspace,
+  workingTree: Snapshot,
+  args: readonly string[] = [],
+  more: Omit<RecordOptions, 'conditionsOf'> = {},
+): RecordOptions | undefined {
+  if (!workspace.options.record) return undefined;
+  return { ...more, conditionsOf: conditionsFinder(workspace, workingTree, () => args) };
 }

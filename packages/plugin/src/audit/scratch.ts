@@ -5,6 +5,7 @@ import { git } from '@nx-impact/core/snapshot';
 import { copyPaths } from '../scratch/copy';
 import { nxVariables, toolVariables, withVariables } from '../scratch/environment';
 import { withScratchFolder } from '../scratch/folder';
+import { copyRecords } from '../scratch/records';
 import { detachPackages } from '../scratch/written-packages';
 
 /** A disposable copy of the checkout, in a repository of its own whose one commit is the working tree. */
@@ -28,6 +29,7 @@ export async function withScratch<Result>(
     await copyPaths({ from, to }, ['.'], (path) => LEFT_BEHIND.test(path));
     const root = join(to, relative(from, workingTree.root));
     await commitAll(to, root, workingTree);
+    copyRecords(workingTree.root, root);
     // A link is copied as a link, and may lead to an install that lies elsewhere.
     await detachPackages(to, written);
     const variables = { ...nxVariables(root), ...(await toolVariables({ from, to })) };

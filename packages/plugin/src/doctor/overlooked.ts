@@ -2,7 +2,7 @@
 import type { ProjectGraph } from '@nx/devkit';
 import type { Comparison, Snapshot, TargetId, TestTarget, Workspace } from '@nx-impact/core/model';
 import { matcher } from '@nx-impact/core/globs';
-import { selectTests } from '@nx-impact/core/select';
+import { judgeTests } from '@nx-impact/core/select';
 import { openSnapshot } from '@nx-impact/core/snapshot';
 import type { Advice } from '@nx-impact/runners/narrowing';
 import { loadTestTargets } from '@nx-impact/runners/targets';
@@ -82,7 +82,7 @@ async function linksUnknownToNx(
     const changes = candidates.map((path) => ({ path, kind: 'declared' as const }));
     const comparison: Comparison = { base: workingTree, head: workingTree, changes };
     const request = { comparison, workspace, targets: [target] };
-    const found = linkFinder({ ...request, selection: await selectTests(request) })(target);
+    const found = linkFinder({ ...request, ...(await judgeTests(request)) })(target);
     if (found.length === 0) break;
     add(found);
   }

@@ -50,7 +50,7 @@ function narrowingOf(target: TestTarget, setting: Setting): TargetHealth {
   }
   const testFiles = new Set(target.suites.flatMap(({ tests }) => tests)).size;
   const { problems, notes } = isNarrowedByRun(target)
-    ? checkNarrowedByRun(target, setting)
+    ? checkNarrowedByRun(target)
     : checkNarrowedByHook(target, setting);
   return {
     ...id,
@@ -81,11 +81,10 @@ function isNarrowedByRun({ runner }: NarrowableTarget): boolean {
   return runners.some(({ name, narrowWith }) => name === runner && narrowWith);
 }
 
-function checkNarrowedByRun({ enforcesCoverage }: NarrowableTarget, { workspace }: Setting) {
-  const isRefused = enforcesCoverage && !workspace.options.allowPartialCoverage;
+function checkNarrowedByRun({ enforcesCoverage }: NarrowableTarget) {
   return {
-    problems: isRefused
-      ? ['The task enforces coverage thresholds; set allowPartialCoverage to narrow it.']
+    problems: enforcesCoverage
+      ? ['The task enforces coverage thresholds, which would judge only the tests that ran.']
       : [],
     notes: ['Only "nx-impact run" narrows it.'],
   };
@@ -99,10 +98,7 @@ function checkNarrowedByHook(target: NarrowableTarget, setting: Setting) {
     alone,
   ];
   const withConsumers = alone ? undefined : refusalOf(target, setting, setting.consumersOf);
-  const mayEnforce =
-    target.hasCoverageThresholds &&
-    !target.enforcesCoverage &&
-    !setting.workspace.options.allowPartialCoverage;
+  const mayEnforce = target.hasCoverageThresholds && !target.enforcesCoverage && !target.carriesCoverage;
   const notes = [
     withConsumers && `In a command that schedules both, ${withConsumers}`,
     mayEnforce ? 'With --coverage it enforces thresholds, and runs whole.' : undefined,
@@ -117,11 +113,10 @@ function checkNarrowedByHook(target: NarrowableTarget, setting: Setting) {
 /** What the task hook would say to a selection that skips a file. */
 function refusalOf(
   target: NarrowableTarget,
-  { graph, nxJson, workspace }: Setting,
+  { graph, nxJson }: Setting,
   consumersOf: Setting['consumersOf'],
 ) {
-  const { allowPartialCoverage } = workspace.options;
-  const circumstances = { graph, nxJson, configuration: undefined, allowPartialCoverage, consumersOf };
+  const circumstances = { graph, nxJson, configuration: undefined, consumersOf };
   const refusal = planTasks(
     [{ ...target, records: undefined, selected: [], skipped: ['a test'] }],
     circumstances,

@@ -4,7 +4,6 @@ import { messageOf } from '@nx-impact/core/model';
 import { askChild } from '../ask-child';
 import { findStaleCopies } from '../copied-inputs/find';
 import { findingsOf, mendingLines } from '../tasks/advice';
-import { possibleConsumers } from '../tasks/consumers';
 import { SELECTION_INPUT, SHARED_SELECTION_INPUT } from '../wiring';
 import { toWorkspace } from '../workspace/convert';
 import { PLUGIN_NAME } from '../workspace/options';
@@ -20,7 +19,7 @@ import { addTaskInputs, renewCopies } from './task-inputs';
 export default async function init(tree: Tree): Promise<() => Promise<void>> {
   const graph = await createProjectGraphAsync();
   const nxJson = readNxJson(tree) ?? {};
-  const { projects, options } = toWorkspace(graph, nxJson, tree.root);
+  const { projects } = toWorkspace(graph, nxJson, tree.root);
 
   const { targets, manual } = editRunnerConfigs(tree, { kind: 'wire', projects });
   register(tree, nxJson);
@@ -30,11 +29,8 @@ export default async function init(tree: Tree): Promise<() => Promise<void>> {
     projects: Object.fromEntries(Object.values(graph.nodes).map(({ name, data }) => [name, data])),
     hasSpread: parseInt(require('nx/package.json').version) >= 23,
   };
-  // What a task makes of partial coverage must not be replayed for full coverage.
-  const consumers = options.allowPartialCoverage ? possibleConsumers(graph, targets, tree.root) : [];
-  const wired = [...targets, ...consumers];
-  const stale = await findStaleCopies(wired, { graph, nxJson }, tree.root);
-  const steps = [...manual, ...renewCopies(context, stale), ...addTaskInputs(context, wired)];
+  const stale = await findStaleCopies(targets, { graph, nxJson }, tree.root);
+  const steps = [...manual, ...renewCopies(context, stale), ...addTaskInputs(context, targets)];
   noteFootprint(tree);
   await keepFormatting(tree);
 

@@ -64,11 +64,10 @@ test('atomized tasks stand in for a target only if each selected file has one', 
   ]);
 });
 
-test('a target with thresholds is not atomized, even where partial coverage is allowed', () => {
+test('a target with thresholds is not atomized', () => {
   const workspace = workspaceOf({ a: ['test', 'test-ci', 'test-ci--x.spec.ts'] });
   const selection = selectionOf({ a: ['x.spec.ts'] });
   selection.targets[0]!.enforcesCoverage = true;
-  Object.assign(workspace.options, { allowPartialCoverage: true });
   expect(narrowedCommands(selection, workspace, true)).toEqual([{ projects: ['a'], targets: ['test'] }]);
 });
 

@@ -36,7 +36,7 @@ export function narrowedCommands(
     const isAsked = includes(others, target);
     if (!project || (target.selected.length === 0 && !isAsked)) continue;
     const atoms = atomized && !isAsked ? atomsOf(target, workspace) : undefined;
-    const narrowing = !atoms && isDivisible(target, workspace) && narrowingOf(target, project, workspace);
+    const narrowing = !atoms && isDivisible(target) && narrowingOf(target, project, workspace);
     if (narrowing) apart.push({ projects: [project.name], targets: [target.target], ...narrowing });
     else tasks.push(...(atoms ?? [target]));
   }
@@ -47,14 +47,14 @@ export function narrowedCommands(
 /** The atomized tasks that can stand in for a target. */
 export function atomsOf(target: TargetSelection, { projects }: Workspace): TargetId[] | undefined {
   const project = projects.find(({ name }) => name === target.project);
-  // An atomized task has no plan to turn its thresholds off.
+  // An atomized task has no plan, from which to take the coverage of the other files.
   if (!project || target.enforcesCoverage) return undefined;
   return atomizedTargets(target, project)?.map((name) => ({ project: project.name, target: name }));
 }
 
 /** A threshold judges the coverage of all of a target's files together. */
-export function isDivisible(target: TargetSelection, { options }: Workspace): boolean {
-  return !target.enforcesCoverage || options.allowPartialCoverage;
+export function isDivisible(target: TargetSelection): boolean {
+  return !target.enforcesCoverage;
 }
 
 function narrowingOf(selection: TargetSelection, project: Project, workspace: Workspace) {

@@ -7,6 +7,8 @@ import { withPrerequisites, type Prerequisite, type PrerequisitesOf } from './pr
 export interface AffectedTests {
   /** The affected targets that can be narrowed, whether or not they have a selected test. */
   readonly tasks: readonly TargetId[];
+  /** The targets that start even if they have no selected test. */
+  readonly mustStart: readonly TargetId[];
   readonly prerequisitesOf: PrerequisitesOf;
   /** Whether the command's arguments reach the task as they would if another task depended on it. */
   readonly mayStartAlone: (task: TargetId) => boolean;

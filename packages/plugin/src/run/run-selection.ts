@@ -1,16 +1,18 @@
-import type { Selection, TargetSelection, Workspace } from '@nx-impact/core/model';
-import { countFiles, MODE_VARIABLE, planVariables, say } from '@nx-impact/runners/narrowing';
+import type { Selection, TargetId, TargetSelection, Workspace } from '@nx-impact/core/model';
+import { countFiles, MODE_VARIABLE, say } from '@nx-impact/runners/narrowing';
 import { someOf } from '../tasks/advice';
 import { parseNxArguments } from '../tasks/arguments';
 import type { Causes } from '../tasks/causes';
-import { withHandover } from '../tasks/handover';
 import { doubtAbout } from '../tasks/real-run';
-import type { Assumption } from '../tasks/select-for-run';
+import type { RunTarget } from '../tasks/run-targets';
+import { closingLine, filesOf, savingOf } from '../tasks/saving';
+import type { Assumption, SelectionToRun } from '../tasks/select-for-run';
 import { includes, taskName } from '../tasks/task-id';
-import { atomsOf, commandsFor, isDivisible, narrowedCommands, type NxCommand } from './commands';
+import { atomsOf, commandsFor, narrowedCommands, type NxCommand } from './commands';
 import { standInsFor, type AffectedTests } from './idle';
-import { fingerprintOf, shardOf, type Shard } from './shard';
-import { startNx } from './start-nx';
+import type { Shard } from './shard';
+import { argumentsOf, startCommands } from './start-commands';
+import type { Timings } from './timings';
 
 export interface RunOptions {
   /** For `nx run-many`. The selection must have been made for the configuration that they name. */
@@ -18,16 +20,19 @@ export interface RunOptions {
   /** The names that the selection was asked about. By default, those that it mentions. */
   readonly targets?: readonly string[] | undefined;
   readonly shard?: Shard | undefined;
+  /** What balances the shards. Every shard must be given the same. */
+  readonly timings?: Timings | undefined;
   readonly atomized?: boolean | undefined;
   readonly dryRun?: boolean | undefined;
 }
 
-/** A selection, with what it takes to run it. */
+/** A shard's part of a selection, with what it takes to run it. */
 export interface Work {
-  readonly selection: Selection;
+  readonly selection: SelectionToRun;
   /** What the runners check before they skip. */
   readonly assumptions: readonly Assumption[];
   readonly causes: Causes;
+  readonly isHome: (task: TargetId) => boolean;
   readonly affected: AffectedTests;
 }
 
@@ -36,7 +41,7 @@ interface Schedule {
   /** The commands for the tests that are on the disk once the first ones have ended. */
   readonly later: () => Promise<readonly NxCommand[]>;
   /** The targets that the hook narrows. */
-  readonly targets: Selection['targets'];
+  readonly targets: readonly RunTarget[];
 }
 
 const ONE_SHARD: Shard = { index: 1, count: 1 };
@@ -53,22 +58,16 @@ export async function runSelection(work: Work, workspace: Workspace, options: Ru
       console.log(['nx', ...argumentsOf(command, nxArgs)].join(' '));
     return true;
   }
-  // Nx splits a list at its commas only if the flag is given once, and the handover gives it again.
-  const excluded = parseNxArguments(['run-many', ...nxArgs]).exclude.map((name) => `--exclude=${name}`);
   const causes = atomized ? withAtoms(work.causes, targets, workspace) : work.causes;
-  const env = { ...process.env, ...planVariables(targets, process.env, workspace) };
-  return withHandover({ targets, assumptions: work.assumptions, causes }, async (flag) => {
-    const runAll = async (list: readonly NxCommand[]) => {
-      let passed = true;
-      for (const command of list) {
-        const args = argumentsOf(command, [flag, ...excluded, ...nxArgs]);
-        if (!(await startNx(workspace.root, args, { ...env, ...command.env }))) passed = false;
-      }
-      return passed;
-    };
-    const verdicts = [await runAll(commands), await runAll(await later())];
-    return verdicts.every(Boolean);
-  });
+  const handover = { targets, assumptions: work.assumptions, causes };
+  const { passed, savings } = await startCommands(handover, [async () => commands, later], workspace, nxArgs);
+  if (reason) return passed;
+
+  // A target that no hook has reported on was not started, or was narrowed without one.
+  const isWork = (target: RunTarget) => target.selected.length > 0 || includes(work.affected.tasks, target);
+  const unreported = work.selection.targets.filter((target) => isWork(target) && !includes(savings, target));
+  say(closingLine([...savings, ...unreported.map(savingOf)], filesOf(work.selection.targets)));
+  return passed;
 }
 
 function fullSchedule({ selection }: Work, workspace: Workspace, options: RunOptions): Schedule {
@@ -78,28 +77,24 @@ function fullSchedule({ selection }: Work, workspace: Workspace, options: RunOpt
     names.filter((target) => targets[target]).map((target) => ({ project: name, target })),
   );
   const commands = commandsFor(dealt(tasks, options.shard ?? ONE_SHARD), workspace);
-  return { commands, later: async () => [], targets: selection.targets };
+  // Tasks are dealt out whole here, so no file may be left to another shard.
+  const targets = options.shard ? [] : selection.targets;
+  return { commands, later: async () => [], targets };
 }
 
 function narrowedSchedule(
-  { selection: whole, affected }: Work,
+  { selection, affected, isHome }: Work,
   workspace: Workspace,
-  options: RunOptions,
+  { atomized = false }: RunOptions,
 ): Schedule {
-  const { shard = ONE_SHARD, atomized = false } = options;
-  const selection = shardOf(whole, shard, (target) => isDivisible(target, workspace));
-  if (shard.count > 1) say(`shard ${shard.index}/${shard.count} of selection ${fingerprintOf(whole)}`);
   say(summaryOf(selection));
 
+  const isAtomized = (target: TargetSelection) => atomized && atomsOf(target, workspace) !== undefined;
   const isStarted = (target: TargetSelection) =>
-    target.selected.length > 0 && !(atomized && atomsOf(target, workspace));
-  const startedAnywhere = whole.targets.filter(isStarted);
-  const idle = dealt(
-    affected.tasks.filter((task) => !includes(startedAnywhere, task)),
-    shard,
-  );
+    includes(affected.mustStart, target) || (target.selected.length > 0 && !isAtomized(target));
   const started = [...selection.wholeTargets, ...selection.targets.filter(isStarted)];
-  const standIns = standInsFor(idle, { started, narrowable: whole.targets }, affected);
+  const idle = affected.tasks.filter((task) => isHome(task) && !includes(started, task));
+  const standIns = standInsFor(idle, { started, narrowable: selection.targets }, affected);
   if (standIns.length > 0)
     say(`also running what affected test targets depend on: ${someOf(standIns.map(taskName))}`);
 
@@ -111,10 +106,12 @@ function narrowedSchedule(
     return narrowedCommands({ targets, wholeTargets: [] }, workspace, false, found);
   };
   return {
-    commands: narrowedCommands(selection, workspace, atomized, standIns),
+    commands: narrowedCommands(selection, workspace, atomized, [...affected.mustStart, ...standIns]),
     later,
     // Any other task that Nx starts, because another depends on it, runs whole.
-    targets: selection.targets.filter((target) => target.selected.length > 0 || includes(idle, target)),
+    targets: selection.targets.filter(
+      (target) => target.selected.length > 0 || includes([...started, ...idle], target),
+    ),
   };
 }
 
@@ -143,16 +140,4 @@ function summaryOf({ targets, wholeTargets }: Selection): string {
   const total = targets.reduce((sum, target) => sum + target.skipped.length, selected);
   const wholes = wholeTargets.map(({ project, target }) => `${project}:${target}`).join(', ');
   return `selected ${selected} of ${countFiles(total)}${wholes && `, and all of ${wholes}`}`;
-}
-
-function argumentsOf({ projects, targets, args = [], env }: NxCommand, nxArgs: readonly string[]): string[] {
-  return [
-    'run-many',
-    `--targets=${targets.join(',')}`,
-    `--projects=${projects.join(',')}`,
-    ...(env ? ['--skip-nx-cache'] : []),
-    ...nxArgs,
-    ...(args.length > 0 && !nxArgs.includes('--') ? ['--'] : []),
-    ...args,
-  ];
 }

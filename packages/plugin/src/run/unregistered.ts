@@ -4,12 +4,16 @@ import { ProjectGraph } from '@nx-impact/core/select';
 import { reachedFrom, type Causes } from '../tasks/causes';
 import { taskName } from '../tasks/task-id';
 
-/** Without the plugin in `nx.json`, no hook adds to a task's hash the files that Nx does not connect with it. */
-export function reasonToSkipCache({ tasks }: Causes, workspace: Workspace): string | undefined {
-  const isRegistered = workspace.projects.some(({ targets }) =>
+/** Whether `nx.json` lists the plugin, which then gives every project its targets. */
+export function isRegistered({ projects }: Workspace): boolean {
+  return projects.some(({ targets }) =>
     Object.values(targets).some(({ executor }) => executor?.startsWith('nx-impact:')),
   );
-  if (isRegistered) return undefined;
+}
+
+/** Without the plugin in `nx.json`, no hook adds to a task's hash the files that Nx does not connect with it. */
+export function reasonToSkipCache({ tasks }: Causes, workspace: Workspace): string | undefined {
+  if (isRegistered(workspace)) return undefined;
   const projects = new ProjectGraph(workspace.projects);
   for (const task of tasks) {
     const reached = reachedFrom(task.project, projects);

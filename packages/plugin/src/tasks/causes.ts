@@ -1,4 +1,10 @@
-import type { Project, TargetId, TestTarget } from '@nx-impact/core/model';
+import {
+  digestOf,
+  type Project,
+  type TargetId,
+  type TargetSelection,
+  type TestTarget,
+} from '@nx-impact/core/model';
 import { ProjectGraph } from '@nx-impact/core/select';
 import { outsideContents } from '@nx-impact/core/snapshot';
 import type { Analysis } from '../analysis/analyse';
@@ -39,7 +45,7 @@ export async function causesOf(analysis: Analysis): Promise<Causes> {
   const unlikelyFor = unlikelyFiles(analysis);
   const tasks = new Map<string, TaskCauses>();
   const inquiries = new Map<string, Inquiry>();
-  const selectedIn = new Map(selection.targets.map((target) => [taskName(target), target.selected]));
+  const selectedIn = new Map(selection.targets.map((target) => [taskName(target), mayRun(target)]));
 
   for (const target of targets) {
     const id = { project: target.project, target: target.target };
@@ -72,10 +78,40 @@ export async function causesOf(analysis: Analysis): Promise<Causes> {
     ...task,
     files: [...new Set([...task.files, ...outside.keys()])],
   });
-  return {
+  const causes = {
     contents: Object.fromEntries([...contents, ...outside]),
     tasks: [...tasks.values()].map(withOutside),
   };
+  return withObserved(causes, analysis);
+}
+
+/** Adds the changed files and the variables that only records connect with a task. */
+function withObserved(causes: Causes, { selection, records }: Analysis): Causes {
+  const contents = { ...causes.contents };
+  const tasks = new Map(causes.tasks.map((task) => [taskName(task), task]));
+  for (const { project, target, records: part } of selection.targets) {
+    if (!records || !part?.observed.length) continue;
+    const id = { project, target };
+    const known = tasks.get(taskName(id)) ?? { ...id, files: [], links: [] };
+    const files = part.observed.filter((name) => !name.startsWith('$'));
+    // Each task may have another value.
+    const variables = part.observed.filter((name) => name.startsWith('$'));
+    const keyOf = (variable: string) => `${variable} in ${taskName(id)}`;
+    for (const variable of variables)
+      contents[keyOf(variable)] = digestOf([records.conditionsOf(id).environment[variable.slice(1)]]);
+    tasks.set(taskName(id), {
+      ...id,
+      files: [...new Set([...known.files, ...files, ...variables.map(keyOf)])].sort(),
+      links: [...known.links, ...files.map((file) => ({ file, tests: [] }))],
+    });
+  }
+  return { contents, tasks: [...tasks.values()] };
+}
+
+/** A task's hash must not depend on which of its tests have passed on this machine. */
+function mayRun({ selected, skipped, records }: TargetSelection): string[] {
+  const proven = new Set(records?.skippedWithout ?? skipped);
+  return [...selected, ...skipped.filter((file) => !proven.has(file))];
 }
 
 /** The causes of the inquiry's tasks: with the links that it finds, or without the files that select nothing. */

@@ -1,5 +1,6 @@
 import type { ProjectGraph, Task, TaskGraph } from '@nx/devkit';
 import type { TargetId } from '@nx-impact/core/model';
+import { ownOutputs } from '../wiring';
 import type { NxArguments } from './arguments';
 import { requireInstalled } from './installed-nx';
 import { taskName } from './task-id';
@@ -46,7 +47,7 @@ export function consumerFinder(
   }
 
   return (test) => {
-    if (!configurationOf(test)?.outputs?.length) return [];
+    if (ownOutputs(configurationOf(test)).length === 0) return [];
     const reached = new Map([[taskName(test), test]]);
     for (const key of reached.keys())
       for (const next of waiting.get(key) ?? []) reached.set(taskName(next), next);
@@ -54,12 +55,4 @@ export function consumerFinder(
       (task) => !testKeys.has(taskName(task)) && configurationOf(task)?.executor !== 'nx:noop',
     );
   };
-}
-
-/** The tasks that could read what these tests write, in any command. */
-export function possibleConsumers(graph: ProjectGraph, tests: readonly TargetId[], root: string): TargetId[] {
-  const names = new Set(Object.values(graph.nodes).flatMap(({ data }) => Object.keys(data.targets ?? {})));
-  const schedule = scheduleOf(graph, { targets: [...names], configuration: undefined }, root);
-  const consumers = tests.flatMap(consumerFinder(schedule, graph, tests));
-  return [...new Map(consumers.map((consumer) => [taskName(consumer), consumer])).values()];
 }

@@ -4,29 +4,31 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Selection } from '@nx-impact/core/model';
 import type { Causes } from './causes';
 import { runFolder, writeRunFile } from './run-folder';
+import type { RunTarget } from './run-targets';
 import type { Assumption } from './select-for-run';
 
 const FLAG = '--exclude=nx-impact-run-';
 const FILE = 'selection.json';
 
 export interface Handover {
-  readonly targets: Selection['targets'];
+  readonly targets: readonly RunTarget[];
   readonly assumptions: readonly Assumption[];
   readonly causes: Causes;
+  /** Whether the tests have to run for the sake of their records, so that no pass may be replayed. */
+  readonly isRecording?: boolean;
 }
 
-/** Calls `use` with the flag to give to Nx. */
+/** Calls `use` with the flag to give to Nx, and the folder in which the hooks leave their answers. */
 export async function withHandover<Result>(
   handover: Handover,
-  use: (flag: string) => Promise<Result>,
+  use: (flag: string, folder: string) => Promise<Result>,
 ): Promise<Result> {
   const id = randomUUID();
   writeRunFile(id, FILE, handover);
   try {
-    return await use(FLAG + id);
+    return await use(FLAG + id, runFolder(id));
   } finally {
     rmSync(runFolder(id), { recursive: true, force: true });
   }

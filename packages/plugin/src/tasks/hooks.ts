@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import type { PostTasksExecutionContext, PreTasksExecutionContext } from '@nx/devkit';
 import { messageOf } from '@nx-impact/core/model';
 import { mentionsTests, MODE_VARIABLE, type Plan, PLAN_VARIABLE, say } from '@nx-impact/runners/narrowing';
+import { RECORD_VARIABLE } from '@nx-impact/runners/record';
 import type { RawOptions } from '../declared-paths';
 import { revisionVariables } from '../executors/typed-revisions';
+import { sealAfterRun } from '../records/after-run';
 import { SELECTION_VARIABLE, UNSEEN_VARIABLE } from '../wiring';
 import { handoverId } from './handover';
 import { runFolder, writeRunFile } from './run-folder';
@@ -30,23 +32,24 @@ export async function preTasksExecution(
 
   const inherited = Object.keys(env).filter((name) => name.startsWith(SELECTION_VARIABLE));
   for (const name of [PLAN_VARIABLE, UNSEEN_VARIABLE, ...inherited]) env[name] = '';
+  if (options?.record === false) env[RECORD_VARIABLE] = 'off';
   Object.assign(env, variables, revisionVariables(args));
 }
 
-/** Sums up shadow mode, and fails the command if Nx has left out a test that depends on the change. */
+/** Makes records, sums the command up, and fails it if Nx has left out a test that depends on the change. */
 export async function postTasksExecution(
-  _options: unknown,
+  options: RawOptions | undefined,
   context: PostTasksExecutionContext,
 ): Promise<void> {
+  await sealAfterRun(context, options?.record !== false);
   const folder = runFolder(context.id);
   if (!existsSync(folder)) return;
   let failure: string | undefined;
   try {
-    failure = overlookedFailure(
-      JSON.parse(readFileSync(join(folder, PLAN_FILE), 'utf8')),
-      context.taskResults,
-    );
+    const plan: Plan = JSON.parse(readFileSync(join(folder, PLAN_FILE), 'utf8'));
+    failure = overlookedFailure(plan, context.taskResults);
     (await import('./shadow-report')).reportShadow(folder, context);
+    (await import('./closing-line')).reportSaving(plan, folder, context);
     rmSync(folder, { recursive: true, force: true });
   } catch (error) {
     say(`warning: ${messageOf(error)}`);

@@ -8,7 +8,7 @@ import { consumerFinder, scheduleOf } from './consumers';
 import { handoverId, readHandover } from './handover';
 import { nxMajorVersion } from './installed-nx';
 import { viewOf } from './nx-view';
-import { planTasks } from './plan-tasks';
+import { planTasks, variableOf } from './plan-tasks';
 import { doubtAbout, usesBase } from './real-run';
 import { readComputedGraph } from './runs-tests';
 import { selectForHook } from './select-for-hook';
@@ -33,7 +33,7 @@ export async function makePlan({ id, root, nxJson, args: line, onDaemon }: PlanR
   const graph = readComputedGraph(root);
   const workspace = toWorkspace(graph, nxJson, realpathSync.native(root));
   const view = viewOf(graph, nxJson, workspace);
-  const { shadow, allowPartialCoverage } = workspace.options;
+  const { shadow } = workspace.options;
   const handed = handoverId(line);
   const handover = handed === undefined ? undefined : readHandover(handed);
   const isAffected = line[0] !== 'run-many';
@@ -59,7 +59,7 @@ export async function makePlan({ id, root, nxJson, args: line, onDaemon }: PlanR
     graph,
     nxJson,
     configuration: args.configuration,
-    allowPartialCoverage,
+    rerun: handover?.isRecording ? id : undefined,
     consumersOf: consumerFinder(scheduleOf(graph, args, root), graph, targets),
     // Runtime inputs inherit the daemon's variables, so they can show that the shell has a base, but not that it has none.
     nonce: isBaseUnsure ? { value: id, always: seenBase !== '' } : undefined,
@@ -74,7 +74,8 @@ export async function makePlan({ id, root, nxJson, args: line, onDaemon }: PlanR
   const uncached = mayChangeVerdict ? reasonToSkipCache(ofCommand, view) : undefined;
   const started = [...targets, ...opaque].filter(({ target }) => args.targets.includes(target));
   const copies = await checkCopies(mayChangeVerdict ? started : [], view, workspace);
-  const skipsCache = uncached !== undefined || copies.isStale;
+  const mayReplayRecording = handover?.isRecording && targets.some((target) => !variableOf(target, view));
+  const skipsCache = uncached !== undefined || copies.isStale || mayReplayRecording;
   return {
     root: workspace.root,
     mode,

@@ -1,14 +1,14 @@
 import type { ProjectGraph, TargetConfiguration } from '@nx/devkit';
-import type { TargetSelection } from '@nx-impact/core/model/selection';
 import { projectRoot } from '@nx-impact/testing/repository';
 import { projectSelectionInput, SHARED_SELECTION_INPUT } from '../wiring';
 import { parseNxArguments } from './arguments';
 import { consumerFinder, scheduleOf } from './consumers';
 import { planTasks, type Circumstances } from './plan-tasks';
+import type { RunTarget } from './run-targets';
 
 type Targets = Record<string, TargetConfiguration>;
 const wired = { cache: true, inputs: ['default', 'impactSelection'], outputs: ['{projectRoot}/coverage'] };
-const selectionOf = (project: string, more: Partial<TargetSelection> = {}): TargetSelection => ({
+const selectionOf = (project: string, more: Partial<RunTarget> = {}): RunTarget => ({
   project,
   target: 'test',
   runner: 'any',
@@ -37,7 +37,6 @@ function plan(
     graph,
     nxJson: { namedInputs: { impactSelection: SHARED_SELECTION_INPUT } },
     configuration: undefined,
-    allowPartialCoverage: false,
     consumersOf: consumerFinder(scheduleOf(graph, args, projectRoot), graph, selections),
     ...more,
   }).tasks;
@@ -84,37 +83,52 @@ test('a target that lacks the configuration keeps its default one', () => {
   expect([under('ci'), under('production')]).toEqual(['ci', 'local']);
 });
 
-describe('coverage', () => {
-  const optIn = { allowPartialCoverage: true };
+describe('records', () => {
+  const recorded = (more: Partial<RunTarget>, skippedWithout: string[]) => {
+    const records = { held: {}, observed: [], milliseconds: {}, skippedWithout };
+    return [selectionOf('lib', { usesRecords: true, records, ...more })];
+  };
+  const digest = (more: Partial<RunTarget>, skippedWithout = ['b'], rerun?: string) =>
+    plan({ lib: { test: wired } }, recorded(more, skippedWithout), { rerun })[0]!.input?.value;
+  const allSkipped = { selected: [], skipped: ['a', 'b'], byRecord: ['a'] };
 
-  test('thresholds need the opt-in, which drops them', () => {
-    const enforced = [selectionOf('lib', { enforcesCoverage: true })];
-    expect(plan({ lib: { test: wired } }, enforced)[0]!.refusal).toContain('coverage thresholds');
-    expect(plan({ lib: { test: wired } }, enforced, optIn)[0]).toMatchObject({
-      dropsThresholds: true,
-      input: {},
-    });
+  test('machines with different records have one digest', () => expect(digest(allSkipped)).toBe(digest({})));
+
+  test('a task that only records may narrow never shares its digest with a full run', () => {
+    expect(digest({ selected: ['a', 'b'], skipped: [] }, [])).toBe(digest(allSkipped, []));
+    expect(digest(allSkipped, [])).toBeDefined();
+  });
+
+  test('no pass is replayed over a known failure, or in place of a recording', () => {
+    expect(digest({ selected: ['a', 'b'], skipped: [], failed: ['b'] })).not.toBe(digest({}));
+    expect(digest({}, ['b'], 'one')).not.toBe(digest({}, ['b'], 'two'));
+  });
+});
+
+describe('coverage', () => {
+  const report = { dependsOn: ['test'] };
+  const refusal = (targets: Targets, more: Partial<RunTarget>) =>
+    plan({ lib: targets }, [selectionOf('lib', more)])[0]!.refusal;
+
+  test('a task with thresholds is narrowed only if its runner carries coverage over', () => {
+    expect(refusal({ test: wired }, { enforcesCoverage: true })).toContain('coverage thresholds');
+    expect(refusal({ test: wired }, { enforcesCoverage: true, carriesCoverage: true })).toBeUndefined();
   });
 
   test('a no-op that waits for the tests consumes nothing, but a task behind it may', () => {
     const all = { executor: 'nx:noop', dependsOn: ['test'] };
-    expect(plan({ lib: { test: wired, all } })[0]!.refusal).toBeUndefined();
-    expect(plan({ lib: { test: wired, all, report: { dependsOn: ['all'] } } })[0]!.refusal).toContain(
-      'lib:report',
-    );
+    expect(refusal({ test: wired, all }, {})).toBeUndefined();
+    expect(refusal({ test: wired, all, report: { dependsOn: ['all'] } }, {})).toContain('lib:report');
   });
 
-  test('after the opt-in, a cached consumer must hash the selection', () => {
-    const refusal = (project: string, report: TargetConfiguration) => {
-      const consumer = { report: { dependsOn: [{ projects: ['lib'], target: 'test' }], ...report } };
-      const projects =
-        project === 'lib' ? { lib: { test: wired, ...consumer } } : { lib: { test: wired }, app: consumer };
-      return plan(projects, undefined, optIn)[0]!.refusal;
-    };
-    expect(refusal('lib', { cache: true })).toContain('add "impactSelection"');
-    expect(refusal('lib', wired)).toBeUndefined();
-    expect(refusal('app', {})).toBeUndefined();
-    expect(refusal('app', { cache: true })).toContain('add "impactSelection"');
-    expect(refusal('app', wired)).toBeUndefined();
+  test('a consumer gets whole coverage, but not the files that tests write themselves', () => {
+    const pacts = { ...wired, outputs: ['{projectRoot}/pacts'] };
+    expect(refusal({ test: wired, report }, { carriesCoverage: true })).toBeUndefined();
+    expect(refusal({ test: pacts, report }, { carriesCoverage: true })).toContain('{projectRoot}/pacts');
+  });
+
+  test('traces are no output that a task could consume', () => {
+    const test = { ...wired, outputs: ['{workspaceRoot}/.nx/impact/traces/{projectName}/test'] };
+    expect(refusal({ test, report }, {})).toBeUndefined();
   });
 });

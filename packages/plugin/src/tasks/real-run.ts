@@ -1,5 +1,5 @@
 // What a run that really happens asks of the analysis, beyond what `select` does.
-import type { ChangeRange, Target, Workspace } from '@nx-impact/core/model';
+import type { ChangeRange, Project, TargetId, Workspace } from '@nx-impact/core/model';
 import { mergeBase } from '@nx-impact/core/snapshot';
 import { judgeForwarded } from '@nx-impact/runners/narrowing';
 import type { NxArguments } from './arguments';
@@ -30,16 +30,20 @@ export function doubtAbout(args: NxArguments): string | undefined {
 
 /** Like Nx, a target that lacks the configuration keeps its default one. */
 export function withConfiguration(workspace: Workspace, configuration: string | undefined): Workspace {
-  if (!configuration) return workspace;
-  const configure = (target: Target): Target =>
-    target.configurations[configuration] ? { ...target, defaultConfiguration: configuration } : target;
-  return {
-    ...workspace,
-    projects: workspace.projects.map((project) => ({
-      ...project,
-      targets: Object.fromEntries(
-        Object.entries(project.targets).map(([name, target]) => [name, configure(target)]),
-      ),
-    })),
+  return configuration ? withConfigurations(workspace, () => configuration) : workspace;
+}
+
+export function withConfigurations(
+  workspace: Workspace,
+  configurationOf: (task: TargetId) => string | undefined,
+): Workspace {
+  const configure = (project: Project): Project => {
+    const targets = Object.entries(project.targets).map(([name, target]) => {
+      const configuration = configurationOf({ project: project.name, target: name });
+      const hasIt = configuration !== undefined && target.configurations[configuration];
+      return [name, hasIt ? { ...target, defaultConfiguration: configuration } : target];
+    });
+    return { ...project, targets: Object.fromEntries(targets) };
   };
+  return { ...workspace, projects: workspace.projects.map(configure) };
 }

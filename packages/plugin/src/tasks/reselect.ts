@@ -1,17 +1,17 @@
 // Further questions about a change that has been analysed. They reuse its revisions and the runners' answers.
 import type { Selection, TargetId, TestTarget } from '@nx-impact/core/model';
-import { selectTests } from '@nx-impact/core/select';
+import { judgeTests } from '@nx-impact/core/select';
 import type { Analysis } from '../analysis/analyse';
 import { taskName } from './task-id';
 
-/** The analysis again, for these targets alone, and as if only the files that `counts` accepts had changed. */
+/** The static analysis again, for these targets alone, and as if only the files that `counts` accepts had changed. */
 export async function reselect(
   { workspace, comparison: all }: Analysis,
   targets: readonly TestTarget[],
   counts: (path: string) => boolean = () => true,
 ): Promise<Analysis> {
   const comparison = { ...all, changes: all.changes.filter(({ path }) => counts(path)) };
-  return { workspace, comparison, targets, selection: await selectTests({ comparison, workspace, targets }) };
+  return { workspace, comparison, targets, ...(await judgeTests({ comparison, workspace, targets })) };
 }
 
 /**
@@ -22,15 +22,23 @@ export async function withStartedWitnesses(
   analysis: Analysis,
   isStarted: (task: TargetId) => boolean,
 ): Promise<Analysis> {
-  const { selection, targets } = analysis;
-  const leftOut = selection.tests.filter((test) => !isStarted(test));
-  if (leftOut.length === 0) return analysis;
-  const { selection: own } = await reselect(analysis, targets.filter(isStarted));
-  const verdicts = new Map(own.targets.map((target) => [taskName(target), target]));
+  return analysis.selection.tests.every(isStarted) ? analysis : judgedAgain(analysis, isStarted);
+}
+
+/** The analysis, with some of its targets judged anew, apart from the others and under its `records`. */
+export async function judgedAgain(
+  analysis: Analysis,
+  isAsked: (task: TargetId) => boolean,
+): Promise<Analysis> {
+  const { comparison, workspace, records, selection, decisions } = analysis;
+  const targets = analysis.targets.filter(isAsked);
+  const anew = await judgeTests({ comparison, workspace, targets, records });
+  const verdicts = new Map(anew.selection.targets.map((target) => [taskName(target), target]));
   const merged: Selection = {
     ...selection,
-    tests: [...own.tests, ...leftOut],
+    tests: [...anew.selection.tests, ...selection.tests.filter((test) => !isAsked(test))],
     targets: selection.targets.map((target) => verdicts.get(taskName(target)) ?? target),
   };
-  return { ...analysis, selection: merged };
+  const kept = decisions.filter((test) => !isAsked(test));
+  return { ...analysis, selection: merged, decisions: [...anew.decisions, ...kept] };
 }

@@ -2,6 +2,7 @@ import type { TargetId, WholeTarget, Workspace } from '@nx-impact/core/model';
 import type { RequiredTask } from '@nx-impact/runners/narrowing';
 import type { Analysis } from '../analysis/analyse';
 import type { NxArguments } from './arguments';
+import { causesOf } from './causes';
 import type { Handover } from './handover';
 import { linkFinder } from './links';
 import type { NxView } from './nx-view';
@@ -30,7 +31,8 @@ export async function selectForHook(
   const scope = await scopeOf(first, args, view, isAffected);
   const isStarted = (task: TargetId) => scope.isAffected(task) && !scope.isExcluded(task);
   const analysis = await withStartedWitnesses(first, isStarted);
-  const { selection, opaque, unwired, assumptions, causes } = await selectionForRun(analysis, args);
+  const { selection, opaque, unwired, assumptions } = selectionForRun(analysis, args);
+  const causes = await causesOf(analysis);
   const required = mayChangeVerdict ? await requiredTasks(analysis, scope, view) : [];
   return {
     targets: selection.targets.filter((target) => !includes(unwired, target)),

@@ -7,21 +7,21 @@ import type {
   WholeTarget,
   Workspace,
 } from '@nx-impact/core/model';
-import { judgeForwarded } from '@nx-impact/runners/narrowing';
+import { argumentsThatMatter } from '@nx-impact/runners/narrowing';
 import { analyse, type Analysis } from '../analysis/analyse';
 import type { NxArguments } from './arguments';
-import { causesOf, type Causes } from './causes';
 import { rangeOfRun, withConfiguration } from './real-run';
-import { includes } from './task-id';
+import { runTargetsOf, type RunTarget } from './run-targets';
+
+export type SelectionToRun = Omit<Selection, 'targets'> & { readonly targets: readonly RunTarget[] };
 
 export interface RunSelection {
-  readonly selection: Selection;
+  readonly selection: SelectionToRun;
   /** The targets that cannot be narrowed, affected or not. */
   readonly opaque: readonly WholeTarget[];
   /** The targets whose runner would not read the plan, and what to add to its config. */
   readonly unwired: readonly WholeTarget[];
   readonly assumptions: readonly Assumption[];
-  readonly causes: Causes;
   /** What widened the selection here, and may not on another machine. */
   readonly accidents: readonly string[];
 }
@@ -33,31 +33,27 @@ export async function analyseForRun(
   workspace: Workspace,
   range: ChangeRange,
   names: readonly string[] | undefined,
-  { configuration }: NxArguments,
+  { configuration, forwarded }: NxArguments,
+  records = true,
 ): Promise<Analysis> {
   return analyse({
     cwd: workspace.root,
     range: await rangeOfRun(range, workspace),
     targets: names,
     workspace: withConfiguration(workspace, configuration),
+    records,
+    args: argumentsThatMatter(forwarded),
   });
 }
 
 /** What a run needs to know of an analysis. */
-export async function selectionForRun(analysis: Analysis, { forwarded }: NxArguments): Promise<RunSelection> {
+export function selectionForRun(analysis: Analysis, { forwarded }: NxArguments): RunSelection {
   const { selection, targets } = analysis;
-  const causes = await causesOf(analysis);
   const narrowable = targets.filter((target) => target.kind === 'narrowable');
-  const judged = judgeForwarded(forwarded).coverage ? narrowable.filter((t) => t.hasCoverageThresholds) : [];
   const because = ({ project, target }: TargetId, reason: string | undefined) =>
     reason ? [{ project, target, reason }] : [];
   return {
-    selection: {
-      ...selection,
-      targets: selection.targets.map((target) =>
-        includes(judged, target) ? { ...target, enforcesCoverage: true } : target,
-      ),
-    },
+    selection: { ...selection, targets: runTargetsOf(analysis, forwarded) },
     opaque: targets.flatMap((target) =>
       because(target, target.kind === 'opaque' ? target.reason : undefined),
     ),
@@ -67,7 +63,6 @@ export async function selectionForRun(analysis: Analysis, { forwarded }: NxArgum
       target,
       assumedVariables,
     })),
-    causes,
     accidents: [
       ...targets
         .filter((target) => target.kind === 'opaque' && target.accidental)

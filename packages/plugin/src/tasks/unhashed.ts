@@ -7,7 +7,7 @@ import { taskName } from './task-id';
 /** What Nx would leave out of each task's hash. A task with nothing of the kind shares its entries with full runs. */
 export function unhashedCauses({ contents, tasks }: Causes, { isInput }: NxView): Unhashed[] {
   return tasks.flatMap(({ project, target, files }) => {
-    const missing = files.filter((file) => !isInput({ project, target }, file));
+    const missing = files.filter((file) => file.startsWith('$') || !isInput({ project, target }, file));
     if (missing.length === 0) return [];
     return { project, target, contents: missing.map((file) => [file, contents[file]] as const) };
   });

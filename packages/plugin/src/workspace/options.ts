@@ -68,7 +68,12 @@ export const optionsSchema = section({
     .default([])
     .describe('Library functions that store a function or class without calling it, as package#export.'),
   shadow: flag(false, 'Run everything, and report what would have been skipped.'),
-  allowPartialCoverage: flag(false, 'Narrow tasks whose coverage is checked or consumed.'),
+  record: flag(true, 'Record what tests do, and select by those records.'),
+  // The migration removes it, but an nx.json that has not been migrated must still load.
+  allowPartialCoverage: z
+    .boolean()
+    .optional()
+    .meta({ deprecated: true, description: 'It has no effect: a narrowed run keeps its coverage whole.' }),
   addMissingDependencies: flag(false, 'Add the project edges that the symbol graph has and Nx lacks.'),
   languageServers: section({
     timeout: z

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { ProjectConfiguration, ProjectGraph, TargetConfiguration } from '@nx/devkit';
 import type { InputSet, TaskDependency, TaskInputs } from '@nx-impact/core/model';
+import { isTraceOutput } from '../wiring';
 import type { NamedInputs } from './inputs';
 
 /** Every form of input from Nx 22 to 24, as one shape. */
@@ -89,7 +90,8 @@ export function outputsOf(
     options,
     ...Object.values(configurations).map((each) => ({ ...options, ...each })),
   ];
-  const paths = (outputs ?? ['{options.outputPath}']).flatMap((output) =>
+  const listed = outputs?.filter((output) => !isTraceOutput(output)) ?? ['{options.outputPath}'];
+  const paths = listed.flatMap((output) =>
     variants.flatMap((values) => {
       const filled = output.replace(/\{options\.([\w.]+)\}/g, (placeholder, path: string) => {
         const value = path.split('.').reduce<unknown>((inner, key) => Object(inner)[key], values);

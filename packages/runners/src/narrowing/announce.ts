@@ -12,7 +12,7 @@ export function say(line: string): void {
 
 /** The one line that each task prints. `total` is undefined where the runner does not tell. */
 export function announce(claim: Claim, skipped: number, total: number | undefined): void {
-  leaveTally(claim, skipped, total);
+  leaveTally(claim);
   for (const warning of claim.warnings) say(`warning: ${warning}`);
   const all = total === undefined ? 'all test files' : `${total} of ${countFiles(total)}`;
   switch (claim.mode) {

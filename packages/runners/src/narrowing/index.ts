@@ -11,6 +11,7 @@ export {
   type RequiredTask,
   type Skip,
 } from './plan';
+export { isForeseen } from './provisos';
 export { readTallies, type Tally } from './tally';
 export { mentionsTests } from './test-words';
 export { planVariables } from './variables';

@@ -3,6 +3,18 @@ import { digestOfValue, printOfPath } from '@nx-impact/core/trace';
 import type { PlannedTask } from './plan';
 import { alsoRunning } from './skips';
 
+/** What Jest and Vitest set as they start, unless it is set. */
+const RUNNER_DEFAULTS: NodeJS.ProcessEnv = { NODE_ENV: 'test', TEST: 'true' };
+
+/** Whether a proviso is sure to be true in a task that inherits `env`, so that the task need not start to check it. */
+export function isForeseen({ salt, variables, paths }: Proviso, env: NodeJS.ProcessEnv): boolean {
+  const matches = ([name, digest]: [string, string | null]) =>
+    [env[name], env[name] ?? RUNNER_DEFAULTS[name]].some(
+      (value) => digestOfValue(salt, name, value) === digest,
+    );
+  return Object.keys(paths).length === 0 && Object.entries(variables).every(matches);
+}
+
 /**
  * The plan is made before a task's prerequisites have run, and perhaps by a daemon that holds other variables than the
  * shell. So each file whose record does not hold in the task itself runs after all.

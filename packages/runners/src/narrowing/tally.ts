@@ -9,19 +9,13 @@ const SUFFIX = '.tally.json';
 
 /** One start of a runner. */
 export interface Tally extends TargetId {
-  readonly ran: number;
   readonly skipped: readonly string[];
 }
 
-export function leaveTally(
-  { planPath, mode, task }: Claim,
-  skipped: number,
-  total: number | undefined,
-): void {
+export function leaveTally({ planPath, mode, task }: Claim): void {
   const tally: Tally = {
     project: task.project,
     target: task.target,
-    ran: (total ?? task.selected.length + task.skipped.length) - skipped,
     skipped: mode === 'narrow' ? task.skipped : [],
   };
   attempt(() => writeFileSync(join(dirname(planPath), randomUUID() + SUFFIX), JSON.stringify(tally)));

@@ -1,0 +1,85 @@
+import type {
+  DecidedTest,
+  NarrowableTarget,
+  ReasonKind,
+  TargetSelection,
+  TestTarget,
+} from '@nx-impact/core/model';
+import { judgeForwarded } from '@nx-impact/runners/narrowing';
+import type { Analysis } from '../analysis/analyse';
+import { taskName } from './task-id';
+
+/** A target's verdict, with what it takes to run it. Its selected files have the likeliest failures first. */
+export interface RunTarget
+  extends TargetSelection, Pick<NarrowableTarget, 'carriesCoverage' | 'writesReports'> {
+  /** Whether a record may skip one of its files, on this machine or another. */
+  readonly usesRecords?: boolean | undefined;
+  /** The selected files that have failed with what they depend on now. */
+  readonly failed?: readonly string[] | undefined;
+  /** The skipped files that would run but for their records. */
+  readonly byRecord?: readonly string[] | undefined;
+  /** The skipped files that are another shard's. */
+  readonly elsewhere?: readonly string[] | undefined;
+}
+
+/** From evidence about the test itself, to mere doubt. */
+const LIKELIEST_FIRST: readonly ReasonKind[] = [
+  'test-changed',
+  'uses',
+  'observed',
+  'reads',
+  'loads',
+  'types',
+  'package',
+];
+
+export function runTargetsOf(analysis: Analysis, forwarded: readonly string[]): RunTarget[] {
+  const described = new Map(analysis.targets.map((target) => [taskName(target), target]));
+  const decided = new Map(analysis.targets.map((target) => [taskName(target), [] as DecidedTest[]]));
+  for (const test of analysis.decisions) decided.get(taskName(test))?.push(test);
+  const asksForCoverage = judgeForwarded(forwarded).coverage;
+
+  return analysis.selection.targets.map((verdict) => {
+    const all = decided.get(taskName(verdict)) ?? [];
+    const tests = all.filter(({ decision }) => decision.runs);
+    return {
+      ...verdict,
+      ...traitsOf(described.get(taskName(verdict)), verdict, asksForCoverage),
+      selected: tests.toSorted(byLikelihood).map(({ file }) => file),
+      byRecord: all.filter(isSkippedByRecord).map(({ file }) => file),
+      failed: tests.filter(hasFailed).map(({ file }) => file),
+    };
+  });
+}
+
+function traitsOf(target: TestTarget | undefined, { records }: TargetSelection, asksForCoverage: boolean) {
+  if (target?.kind !== 'narrowable') return {};
+  return {
+    enforcesCoverage: target.enforcesCoverage || (asksForCoverage && target.hasCoverageThresholds === true),
+    carriesCoverage: target.carriesCoverage,
+    writesReports: target.writesReports || asksForCoverage,
+    usesRecords: records !== undefined && (target.records || Object.keys(records.held).length > 0),
+  };
+}
+
+export function isSkippedByRecord({ decision }: DecidedTest): boolean {
+  return !decision.runs && decision.by === 'record';
+}
+
+function hasFailed({ record }: DecidedTest): boolean {
+  return record?.state === 'failed';
+}
+
+/** Among equals the longest goes first, as runners do by themselves, so that no worker is left with it at the end. */
+function byLikelihood(a: DecidedTest, b: DecidedTest): number {
+  const timeOf = ({ record }: DecidedTest) => record?.milliseconds ?? 0;
+  return rankOf(a) - rankOf(b) || timeOf(b) - timeOf(a) || (a.file < b.file ? -1 : 1);
+}
+
+function rankOf(test: DecidedTest): number {
+  const { decision, record } = test;
+  if (hasFailed(test)) return -1;
+  if (record?.state === 'holds') return LIKELIEST_FIRST.length + 1;
+  const rank = decision.runs ? LIKELIEST_FIRST.indexOf(decision.reason.kind) : -1;
+  return rank < 0 ? LIKELIEST_FIRST.length : rank;
+}
