@@ -52,12 +52,25 @@ export interface RecordedTest {
   readonly suites: readonly Suite[];
 }
 
+/** Where counts do not tell all that ran. */
+export interface BlindSpots {
+  /** The files that went through a bundler. These tests take a body that the bundle lacks for idle. */
+  readonly bundled: ReadonlyMap<string, IdleTest>;
+  /** The files of which any code may have run while nothing could watch. */
+  readonly unseen: readonly string[];
+}
+
+/** By each file, those that it imports. */
+export type Imports = ReadonlyMap<string, readonly string[]>;
+
 /** Speaks of the working tree. Each answer that is a text completes "The record no longer holds: …". */
 export interface CodeReader {
   /** What a trace of the target would have as its `platform` here. */
   platform(target: TargetId, conditions: TaskConditions): Promise<string>;
   /** `loaded` has each file that the test loaded. */
-  seal(test: RecordedTest, loaded: ReadonlyMap<string, IdleTest>): Promise<SealedCode>;
+  seal(test: RecordedTest, loaded: ReadonlyMap<string, IdleTest>, blind?: BlindSpots): Promise<SealedCode>;
+  /** All that these files lead to, themselves included. */
+  importsFrom(suites: readonly Suite[], files: readonly string[]): Promise<Imports>;
   differenceFrom(test: RecordedTest, code: RecordedCode): Promise<string | undefined>;
   /** What the test did in a file, if the comparison changes that. It is a phrase such as `ran add`. */
   changeSeenBy(file: CodeFile, comparison: Comparison): Promise<string | undefined>;

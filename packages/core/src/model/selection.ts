@@ -79,6 +79,8 @@ export interface RecordsPart {
   readonly held: Readonly<Record<string, HeldRecord>>;
   /** The files that would be skipped if there were no records. */
   readonly skippedWithout: readonly string[];
+  /** The selected files whose record holds, and that run only for the browsers that cannot be recorded. */
+  readonly passedWhereRecorded?: readonly string[] | undefined;
   /** The changed files and the `$VARIABLES` that any record of its tests observed. */
   readonly observed: readonly string[];
   /** By test file, how long it took when it last ran. */

@@ -78,8 +78,18 @@ export interface Suite {
   readonly movesSnapshots?: boolean;
   /** Why the settings may depend on files that are not listed, such as `its config starts git`. */
   readonly doubt?: string | undefined;
+  /** Set if its tests reach their subject over a socket or as a process, which no import shows. */
+  readonly endToEnd?: EndToEnd | undefined;
   /** For suites of modules. Languages with fixed import rules leave it out. */
   readonly modules?: ModuleSettings;
+}
+
+/** Only a record lets such a test be skipped, once Nx calls its target affected. */
+export interface EndToEnd {
+  /** A clause that says how it is known to be end-to-end, such as `it starts a server`. */
+  readonly sign: string;
+  /** Why no record speaks for this suite. A phrase whose subject is the test. */
+  readonly unrecordable?: string | undefined;
 }
 
 export interface ToolRequest {

@@ -55,6 +55,8 @@ export interface Observation {
   readonly listings: readonly string[];
   /** For each of the above that git does not list: by its `keyOfPath`, its `printOfPath` as the file ended. */
   readonly ignored?: Readonly<Record<string, string>> | undefined;
+  /** The modules of which code may have run while nothing could watch, as when a page is left. */
+  readonly unseen?: readonly string[] | undefined;
   /** The folders of the installed packages that were loaded or read, such as `node_modules/a/node_modules/b`. */
   readonly packages: readonly string[];
   /** The names of the variables that were read one by one. */

@@ -3,6 +3,7 @@ import type { HeldRecord, RecordStatus } from '../model/record';
 import type { CodeReader } from '../model/recorded-code';
 import type { NarrowableTarget, TargetId } from '../model/test-target';
 import { RecordContext, type RecordsRequest } from './context';
+import { describeGap } from './end-to-end/remedies';
 import { differenceOfKeys } from './key';
 import { describeDifference, question } from './questions';
 import type { TestRecord } from './record';
@@ -75,6 +76,8 @@ async function differenceFrom(
   const conditions = context.request.conditionsOf(target);
   const here = await reader.platform(target, conditions);
   if (platform !== here) return `it ran on ${platform}, and this is ${here}`;
+  const apps = await context.appsOf(target);
+  if (apps && gaps[0]) return describeGap(gaps[0]);
   const [asked] = marks.find(([each, print]) => context.answers.to(each) !== print) ?? [];
   if (asked?.startsWith('all ') && gaps.length > 0)
     return `it ${gaps[0]}, which is not recorded, and a file has changed`;
@@ -84,6 +87,7 @@ async function differenceFrom(
   return (
     differenceOfKeys(record.key, await context.keyOf(target, file, reader)) ??
     (await changedPackage(record, context)) ??
+    (await apps?.differenceFrom(record)) ??
     reader.differenceFrom(context.testIn(target, file), record.code)
   );
 }

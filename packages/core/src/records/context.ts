@@ -5,6 +5,7 @@ import type { CodeReader, RecordedTest } from '../model/recorded-code';
 import type { Snapshot } from '../model/snapshot';
 import type { NarrowableTarget, Suite, TestTarget } from '../model/test-target';
 import type { Workspace } from '../model/workspace';
+import { Apps, isEndToEnd } from './end-to-end/app';
 import { Keys } from './key';
 import { LockedPackages } from './locked';
 import { Answers } from './questions';
@@ -45,6 +46,12 @@ export class RecordContext extends TreeState {
   readonly readerOf = memoise(async (name: string): Promise<CodeReader | undefined> =>
     languages.find((language) => language.name === name)?.readRecords?.(this.request),
   );
+
+  /** Undefined unless the target is end-to-end. */
+  readonly appsOf = memoise(async (target: NarrowableTarget): Promise<Apps | undefined> => {
+    const reader = isEndToEnd(target) ? await this.readerOf(target.language) : undefined;
+    return reader && new Apps(target, reader, this);
+  });
 
   testIn({ suites }: NarrowableTarget, file: string): RecordedTest {
     return { file, suites: suites.filter((suite) => this.testsOf(suite).has(file)) };

@@ -15,10 +15,14 @@ const COLUMNS = 2 ** 26;
 
 const placeOf = (line: number, column: number): number => line * COLUMNS + column;
 
-/** Gives, for the evaluations of scripts that one test made, what was idle in each file that they came from. */
+/**
+ * Gives, for the evaluations of scripts that one test made, what was idle in each file that they came from. With
+ * `droppedIsIdle`, so is a body of which a bundle has nothing.
+ */
 export function idleFinder(): (
   runs: readonly ScriptRun[],
   scripts: Record<string, Script>,
+  droppedIsIdle?: boolean,
 ) => Map<string, IdleTest> {
   const decoded = new Map<string, readonly Mappings[]>();
   const mappingsOf = (id: string, script: Script): readonly Mappings[] => {
@@ -27,7 +31,7 @@ export function idleFinder(): (
     return known;
   };
 
-  return (runs, scripts) => {
+  return (runs, scripts, droppedIsIdle = false) => {
     const tests = new Map<string, IdleTest[]>();
     for (const { script: id, idle } of runs) {
       const script = scripts[id];
@@ -37,7 +41,7 @@ export function idleFinder(): (
         if (source === null) return;
         const test = script.verbatim
           ? verbatim(edges)
-          : mapped(edges, () => mappingsOf(id, script)[index], script);
+          : mapped(edges, () => mappingsOf(id, script)[index], script, droppedIsIdle);
         tests.set(source, [...(tests.get(source) ?? []), test]);
       });
     }
@@ -74,7 +78,8 @@ function verbatim(edges: readonly number[]): IdleTest {
 function mapped(
   edges: readonly number[],
   mappings: () => Mappings | undefined,
-  { bundled }: Script,
+  { bundled, mappings: encoded }: Script,
+  droppedIsIdle: boolean,
 ): IdleTest {
   return ([line, column, endLine, endColumn], hasFunctions) => {
     const { original = [], generated = [] } = (edges.length > 0 && mappings()) || {};
@@ -83,7 +88,7 @@ function mapped(
     const inner = [countBelow(original, start + 1), countBelow(original, end - 1)] as const;
     // Compilers map some of the code that they put around a function to its braces. A bundler may inline one token.
     const [from, to] = !bundled && inner[0] < inner[1] ? inner : whole;
-    if (from >= to) return false;
+    if (from >= to) return droppedIsIdle && bundled === true && Boolean(encoded) && edges.length > 0;
     const holders = new Set<number | undefined>();
     for (let index = from; index < to; index++) {
       const holder = holderOf(edges, generated[index] ?? 0);

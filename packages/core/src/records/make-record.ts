@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
 import { digestOf, shortened } from '../model/digest';
-import type { CodeReader, IdleTest, SealedCode } from '../model/recorded-code';
+import type { BlindSpots, CodeReader, IdleTest, SealedCode } from '../model/recorded-code';
 import type { NarrowableTarget } from '../model/test-target';
 import type { FileTrace, Observation, TaskTrace } from '../model/trace';
 import { keyOfPath, printOfPath } from '../trace/prints';
 import type { RecordContext } from './context';
+import type { App } from './end-to-end/app';
 import { packageIn } from './locked';
 import { questionsAboutOutputs } from './outputs';
 import { partsOf, question } from './questions';
@@ -18,6 +19,8 @@ export interface TracedTest {
   readonly trace: TaskTrace;
   readonly entry: FileTrace;
   readonly loaded: ReadonlyMap<string, IdleTest>;
+  /** For an end-to-end test. */
+  readonly subject?: { readonly app: App; readonly blind: BlindSpots } | undefined;
 }
 
 /** States what a test did in terms of the working tree. The caller checks that the test ran on the same content. */
@@ -26,13 +29,13 @@ export async function makeRecord(
   reader: CodeReader,
   context: RecordContext,
 ): Promise<TestRecord> {
-  const { target, trace, entry } = traced;
+  const { target, trace, entry, subject: { app, blind } = {} } = traced;
   const { file, result, milliseconds, residue, coverage } = entry;
   const { workingTree, conditionsOf } = context.request;
   const test = context.testIn(target, file);
   const observations = [trace.common, entry];
   const listed = new Map([...traced.loaded].filter(([path]) => workingTree.files.has(path)));
-  const sealed = await reader.seal(test, listed);
+  const sealed = await reader.seal(test, listed, blind);
 
   const gaps = [
     ...observations.flatMap((observation) => observation.gaps.map(({ note }) => note)),
@@ -41,6 +44,7 @@ export async function makeRecord(
   const ignored = ignoredPaths(traced, observations, sealed, context);
   const questions = [
     ...(gaps.length > 0 ? [question('all', '')] : []),
+    ...(app?.unplaced ?? []).map((path) => question('unplaced', path)),
     ...questionsAboutFiles(traced, observations, sealed, context),
     ...questionsAboutPrerequisites(traced, observations, sealed, Object.keys(ignored), context),
   ];
@@ -56,7 +60,7 @@ export async function makeRecord(
   const key = await context.keyOf(target, file, reader);
   const variables = recordVariables(observations, sealed.mentions, trace.variables, conditionsOf(target));
   const state = shortened(
-    digestOf([key, marks, packages, trace.platform, sealed.code.files.map(([, blob]) => blob)]),
+    digestOf([key, marks, packages, trace.platform, app?.sources, sealed.code.files.map(([, blob]) => blob)]),
   );
   const isAlike = (earlier: TestRecord): boolean =>
     earlier.state.startsWith(state) && changedVariables(earlier.variables, conditionsOf(target)).length === 0;
@@ -77,6 +81,7 @@ export async function makeRecord(
     packages,
     types: await context.typesOf(target, reader),
     code: sealed.code,
+    app: app && { roots: app.roots, layout: app.layout, sources: app.sources },
     variables,
     ignored,
   };
@@ -127,7 +132,7 @@ function ignoredPaths(
 }
 
 function questionsAboutPrerequisites(
-  { target, trace }: TracedTest,
+  { target, trace, subject }: TracedTest,
   observations: readonly Observation[],
   { code, contents }: SealedCode,
   ignored: readonly string[],
@@ -148,7 +153,8 @@ function questionsAboutPrerequisites(
       ...contents,
       ...observations.flatMap(({ reads, packages }) => [...reads, ...packages]),
     ],
-    mapped: [...new Set(scripts.filter(isMapped).flatMap(({ output }) => output ?? []))],
+    // What the build of an end-to-end test's subject is made with is among the inputs that cannot be placed.
+    mapped: subject ? [] : [...new Set(scripts.filter(isMapped).flatMap(({ output }) => output ?? []))],
   });
 }
 

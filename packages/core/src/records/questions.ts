@@ -18,6 +18,8 @@ export type QuestionKind =
   /** The bytes of a file that the test was seen to read, and of one that its imports lead to. */
   | 'read'
   | 'file'
+  /** The bytes of an input of an end-to-end target, of which neither the graph nor the record knows the readers. */
+  | 'unplaced'
   | 'probe'
   | 'list'
   /** A path that git ignores and that no task writes. The subject is its `keyOfPath`. */
@@ -61,6 +63,7 @@ export class Answers {
     switch (kind) {
       case 'read':
       case 'file':
+      case 'unplaced':
         return index.printOf(subject);
       case 'probe':
         return index.kindOf(subject);
@@ -116,6 +119,8 @@ export function describeDifference(asked: string): string {
       return `it read ${subject}, which has changed`;
     case 'file':
       return `${subject} has changed`;
+    case 'unplaced':
+      return `${subject} has changed, which any test of the app may observe`;
     case 'probe':
       return `it looked for ${subject}, which has come or gone`;
     case 'list':

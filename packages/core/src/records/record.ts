@@ -27,9 +27,21 @@ export interface TestRecord {
   /** A print of the global types, which only a type check can observe. */
   readonly types: string;
   readonly code: RecordedCode;
+  /** For an end-to-end test. */
+  readonly app?: RecordedApp | undefined;
   readonly variables: RecordedVariables;
   /** The prints of the paths that git ignores, by their keys. */
   readonly ignored: Readonly<Record<string, string>>;
+}
+
+/** The subject of an end-to-end test, as far as the target's runs have shown it. */
+export interface RecordedApp {
+  /** The files from which imports lead to all that browsers and servers have loaded. */
+  readonly roots: readonly string[];
+  /** A print of the names of the target's inputs. */
+  readonly layout: string;
+  /** A print of the bytes of those that are code. */
+  readonly sources: string;
 }
 
 /** Like is compared with like: Nx and the runner change some variables on their way into the task. */

@@ -4,6 +4,7 @@ import { messageOf } from '../model/error';
 import type { NarrowableTarget, TargetId } from '../model/test-target';
 import type { FileTrace, TaskTrace } from '../model/trace';
 import { RecordContext, type RecordsRequest, TreeState } from './context';
+import { blindSpotsOf, withoutBuildOutput } from './end-to-end/outputs';
 import { idleFinder } from './idle';
 import { differenceOfKeys } from './key';
 import { makeRecord } from './make-record';
@@ -28,12 +29,14 @@ export async function sealTraces(
   const refused: SealReport['refused'][number][] = [];
   const written = new Map<NarrowableTarget, string[]>();
 
-  for (const trace of request.traces) {
+  for (const given of request.traces) {
     const target = request.targets.find(
-      (each) => each.project === trace.project && each.target === trace.target,
+      (each) => each.project === given.project && each.target === given.target,
     );
     const reader = target?.kind === 'narrowable' && (await context.readerOf(target.language));
     if (!reader || target.kind !== 'narrowable') continue;
+    const apps = await context.appsOf(target);
+    const trace = apps ? withoutBuildOutput(given) : given;
     const tree = await treeOf(trace);
     const whyNot = tree
       ? refusals(tree, target, context)
@@ -45,7 +48,8 @@ export async function sealTraces(
       if (result === 'partial') return 'it did not pass whole at the first attempt';
       const loaded = idleIn([...trace.common.runs, ...runs], trace.scripts);
       if (result === 'passed' && !loaded.has(file)) return 'the recorder did not see it run';
-      const record = await makeRecord({ target, trace, entry, loaded }, reader, context);
+      const subject = apps && { app: await apps.seenIn(trace), blind: blindSpotsOf(trace, entry, idleIn) };
+      const record = await makeRecord({ target, trace, entry, loaded, subject }, reader, context);
       const refusal = whyNot(record);
       if (refusal) return refusal;
       context.storeOf(target).add(record);

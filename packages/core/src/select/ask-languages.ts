@@ -21,7 +21,7 @@ export interface Finding {
   readonly result: SelectResult;
 }
 
-/** Has each language analyse its suites. */
+/** Has each language analyse its suites. Imports say nothing of what an end-to-end test observes. */
 export async function askLanguages(
   all: readonly SuiteRun[],
   comparison: Comparison,
@@ -32,7 +32,7 @@ export async function askLanguages(
   const findings: Finding[] = [];
   for (const language of languages) {
     const runs = all.filter(
-      ({ target, suite }) => target.language === language.name && suite.tests.length > 0,
+      ({ target, suite }) => target.language === language.name && suite.tests.length > 0 && !suite.endToEnd,
     );
     if (runs.length === 0) continue;
     if (!language.select) throw new Error(`A runner names ${language.name}, which selects no tests.`);

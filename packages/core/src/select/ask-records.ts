@@ -12,6 +12,7 @@ import { type Observed, ObservedChanges } from '../records/observed';
 import { partsOf } from '../records/questions';
 import type { TestRecord } from '../records/record';
 import { changesBetween } from '../snapshot/compare';
+import type { Builds } from './end-to-end';
 import type { RecordEvidence } from './evidence';
 import { mayWriteSharedState } from './shared-writes';
 import { once } from '../model/memoise';
@@ -39,6 +40,8 @@ export interface TargetRecords extends RecordEvidence {
   hasPassedWith(test: string, file?: string): boolean;
   /** Whether a record that holds shows that the test does not get to a file. */
   neverLoads(test: string, file: string): boolean;
+  /** For an end-to-end target. */
+  readonly builds?: Pick<Builds, 'wasBuilt' | 'loads'> | undefined;
   readonly part: Omit<RecordsPart, 'skippedWithout'>;
 }
 
@@ -108,7 +111,14 @@ export function askRecords({
     const wasClean = residues.length > 0 && residues.every((residue) => residue?.length === 0);
     // A file that is new has no record yet. The task watches it, and runs the others if it leaves something behind.
     const isKnown = (test: string): boolean => store.of(test).length > 0 || !comparison.base.files.has(test);
+    const apps = await context.appsOf(target);
     return {
+      builds: apps && {
+        wasBuilt: (test) =>
+          store.of(test).some((record) => record.result === 'passed' && apps.wasBuilt(record)),
+        loads: (test, file) =>
+          latestOf(test)?.code.files.some(([path, , use]) => path === file && use !== 'named') === true,
+      },
       of: (test) => ({ record: checked.get(test)?.status, observed: observed.get(test)?.reason }),
       keepsScopeClean:
         predicted.size + observed.size > 0 && wasClean && sharing.every(isKnown) && !(await mayLeak()),

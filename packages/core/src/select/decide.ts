@@ -9,6 +9,8 @@ export interface Evidence {
   readonly witness?: Reason | undefined;
   /** It shares a global scope with a test that runs. */
   readonly shares?: Reason | undefined;
+  /** It also runs in a way that no record speaks for, as in another browser. */
+  readonly unrecorded?: Reason | undefined;
   /** A record that holds outweighs all the grounds below. */
   readonly record?: RecordStatus | undefined;
   /** Its whole target or suite has to run, for the options, Nx's inputs or the runner's config. */
@@ -33,11 +35,11 @@ const FAILED: Reason = {
 
 /** The one place that says whether a test runs. Of several grounds, the first here is the one that users see. */
 export function decide(evidence: Evidence): Decision {
-  const { pinned, witness, shares, record, changed } = evidence;
+  const { pinned, witness, shares, unrecorded, record, changed } = evidence;
   const ground = groundOf(evidence);
   const holds = record?.state === 'holds';
   const failed = record?.state === 'failed' ? FAILED : undefined;
-  const reason = (holds ? undefined : ground) ?? witness ?? pinned ?? failed ?? shares;
+  const reason = (holds ? undefined : ground) ?? witness ?? pinned ?? failed ?? shares ?? unrecorded;
   if (reason) return { runs: true, reason };
   return holds && ground
     ? { runs: false, by: 'record', proof: record.why }

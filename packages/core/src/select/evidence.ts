@@ -33,11 +33,14 @@ export function evidenceFor(
   const { observers, witnesses, declarations, changes, projects, changed } = sources;
   const evidence = new Map<string, Evidence>();
   for (const run of runs) {
+    const message = run.suite.endToEnd?.unrecordable;
+    const unrecorded = run.whole && message ? { ...run.whole, message } : undefined;
     for (const test of run.suite.tests) {
       const earlier = evidence.get(test);
       evidence.set(test, {
         pinned: declarations.pinning(test),
         witness: earlier?.witness ?? witnesses.get(run)?.get(test),
+        unrecorded: earlier?.unrecorded ?? unrecorded,
         whole: earlier?.whole ?? run.whole,
         observes: earlier?.observes ?? observers.get(run)?.get(test),
         declared: declarations.ofTest(test),

@@ -10,13 +10,14 @@ import type { RecordOptions } from './ask-records';
 import { configChanges } from './configs';
 import { decide } from './decide';
 import { Declarations } from './declared';
+import { endToEndReason } from './end-to-end';
 import { enlist } from './enlist';
 import { evidenceFor } from './evidence';
 import { matcher } from '../globs/globs';
 import { nxCauses } from './nx-causes';
 import { withOutsideChanges } from './outside';
 import { ProjectGraph } from './project-graph';
-import { affectedWholeTargets } from './whole-targets';
+import { affectedWholeTargets, affectingChanges } from './whole-targets';
 import type { Weighed } from './with-records';
 
 export interface SelectionRequest {
@@ -60,6 +61,7 @@ export async function judgeTests({
   const declarations = new Declarations(comparison, workspace, projects, nxCauseOf);
 
   const changedConfigOf = await configChanges(narrowable, comparison, workingTree ?? head);
+  const affecting = affectingChanges(comparison, declarations, projects, untracked.changesPackages);
   const byName = new Map(workspace.projects.map((project) => [project.name, project]));
   const runsOf = (target: NarrowableTarget): SuiteRun[] => {
     const project = byName.get(target.project);
@@ -68,7 +70,10 @@ export async function judgeTests({
     const declared = declarations.ofTarget(project, target.target, target.suites);
     return target.suites.map((described) => {
       const suite = { ...described, tests: described.tests.filter((test) => head.files.has(test)) };
-      return { target, project, suite, whole: declared ?? changedConfigOf(suite) };
+      const { endToEnd, configFiles } = suite;
+      const affected = endToEnd && affecting(target, configFiles);
+      const unproven = affected && endToEndReason(endToEnd, affected.file);
+      return { target, project, suite, whole: unproven ?? declared ?? changedConfigOf(suite) };
     });
   };
   const byTarget = narrowable.map((target) => ({ target, runs: runsOf(target) }));
@@ -116,7 +121,7 @@ export async function judgeTests({
       ...summaryOf(target, tests),
       ...(part && { records: part }),
     })),
-    wholeTargets: affectedWholeTargets(opaque, comparison, declarations, projects, untracked.changesPackages),
+    wholeTargets: affectedWholeTargets(opaque, affecting),
     warnings: [...warnings, ...findings.flatMap(({ result }) => result.warnings)],
   };
   return { selection, decisions };

@@ -2,6 +2,7 @@ import type { NarrowableTarget } from '../model/test-target';
 import { askLanguages, type Finding, type SuiteRun } from './ask-languages';
 import { askRecords, type RecordsInquiry, type TargetRecords } from './ask-records';
 import { decide, type Evidence } from './decide';
+import { buildWitnesses } from './end-to-end';
 import { enlist } from './enlist';
 import { evidenceFor, type Sources } from './evidence';
 
@@ -60,13 +61,32 @@ export async function withRecords(
     hasPassedWith: (run, test, file) => askedOf(run)?.hasPassedWith(test, file) === true,
   });
 
-  return Array.from(known.values(), ({ target, runs, evidence, predicted, asked }) => ({
-    target,
-    runs,
-    evidence: evidenceFor(runs, { ...sources, witnesses }, asked),
-    records: {
+  for (const [target, { runs, predicted, asked }] of known) {
+    const [run] = runs;
+    if (!run || !asked.builds) continue;
+    const own = [...(ownEvidence.get(target) ?? [])].filter(([test]) => isOwn(run, test));
+    const timeOf = (test: string): number => asked.part.milliseconds[test] ?? 0;
+    const chosen = buildWitnesses(comparison.changes, {
+      ...asked.builds,
+      hasPassedWith: asked.hasPassedWith,
+      running: own.filter(([, evidence]) => decide(evidence).runs).map(([test]) => test),
+      spared: own
+        .filter(([test, evidence]) => predicted.has(test) && !decide(evidence).runs)
+        .map(([test]) => test)
+        .sort((a, b) => timeOf(a) - timeOf(b)),
+    });
+    for (const each of runs) witnesses.set(each, chosen);
+  }
+
+  return Array.from(known.values(), ({ target, runs, evidence: before, predicted, asked }) => {
+    const evidence = evidenceFor(runs, { ...sources, witnesses }, asked);
+    const runsOnlyUnrecorded = (each: Evidence): boolean =>
+      each.unrecorded !== undefined && !decide({ ...each, unrecorded: undefined }).runs;
+    const records = {
       ...asked.part,
-      skippedWithout: [...evidence.keys()].filter((test) => !predicted.has(test)).sort(),
-    },
-  }));
+      skippedWithout: [...before.keys()].filter((test) => !predicted.has(test)).sort(),
+      passedWhereRecorded: [...evidence].flatMap(([test, each]) => (runsOnlyUnrecorded(each) ? test : [])),
+    };
+    return { target, runs, evidence, records };
+  });
 }

@@ -6,7 +6,7 @@ import {
   type Snapshot,
   type TestTarget,
 } from '@nx-impact/core/model';
-import { commandsOf } from '../command/commands';
+import { type Command, commandsOf } from '../command/commands';
 import { effectiveOptions } from '../command/options';
 import { startsWatching, type WatchSyntax } from '../command/watch';
 import type { Runner, RunnerTarget } from '../runner';
@@ -19,6 +19,8 @@ import { toTestTarget } from './test-target';
 /** A JavaScript runner whose settings come from the bundle `<name>-probe`. Its name is that of its command. */
 export interface ProbedRunner {
   readonly name: string;
+  /** The subcommand that runs tests, if the command has others. */
+  readonly verb?: string;
   readonly executors: readonly string[];
   readonly withoutCoverage: readonly string[];
   readonly watch: WatchSyntax;
@@ -27,7 +29,8 @@ export interface ProbedRunner {
 }
 
 /** Commands that only prepare for the tests, so nothing is lost when a target with no selected test is not started. */
-const PREPARATION = /^(echo|rm|rimraf|del-cli|mkdir|mkdirp|svelte-kit sync|vue-demi-switch)( |$)/;
+const PREPARATION =
+  /^(echo|rm|rimraf|del-cli|mkdir|mkdirp|svelte-kit sync|vue-demi-switch|playwright install(-deps)?)( |$)/;
 
 export function probedRunner(runner: ProbedRunner): Runner {
   const { name, executors, watch, withoutCoverage } = runner;
@@ -35,12 +38,12 @@ export function probedRunner(runner: ProbedRunner): Runner {
     name,
     withoutCoverage,
     recognises: (target, commands) =>
-      executors.includes(target.executor ?? '') || commands.some(({ program }) => program === name),
+      executors.includes(target.executor ?? '') || commands.some((command) => isStart(runner, command)),
     watches: (target, commands) => startsWatching(name, watch, target, commands),
     forgetFailures: (head) => forgetFailures(name, head),
     async describe(targets, workspace, head) {
       const projects = new Map(workspace.projects.map((project) => [project.name, project]));
-      const planned = targets.map((target) => toRequests(name, target, projects, head));
+      const planned = targets.map((target) => toRequests(runner, target, projects, head));
       const requests = planned.filter((own) => typeof own !== 'string').flat();
       const index = indexFiles(head);
       const projectOf = projectFinder(workspace.projects);
@@ -58,19 +61,24 @@ export function probedRunner(runner: ProbedRunner): Runner {
   };
 }
 
+function isStart({ name, verb }: ProbedRunner, { program, args }: Command): boolean {
+  return program === name && (verb === undefined || args[0] === verb);
+}
+
 /** One for each different way in which the target starts the runner, or the reason why there can be none. */
 function toRequests(
-  runner: string,
+  probed: ProbedRunner,
   { id, project, target }: RunnerTarget,
   projects: ReadonlyMap<string, Project>,
   head: Snapshot,
 ): ProbeRequest[] | string {
+  const runner = probed.name;
   const commands = commandsOf(project, target, head);
   if (!commands.every(({ plain }) => plain)) {
     return `Its command has a variable, glob, pipe or redirection: move those settings into the ${runner} config.`;
   }
   const other = commands.find(
-    ({ program, args }) => program !== runner && !PREPARATION.test([program, ...args].join(' ')),
+    (command) => !isStart(probed, command) && !PREPARATION.test([command.program, ...command.args].join(' ')),
   );
   if (other)
     return `It also runs ${other.program}, which could fail by itself: give ${runner} a target of its own.`;
@@ -87,7 +95,7 @@ function toRequests(
     envFile: typeof options['envFile'] === 'string' ? options['envFile'] : undefined,
   };
   if (commands.length === 0) return [{ ...shared, cwd: '.', env: {}, start: { options } }];
-  const starts = commands.filter(({ program }) => program === runner);
+  const starts = commands.filter((command) => isStart(probed, command));
   const distinct = new Map(starts.map((command) => [JSON.stringify(command), command]));
   return Array.from(distinct.values(), ({ cwd, env, envLoads, args }) => ({
     ...shared,

@@ -8,6 +8,8 @@ export type EventKind =
   /** A module. All of it counts as having run, unless the same part has a run of it. */
   | 'load'
   | 'addon'
+  /** A module of which code may have run while nothing could watch. */
+  | 'unseen'
   /** What was there before is gone, so later reads of the path, or below it, depend on nothing. */
   | 'write'
   /** A symbolic link that was made. */

@@ -32,7 +32,7 @@ export function enter(ticket: Ticket): void {
 }
 
 /** Calls `finish` after all that listens for the exit. Libraries do their part of that in wrappers of `emit`. */
-function atLastMoment(finish: () => void): void {
+export function atLastMoment(finish: () => void): void {
   let isFinished = false;
   const finishOnce = () => {
     if (!isFinished) finish();

@@ -55,6 +55,7 @@ export function observationOf(own: readonly Part[], gathering: Gathering): Obser
   return {
     runs: [...runs.values()],
     ...paths.sorted(),
+    unseen: valuesOf(events, 'unseen').flatMap((path) => placesOf(path)[0]?.path ?? []),
     variables: valuesOf(events, 'variable'),
     copiesVariables: events.some(({ kind }) => kind === 'copy') || undefined,
     gaps: [...new Map(gaps.map((gap) => [gap.note, gap])).values()],

@@ -10,6 +10,7 @@ import type { Subject } from '../dependencies/subject';
 import { groupSuites } from '../dependencies/suite-groups';
 import { COMPILER_HELPERS, resolveTools, toolRequestsOf, withTools } from '../dependencies/tools';
 import type { GraphSettings } from '../dependencies/view';
+import type { Program } from '../exports/program';
 import { Libraries } from '../libraries/libraries';
 import { createResolvers, diskOf } from '../resolve/resolver';
 import { PrunedWalk, type Ran } from './walk';
@@ -29,10 +30,17 @@ export interface RunFootprint {
   readonly readsStacks: boolean;
 }
 
-export type FootprintOf = (test: RecordedTest, ran: Ran) => Promise<RunFootprint>;
+export interface RunFootprints {
+  of(test: RecordedTest, ran: Ran): Promise<RunFootprint>;
+  /** The modules under a suite's settings, with the facts of all that these files lead to. */
+  programOf(suite: Suite, files: Iterable<string>): Promise<{ program: Program; closure: Closure }>;
+}
 
 /** An answer depends on its test's suites alone, and never on which other tests were asked about. */
-export async function openRunFootprints({ workingTree, workspace }: CodeReaderRequest): Promise<FootprintOf> {
+export async function openRunFootprints({
+  workingTree,
+  workspace,
+}: CodeReaderRequest): Promise<RunFootprints> {
   const resolvers = await createResolvers(workingTree, workspace, workingTree);
   const libraries = new Libraries(workingTree, diskOf(workingTree));
   const watched = new PathIndex(() => workingTree.files.keys());
@@ -110,7 +118,12 @@ export async function openRunFootprints({ workingTree, workspace }: CodeReaderRe
     };
   }
 
-  return async ({ file, suites }, ran) => {
+  const programOf: RunFootprints['programOf'] = async (suite, files) => {
+    const { view, closureOf } = await prepare(suite);
+    return { program: view.program, closure: await closureOf(files) };
+  };
+
+  const of: RunFootprints['of'] = async ({ file, suites }, ran) => {
     const each: RunFootprint[] = [];
     for (const suite of suites) each.push(await underSuite(file, suite, ran));
     libraries.save();
@@ -127,4 +140,5 @@ export async function openRunFootprints({ workingTree, workspace }: CodeReaderRe
       readsStacks: each.some(({ readsStacks }) => readsStacks),
     };
   };
+  return { of, programOf };
 }

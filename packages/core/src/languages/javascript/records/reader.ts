@@ -3,13 +3,20 @@
 import { loadFacts } from '../../../facts/load';
 import { digestOf, shortened } from '../../../model/digest';
 import { memoise, once } from '../../../model/memoise';
-import type { CodeFile, CodeReader, CodeReaderRequest } from '../../../model/recorded-code';
+import type {
+  BlindSpots,
+  CodeFile,
+  CodeReader,
+  CodeReaderRequest,
+  RecordedTest,
+} from '../../../model/recorded-code';
 import type { Snapshot } from '../../../model/snapshot';
 import { NODE_PLATFORM } from '../../../trace/prints';
 import { isSource } from '../extensions';
 import type { ModuleFacts } from '../facts/model';
 import { ambientPrints } from './ambient';
 import { bodiesThatRan, nameOfBody, placesOf, printsOf, shapeOf } from './bodies';
+import { withUnobserved } from './unobserved';
 import type { Ran } from './walk';
 
 export function openCodeReader(request: CodeReaderRequest): CodeReader {
@@ -29,20 +36,47 @@ export function openCodeReader(request: CodeReaderRequest): CodeReader {
     return 'ran differently';
   });
 
+  async function widened({ suites: [suite] }: RecordedTest, counted: Ran, blind: BlindSpots): Promise<Ran> {
+    if (!suite || blind.bundled.size + blind.unseen.length === 0) return counted;
+    const { program } = await (await footprints()).programOf(suite, counted.keys());
+    const certain = [...blind.bundled].flatMap(([path, isIdle]) => {
+      const facts = program.module(path)?.facts;
+      return facts ? [[path, new Set(bodiesThatRan(facts, isIdle))] as const] : [];
+    });
+    const textOf = (path: string): string => workingTree.read(path) ?? '';
+    return withUnobserved(program, counted, { bundled: new Map(certain), unseen: blind.unseen, textOf });
+  }
+
   return {
     platform: async () => NODE_PLATFORM,
     ambient: once(() => ambientPrints(workingTree)),
 
-    async seal(test, loaded) {
+    async importsFrom(suites, files) {
+      const imports = new Map<string, readonly string[]>();
+      for (const suite of suites) {
+        const { closure } = await (await footprints()).programOf(suite, files);
+        // The closure also has the files that are only named by a path.
+        const reached = new Set(files);
+        for (const file of reached) {
+          const imported = closure.get(file)?.imported ?? [];
+          imports.set(file, imported);
+          for (const next of imported) reached.add(next);
+        }
+      }
+      return imports;
+    },
+
+    async seal(test, loaded, blind) {
       const factsOfLoaded = await parsedIn(workingTree, [...loaded.keys()]);
-      const ran = new Map<string, Set<string>>();
+      const counted = new Map<string, Set<string>>();
       const opaque: string[] = [];
       for (const path of [...loaded.keys()].sort()) {
         const [facts, isIdle] = [factsOfLoaded(path), loaded.get(path)];
-        if (facts && isIdle) ran.set(path, new Set(bodiesThatRan(facts, isIdle)));
+        if (facts && isIdle) counted.set(path, new Set(bodiesThatRan(facts, isIdle)));
         else opaque.push(path);
       }
-      const { digest, expected, readsStacks, ...footprint } = await (await footprints())(test, ran);
+      const ran = blind ? await widened(test, counted, blind) : counted;
+      const { digest, expected, readsStacks, ...footprint } = await (await footprints()).of(test, ran);
       const paths = [...footprint.imported].filter(isSource).sort();
       const factsOf = await parsedIn(workingTree, paths);
       const files = paths.map((path): CodeFile => {
@@ -75,7 +109,7 @@ export function openCodeReader(request: CodeReaderRequest): CodeReader {
       const ran: Ran = new Map(
         files.flatMap(([path, , use, bodies]) => (use === 'named' ? [] : [[path, new Set(bodies)] as const])),
       );
-      const { digest } = await (await footprints())(test, ran);
+      const { digest } = await (await footprints()).of(test, ran);
       if (shortened(digest) === footprint) return undefined;
       if (reshaped.length === 0) return 'one of its imports now leads elsewhere';
       const places =

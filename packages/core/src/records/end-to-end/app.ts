@@ -1,0 +1,157 @@
+// An end-to-end test imports nothing of its subject, so the graph starts from what browsers and servers were seen to
+// load. A change to a module that those lead to is judged by function. No one can say who observes any other.
+import { posix } from 'node:path';
+import { isSource, isTest } from '../../languages/javascript/extensions';
+import { digestOf, shortened } from '../../model/digest';
+import { memoise, memoiseByValue } from '../../model/memoise';
+import type { CodeReader, Imports } from '../../model/recorded-code';
+import type { NarrowableTarget } from '../../model/test-target';
+import type { TaskTrace } from '../../model/trace';
+import type { Project } from '../../model/workspace';
+import type { Keys } from '../key';
+import { type Answers, describeDifference, question } from '../questions';
+import type { RecordedApp, TestRecord } from '../record';
+import type { RecordStore } from '../store';
+import { inputsOf } from './inputs';
+
+/** What is known of a target's subject in the working tree. */
+export interface App extends RecordedApp {
+  /** The inputs that the graph does not place. */
+  readonly unplaced: readonly string[];
+}
+
+interface Surroundings {
+  readonly answers: Answers;
+  readonly keys: Keys;
+  storeOf(target: NarrowableTarget): RecordStore;
+}
+
+const BUILD_SETTING = /\.config\.[^/]+$|(^|\/)(webpack|rspack|rollup|vite|esbuild)\.[^/]+$/;
+const TEST_FOLDER = /(^|\/)tests?\//;
+
+export function isEndToEnd({ suites }: NarrowableTarget): boolean {
+  return suites.some(({ endToEnd }) => endToEnd);
+}
+
+/** The subject of one end-to-end target. */
+export class Apps {
+  constructor(
+    private readonly target: NarrowableTarget,
+    private readonly reader: CodeReader,
+    private readonly context: Surroundings,
+  ) {}
+
+  /** A narrowed run loads only a part of the app, so the roots that earlier runs found are kept. */
+  readonly seenIn = memoise(async ({ scripts }: TaskTrace): Promise<App> => {
+    const store = this.context.storeOf(this.target);
+    const earlier = this.specs().flatMap((spec) => store.of(spec)[0]?.app?.roots ?? []);
+    const loaded = Object.values(scripts).flatMap(({ sources }) => sources.flatMap((source) => source ?? []));
+    const ofSpecs = await this.importsFrom(this.specs());
+    const { files } = this.context.answers.snapshot;
+    const found = [...new Set([...earlier, ...loaded])].filter((path) => isSource(path) && files.has(path));
+    const imports = await this.importsFrom(found.filter((path) => !ofSpecs.has(path)).sort());
+    return this.from(rootsOf(imports));
+  });
+
+  /** Marks cover the files that were there. This finds one that has come since, and that nothing imports. */
+  async differenceFrom({ app, marks }: TestRecord): Promise<string | undefined> {
+    if (!app) return 'it was not recorded as an end-to-end test';
+    if (app.layout === this.layoutOf(app.roots)) return undefined;
+    const known = new Set(marks.map(([asked]) => asked));
+    const asked = (await this.from(app.roots)).unplaced.map((path) => question('unplaced', path));
+    const added = asked.find((each) => !known.has(each));
+    return added && describeDifference(added);
+  }
+
+  /** Whether the app has been compiled from the very sources that it has now, types and comments included. */
+  wasBuilt({ app }: TestRecord): boolean {
+    return app !== undefined && app.sources === this.sourcesOf(app.roots);
+  }
+
+  private readonly from = memoiseByValue(async (roots: readonly string[]): Promise<App> => {
+    const { projects } = this.context.answers;
+    const inputs = this.inputsFor(roots);
+    const isBesideProject = (path: string): boolean =>
+      [projects.projectOf(path)?.root, '.'].includes(posix.dirname(path));
+    // A build runs these where no recorder is, whatever a server that loads them too was seen to do.
+    const settings = inputs.filter(
+      (path) => isSource(path) && BUILD_SETTING.test(path) && isBesideProject(path),
+    );
+    const ofBuild = await this.importsFrom(settings);
+    const ofApp = await this.importsFrom(roots);
+    const ofSpecs = await this.importsFrom(this.specs());
+
+    // A spec may import a module of its subject, of which the subject runs a copy that no source map leads back from.
+    const subjects = this.subjectsFor(roots);
+    const isHelper = (path: string): boolean => {
+      const owner = projects.projectOf(path);
+      return isTest(path) || TEST_FOLDER.test(path) || (subjects.size > 0 && !!owner && !subjects.has(owner));
+    };
+    const isPlaced = (path: string): boolean =>
+      isSource(path) && !ofBuild.has(path) && (ofApp.has(path) || (ofSpecs.has(path) && isHelper(path)));
+    const unplaced = inputs.filter((path) => !isPlaced(path));
+    return { roots, layout: this.layoutOf(roots), sources: this.sourcesOf(roots), unplaced };
+  });
+
+  private readonly layoutOf = memoiseByValue((roots: readonly string[]) =>
+    shortened(digestOf(this.inputsFor(roots))),
+  );
+
+  private readonly sourcesOf = memoiseByValue((roots: readonly string[]) =>
+    this.context.answers.index.printOfAll(this.inputsFor(roots).filter(isSource)),
+  );
+
+  private readonly inputsFor = memoiseByValue((roots: readonly string[]): string[] => {
+    const { answers } = this.context;
+    const task = this.task();
+    const all = new Set([...answers.projects.closureOf(task.project), ...this.subjectsFor(roots)]);
+    const specs = new Set(this.specs());
+    return inputsOf(task, all, answers).filter((path) => !specs.has(path));
+  });
+
+  /** The projects that the tests start or are served by, and all that those depend on. */
+  private subjectsFor(roots: readonly string[]): Set<Project> {
+    const { answers, keys } = this.context;
+    const task = this.task();
+    const direct = [
+      ...answers.projects.named(task.project.implicitDependencies),
+      ...keys.tasks.before(task).map(({ project }) => project),
+      ...roots.flatMap((root) => answers.projects.projectOf(root) ?? []),
+    ];
+    return new Set(direct.flatMap((project) => [...answers.projects.closureOf(project)]));
+  }
+
+  private task() {
+    const { answers, keys } = this.context;
+    const [project] = answers.projects.named([this.target.project]);
+    const task = project && keys.tasks.find(project, this.target.target);
+    if (!task) throw new Error(`The workspace has no target ${this.target.project}:${this.target.target}.`);
+    return task;
+  }
+
+  private specs(): string[] {
+    return [...new Set(this.target.suites.flatMap(({ tests }) => tests))];
+  }
+
+  private readonly importsFrom = memoiseByValue((roots: readonly string[]): Promise<Imports> =>
+    this.reader.importsFrom(this.target.suites, roots),
+  );
+}
+
+/** As few files as lead to all of them: those that none imports, and one of each cycle that is left. */
+function rootsOf(imports: Imports): string[] {
+  const imported = new Set([...imports.values()].flat());
+  const files = [...imports.keys()].sort();
+  const reached = new Set<string>();
+  const roots: string[] = [];
+  for (const file of [...files.filter((each) => !imported.has(each)), ...files]) {
+    if (reached.has(file)) continue;
+    roots.push(file);
+    const found = new Set([file]);
+    for (const each of found) {
+      reached.add(each);
+      for (const next of imports.get(each) ?? []) if (!reached.has(next)) found.add(next);
+    }
+  }
+  return roots.sort();
+}

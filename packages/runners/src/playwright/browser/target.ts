@@ -1,0 +1,143 @@
+import type { Debugger, Profiler } from 'node:inspector';
+import { Evaluation, type ParsedScript } from './evaluation';
+import { patiently } from './patience';
+import type { Message, Send } from './pipe';
+
+export interface TargetInfo {
+  readonly targetId: string;
+  readonly type: string;
+  readonly browserContextId?: string;
+}
+
+export interface TargetHost<Script> {
+  /** Undefined for a script that is none of the app's. */
+  describe(script: ParsedScript, target: Target<Script>): Promise<Script> | undefined;
+  /** Called with the id of the V8 isolate that the target lives in now. */
+  onIsolate(target: Target<Script>): void;
+  /** Settles the workers that end with the target's document. */
+  settleWorkers(target: Target<Script>): Promise<unknown>;
+}
+
+const PAUSE_URL = 'nx-impact:pause';
+/** It lives in a world of its own, where the page cannot see it. */
+const PAUSE = {
+  worldName: 'nx-impact',
+  source: `addEventListener('beforeunload', () => { debugger; });\n//# sourceURL=${PAUSE_URL}`,
+};
+
+/** A page, a frame in a process of its own, or a worker, watched through a session that Playwright does not know. */
+export class Target<Script> {
+  isolate: string | undefined;
+  /** Set once its counts cannot be trusted. Whatever it loads then counts as having run. */
+  isBlurred: boolean;
+  private current = new Map<string, Evaluation<Script>>();
+  private ended: Evaluation<Script>[] = [];
+  private pauseScripts = new Set<string>();
+  private isPaused = false;
+
+  constructor(
+    readonly info: TargetInfo,
+    readonly send: Send,
+    private readonly host: TargetHost<Script>,
+  ) {
+    // The browser stops and starts a service worker as it likes.
+    this.isBlurred = info.type === 'service_worker';
+  }
+
+  get isFrame(): boolean {
+    return this.info.type === 'page' || this.info.type === 'iframe';
+  }
+
+  /** A frame that waits for its first document answers nothing, but keeps the order of commands. */
+  async start(): Promise<void> {
+    const started = Promise.all([
+      this.send('Debugger.enable'),
+      ...(this.isBlurred
+        ? []
+        : [
+            this.send('Profiler.enable'),
+            this.send('Profiler.startPreciseCoverage', { callCount: true, detailed: true }),
+          ]),
+      ...(this.isFrame
+        ? [this.send('Page.enable'), this.send('Page.addScriptToEvaluateOnNewDocument', PAUSE), this.locate()]
+        : []),
+    ]).catch(() => this.blur());
+    if (this.info.type === 'worker') await patiently(started);
+  }
+
+  onEvent({ method, params }: Message): void {
+    if (method === 'Debugger.scriptParsed') this.onScript(params as ParsedScript);
+    else if (method === 'Debugger.paused') void this.onPause(params as Debugger.PausedEventDataType);
+    else if (method === 'Debugger.resumed') this.isPaused = false;
+    else if (method === 'Page.frameNavigated') this.onNavigation(params as { frame: { id: string } });
+  }
+
+  /** Takes the counts as if they were the last. */
+  async settle(): Promise<void> {
+    await patiently(Promise.all([this.take(), ...[...this.current.values()].map(({ script }) => script)]));
+  }
+
+  blur(): void {
+    this.isBlurred = true;
+    for (const evaluation of this.current.values()) evaluation.isBlurred = true;
+  }
+
+  /** The scripts that have been alive since the last call. Those that live on have to be settled anew. */
+  drain<Result>(read: (evaluation: Evaluation<Script>) => Result): Result[] {
+    const results = [...this.ended, ...this.current.values()].map(read);
+    this.ended = [];
+    for (const evaluation of this.current.values()) evaluation.isSettled = false;
+    return results;
+  }
+
+  private onScript(parsed: ParsedScript): void {
+    const { scriptId, url, executionContextAuxData } = parsed;
+    if (url === PAUSE_URL && executionContextAuxData?.frameId === this.info.targetId)
+      this.pauseScripts.add(scriptId);
+    const script = this.current.has(scriptId) ? undefined : this.host.describe(parsed, this);
+    if (!script) return;
+    const evaluation = new Evaluation(script);
+    evaluation.isBlurred = this.isBlurred;
+    this.current.set(scriptId, evaluation);
+  }
+
+  /**
+   * A navigation discards the counts, and from its start the page answers no command. So the page is paused just
+   * before, and is handed the request for its counts together with the leave to go on. It answers as soon as the code
+   * that navigates has run to its end. `Debugger.resume` would overtake the request, as it has a channel of its own.
+   */
+  private async onPause({ callFrames: [top] }: Debugger.PausedEventDataType): Promise<void> {
+    this.isPaused = true;
+    const resume = () => this.send('Debugger.resume').catch(() => {});
+    if (!top || !this.pauseScripts.has(top.location.scriptId)) return void resume();
+    const scripts = [...this.current.values()].map(({ script }) => script);
+    await patiently(Promise.all([this.host.settleWorkers(this), ...scripts]));
+    this.send('Debugger.continueToLocation', { location: top.location }).catch(resume);
+    await this.take().catch(() => {});
+  }
+
+  private onNavigation({ frame }: { frame: { id: string } }): void {
+    if (frame.id !== this.info.targetId) return;
+    for (const evaluation of this.current.values()) evaluation.wasLeft = true;
+    this.ended.push(...this.current.values());
+    this.current = new Map();
+    this.pauseScripts = new Set();
+    this.locate().catch(() => this.blur());
+  }
+
+  private async take(): Promise<void> {
+    const asked = this.current;
+    if (this.isBlurred || asked.size === 0) return;
+    const { result } = await this.send<Profiler.TakePreciseCoverageReturnType>(
+      'Profiler.takePreciseCoverage',
+    );
+    for (const { scriptId, functions } of result) this.current.get(scriptId)?.add(functions);
+    if (asked !== this.current || this.isPaused) return;
+    for (const evaluation of asked.values()) evaluation.isSettled = true;
+  }
+
+  private async locate(): Promise<void> {
+    this.isolate = (await this.send<{ id: string }>('Runtime.getIsolateId')).id;
+    this.host.onIsolate(this);
+  }
+}

@@ -1,0 +1,55 @@
+import { randomUUID } from 'node:crypto';
+import { watchModules } from '../record/child/modules';
+import { startCounting, takeCounts } from '../record/counts';
+import { type Event, now } from '../record/events';
+import { isOwnPath } from '../record/process/callers';
+import { type LogOptions, unobserved } from '../record/process/log';
+import { observe } from '../record/process/observer';
+import type { Session } from '../record/session';
+import type { Slice } from './slices';
+
+export interface Slicer {
+  readonly process: string;
+  readonly since: number;
+  /** What the thread has done since the last cut. */
+  cut(): Slice;
+}
+
+/** Watches this thread from now on. */
+export function startSlicing(session: Session, options: LogOptions): Slicer {
+  const id = randomUUID();
+  const since = now();
+  const runsOf = watchModules(session);
+  startCounting();
+  let observer = observe(session, options);
+  let from = since;
+
+  const countedRuns = () => {
+    try {
+      return unobserved(() => runsOf(takeCounts()));
+    } catch {
+      observer.gap('other', 'uses a process whose coverage something else takes');
+      return [];
+    }
+  };
+  const loadsCode = ({ kind, value }: Event) => kind === 'load' && isOwnPath(session.root, value);
+  return {
+    process: id,
+    since,
+    cut() {
+      const runs = countedRuns();
+      const events = observer.stop();
+      observer = observe(session, options);
+      const slice = {
+        process: id,
+        from,
+        to: now(),
+        lasts: from === since || events.some(loadsCode),
+        events,
+        runs,
+      };
+      from = slice.to;
+      return slice;
+    },
+  };
+}
