@@ -66,6 +66,7 @@ async function buildPackage() {
   cpSync(join(root, GO_GRAMMAR), join(root, 'dist/grammars/tree-sitter-go.wasm'));
   await writeOptionsSchema(root);
   cpSync(join(root, 'packages/runners/src/pytest/plugin'), join(root, 'dist/python'), { recursive: true });
+  cpSync(join(root, 'packages/runners/src/angular/config'), join(root, 'dist/angular'), { recursive: true });
 }
 
 async function buildTools(entryPoints) {

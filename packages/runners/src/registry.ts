@@ -1,3 +1,4 @@
+import { angularRunner } from './angular/runner';
 import { goRunner } from './go/runner';
 import { jestRunner } from './jest/runner';
 import { pytestRunner } from './pytest/runner';
@@ -5,4 +6,4 @@ import type { Runner } from './runner';
 import { vitestRunner } from './vitest/runner';
 
 /** The first runner that recognises a target describes it. */
-export const runners: readonly Runner[] = [jestRunner, vitestRunner, pytestRunner, goRunner];
+export const runners: readonly Runner[] = [jestRunner, vitestRunner, angularRunner, pytestRunner, goRunner];

@@ -74,6 +74,8 @@ export interface Suite {
   readonly packages: readonly string[];
   /** The setting by which the test files share a global scope or their variables, such as `singleFork`. */
   readonly sharesGlobals?: string | undefined;
+  /** Whether one program holds all the tests, and is compiled and checked whole however few of them run. */
+  readonly compilesTogether?: boolean;
   /** Whether code decides where snapshots are kept. */
   readonly movesSnapshots?: boolean;
   /** Why the settings may depend on files that are not listed, such as `its config starts git`. */

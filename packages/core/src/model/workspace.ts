@@ -20,6 +20,7 @@ export interface Project {
   readonly name: string;
   /** `.` for a project at the workspace root. */
   readonly root: string;
+  readonly sourceRoot?: string | undefined;
   readonly tags: readonly string[];
   /** The workspace projects that Nx says this one depends on directly, implicit ones included. */
   readonly dependencies: readonly string[];

@@ -21,7 +21,7 @@ export default async function init(tree: Tree): Promise<() => Promise<void>> {
   const nxJson = readNxJson(tree) ?? {};
   const { projects } = toWorkspace(graph, nxJson, tree.root);
 
-  const { targets, manual } = editRunnerConfigs(tree, { kind: 'wire', projects });
+  const { targets, manual, remarks } = editRunnerConfigs(tree, { kind: 'wire', projects });
   register(tree, nxJson);
   const context = {
     tree,
@@ -36,6 +36,7 @@ export default async function init(tree: Tree): Promise<() => Promise<void>> {
 
   return async () => {
     reportManualSteps(steps, 'Add this by hand:');
+    for (const remark of remarks) console.log(`\n${remark}`);
     await reportOverlooked(tree.root);
     const names = [...new Set(targets.map(({ target }) => target))].sort().join(', ');
     console.log(

@@ -64,6 +64,7 @@ function toProject(name: string, graph: ProjectGraph, namedInputs: NamedInputs):
   return {
     name,
     root: project.root || '.',
+    sourceRoot: project.sourceRoot,
     tags: project.tags ?? [],
     dependencies,
     // Nx has expanded the patterns by now, and left the exclusions in.

@@ -2,12 +2,14 @@ import { isUtf8 } from 'node:buffer';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Project, Snapshot, TargetId } from '@nx-impact/core/model';
+import { angularWiring } from '../angular/wire';
 import { jestWiring } from '../jest/wire';
+import type { RunnerTarget } from '../runner';
 import { endToEndSign } from '../targets/other-tests';
 import { vitestWiring } from '../vitest/wire';
 import { UnsafeEdit, type Wiring } from './wiring';
 
-const wirings: readonly Wiring[] = [jestWiring, vitestWiring];
+const wirings: readonly Wiring[] = [jestWiring, vitestWiring, angularWiring];
 
 export interface ManualStep {
   readonly path: string;
@@ -21,26 +23,29 @@ export interface ConfigEdits {
   /** Null deletes the file. */
   readonly edits: Record<string, string | null>;
   readonly manual: ManualStep[];
+  /** What the edits change besides the wiring. */
+  readonly remarks: string[];
 }
 
 /** Wires every config that a test target uses, bar the end-to-end ones, which are never narrowed. It changes nothing on disk. */
 export function wireConfigs(projects: readonly Project[], files: Snapshot): ConfigEdits {
-  const result: ConfigEdits = { targets: [], edits: {}, manual: [] };
+  const result: ConfigEdits = { targets: [], edits: {}, manual: [], remarks: [] };
   for (const wiring of wirings) {
-    const configs = new Set<string>();
+    const configs = new Map<string, RunnerTarget[]>();
     for (const project of projects) {
       for (const [name, target] of Object.entries(project.targets)) {
         const id = { project: project.name, target: name };
         const used = target.nonAtomizedTarget ? [] : wiring.configsOf({ id, project, target }, files);
         if (used.length === 0 || endToEndSign(name, project, projects)) continue;
         result.targets.push(id);
-        for (const config of used) configs.add(config);
+        for (const config of used) configs.set(config, [...(configs.get(config) ?? []), { id, project, target }]);
       }
     }
-    for (const path of configs) {
+    for (const [path, targets] of configs) {
       edit(result, files, path, wiring.linesToAdd, (text) => {
-        const wired = wiring.wire(path, text, files);
-        for (const next of wired.next ?? []) configs.add(next);
+        const wired = wiring.wire(path, text, files, targets);
+        for (const next of wired.next ?? []) configs.set(next, configs.get(next) ?? []);
+        if (wired.remark && !result.remarks.includes(wired.remark)) result.remarks.push(wired.remark);
         return wired.text;
       });
     }
@@ -53,7 +58,7 @@ export function unwireConfigs(
   files: Snapshot,
   emptyBefore: Readonly<Record<string, readonly string[]>> = {},
 ): ConfigEdits {
-  const result: ConfigEdits = { targets: [], edits: {}, manual: [] };
+  const result: ConfigEdits = { targets: [], edits: {}, manual: [], remarks: [] };
   for (const path of files.files.keys()) {
     if (!/\.([cm]?[jt]s|json)$/.test(path) || !files.read(path)?.includes('nx-impact/')) continue;
     for (const wiring of wirings)

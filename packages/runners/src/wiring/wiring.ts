@@ -5,8 +5,8 @@ import type { RunnerTarget } from '../runner';
 export interface Wiring {
   /** The configs that a target starts with, or the path to create one at. None for another runner's target. */
   configsOf(target: RunnerTarget, files: Snapshot): string[];
-  /** `text` is undefined for a file to create. Throws `UnsafeEdit`. */
-  wire(path: string, text: string | undefined, files: Snapshot): Wired;
+  /** `text` is undefined for a file to create. `targets` are those that start with it. Throws `UnsafeEdit`. */
+  wire(path: string, text: string | undefined, files: Snapshot, targets: readonly RunnerTarget[]): Wired;
   /**
    * Any file may be offered. Undefined deletes one that `wire` created. Throws `UnsafeEdit`.
    * `emptyBefore` has the keys of a JSON file at which the user had an empty object, which has to stay.
@@ -20,6 +20,8 @@ export interface Wired {
   readonly text: string;
   /** Further configs to wire, such as a preset or those of nested projects. */
   readonly next?: readonly string[];
+  /** What the edit changes for the tests, if it does more than connect them. */
+  readonly remark?: string;
 }
 
 /** A config has to be edited by hand. The message says why. */

@@ -9,6 +9,7 @@ import { mayResolveDifferently } from '../resolve/resolver';
 import { Changes } from './changes';
 import { leadingTo, loadClosure } from '../dependencies/closure';
 import { interfaceOf } from './code-changes';
+import { compileStarter } from './compile-check';
 import { changedEnumMembers, withConstEnums } from './const-enums';
 import { explore } from './explore';
 import { globalTypesCause, projectChecker } from './global-types';
@@ -96,7 +97,7 @@ export async function select(
   const judged = findings.flatMap((found) => found.suites).sort((a, b) => a.index - b.index);
   const observers = judged.map(
     ({ project, suite, observers }) =>
-      new Map([...observers, ...projectChecker(project, suite, observers, versions, changes)]),
+      new Map([...observers, ...projectChecker(project, suite, observers, versions, changes), ...compileStarter(project, suite, observers, changes)]),
   );
   const changedSymbols = findings.flatMap((found) => found.changedSymbols);
   const warnings = versions.flatMap(({ path, facts: [, after] }) =>

@@ -1,0 +1,71 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { addProperty, type JsonPath, removeEmpty, removeValue, valueAt } from '@nx-impact/core/editing';
+import type { Snapshot } from '@nx-impact/core/model';
+import { effectiveOptions } from '../command/options';
+import type { RunnerTarget } from '../runner';
+import { vitestWiring } from '../vitest/wire';
+import { firstIn } from '../wiring/starts';
+import { UnsafeEdit, type Wiring } from '../wiring/wiring';
+import { browserReason, type BuilderOptions, configOf, EXECUTORS, FIRST_VERSION, PACKAGED_CONFIG } from './builder';
+
+const OPTION = 'runnerConfig';
+const ISOLATION =
+  "Angular's unit-test builder now isolates its test files, as none could be skipped while they shared their modules. A full run takes longer for it.";
+
+/** A target with a Vitest config gets the plugin there. One without is given the packaged config. */
+export const angularWiring: Wiring = {
+  configsOf,
+  linesToAdd: vitestWiring.linesToAdd,
+
+  wire(path, text, files, targets) {
+    if (!path.endsWith('.json') || text === undefined) return vitestWiring.wire(path, text, files, targets);
+    const lacking = targets.filter(({ target }) => target.options[OPTION] === undefined);
+    const lines = [`"${OPTION}": "${PACKAGED_CONFIG}"`];
+    if (lacking.length === 0) return { text };
+    if (!existsSync(join(files.root, PACKAGED_CONFIG)))
+      throw new UnsafeEdit(`there is no ${PACKAGED_CONFIG}, so its path needs adjusting`, lines);
+    const places = lacking.map(({ id }) => [...targetsIn(path), id.target, 'options', OPTION]);
+    return {
+      text: places.reduce((edited, place) => addProperty(edited, place, PACKAGED_CONFIG), text),
+      remark: ISOLATION,
+    };
+  },
+
+  unwire(path, text, emptyBefore) {
+    if (!/(^|\/)(project|package)\.json$/.test(path)) return text;
+    const names = Object.keys(valueAt(text, targetsIn(path)) ?? {});
+    return names.reduce((edited, name) => {
+      const options = [...targetsIn(path), name, 'options'];
+      if (valueAt(edited, [...options, OPTION]) !== PACKAGED_CONFIG) return edited;
+      const removed = removeValue(edited, [...options, OPTION]);
+      return emptyBefore.includes(options.join('.')) ? removed : removeEmpty(removed, options);
+    }, text);
+  },
+};
+
+function targetsIn(path: string): JsonPath {
+  return posix.basename(path) === 'package.json' ? ['nx', 'targets'] : ['targets'];
+}
+
+function configsOf({ project, target }: RunnerTarget, files: Snapshot): string[] {
+  if (!EXECUTORS.includes(target.executor ?? '') || !takesConfig(files.root)) return [];
+  const variants = [undefined, ...Object.keys(target.configurations)].map(
+    (name): BuilderOptions => effectiveOptions({ ...target, defaultConfiguration: name }),
+  );
+  const named = variants.filter((options) => !browserReason(options)).flatMap((options) => configOf(options, project, files) ?? []);
+  // The option would reach every configuration, and Karma would take it for a config of its own.
+  const mayGetOption =
+    target.options[OPTION] === undefined &&
+    target.options['isolate'] !== false &&
+    !variants.some(browserReason);
+  const definition = firstIn(project.root, ['project.json', 'package.json'], files);
+  const isPackaged = mayGetOption || named.includes(PACKAGED_CONFIG);
+  return [...named.filter((path) => files.files.has(path)), ...(isPackaged && definition ? [definition] : [])];
+}
+
+/** An older builder rejects the option. */
+function takesConfig(root: string): boolean {
+  const manifest = join(root, 'node_modules/@angular/build/package.json');
+  return existsSync(manifest) && parseInt(JSON.parse(readFileSync(manifest, 'utf8')).version) >= FIRST_VERSION;
+}
