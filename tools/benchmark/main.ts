@@ -2,7 +2,6 @@ import { resolve } from 'node:path';
 import { Command } from 'commander';
 import { generateWorkspace } from './generate';
 import { overhead } from './overhead';
-import { replay } from './replay';
 import { scale, speed } from './speed';
 import { testRuns } from './test-runs';
 
@@ -42,15 +41,6 @@ timed('scale', 'time select in generated workspaces')
   .option('--files <counts>', 'their sizes', (text) => text.split(',').map(count), [5000, 50_000])
   .option(...seed)
   .action(scale);
-
-benchmark
-  .command('replay <checkout>')
-  .description("compare the selection with Nx's over the last commits")
-  .requiredOption('--out <folder>', 'where to keep one JSON file for each commit')
-  .option('--commits <count>', 'how many', count, 100)
-  .option(...target)
-  .option(...leaveOut)
-  .action(replay);
 
 benchmark
   .command('test-runs <checkout>')

@@ -9,6 +9,7 @@ import { registerIndex } from './index-workspace';
 import { registerMcp } from './mcp';
 import { registerQueries } from './queries';
 import { registerRecord } from './record';
+import { registerReplay } from './replay';
 import { registerReview } from './review';
 import { registerRun } from './run';
 import { registerSelect } from './select';
@@ -21,6 +22,7 @@ export const commands: readonly ((program: Command) => void)[] = [
   registerDoctor,
   registerIndex,
   registerAudit,
+  registerReplay,
   registerGate,
   registerReview,
   registerHook,

@@ -21,7 +21,9 @@ export interface Build {
   readonly options: BuildOptions;
 }
 
-type Inputs = Required<Pick<Suite, 'configFiles' | 'configFields' | 'setupFiles' | 'toolModules' | 'packages'>>;
+type Inputs = Required<
+  Pick<Suite, 'configFiles' | 'configFields' | 'setupFiles' | 'toolModules' | 'packages'>
+>;
 
 const STYLE_SETTINGS = ['postcss.config.json', '.postcssrc.json', '.browserslistrc', 'browserslist'];
 const TAILWIND_CONFIGS = ['js', 'cjs', 'mjs', 'ts'].map((end) => `tailwind.config.${end}`);
@@ -84,7 +86,10 @@ export function inputsOf(
       ...[...head.files.keys()].filter((path) => path.startsWith('__mocks__/')),
       ...(aot ? roots.flatMap((root) => declaringModules(root, head)) : []),
     ],
-    packages: [...PACKAGES, ...installed.flatMap((specifier) => /^(@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? [])],
+    packages: [
+      ...PACKAGES,
+      ...installed.flatMap((specifier) => /^(@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? []),
+    ],
   };
 }
 
@@ -102,7 +107,9 @@ function declaringModules(root: string, head: Snapshot): string[] {
   if (earlier) return earlier;
 
   const isSource = (path: string) => /(?<!\.spec|\.test)\.ts$/.test(path);
-  const sources = [...head.files.keys()].filter((path) => (root === '.' || path.startsWith(`${root}/`)) && isSource(path));
+  const sources = [...head.files.keys()].filter(
+    (path) => (root === '.' || path.startsWith(`${root}/`)) && isSource(path),
+  );
   const declaring = [...head.readAll(sources)]
     .filter(([, text]) => /\bNgModule\b/.test(text) && /\bdeclarations\b/.test(text))
     .map(([path]) => path);

@@ -30,7 +30,9 @@ serveProbe(async (request) => {
     if (project.config.isolate === false) throw new Unsupported(SHARED_MODULES);
     const { coverage } = vitest.config;
     const limits = Object.entries({ ...coverage.thresholds, ...options.coverageThresholds });
-    const hasCoverageThresholds = limits.some(([name, limit]) => limit && !/^(perFile|autoUpdate)$/.test(name));
+    const hasCoverageThresholds = limits.some(
+      ([name, limit]) => limit && !/^(perFile|autoUpdate)$/.test(name),
+    );
     const isWired = viteConfigOf(vitest).plugins.some(({ name }) => name === 'nx-impact');
     return {
       enforcesCoverage: hasCoverageThresholds && Boolean(options.coverage ?? coverage.enabled),
@@ -50,7 +52,11 @@ async function startAsBuilder({ config, tests, isolate, reporters }: ProbeOption
   const node: VitestNode = await import(pathToFileURL(entry).href);
   const handler = (own: { test?: Partial<TestConfig> & { projects?: unknown } }) => {
     const defaults = { environment: 'jsdom', isolate: false };
-    const overrides = { include: tests, ...(isolate !== undefined && { isolate }), ...(reporters && { reporters }) };
+    const overrides = {
+      include: tests,
+      ...(isolate !== undefined && { isolate }),
+      ...(reporters && { reporters }),
+    };
     own.test = { ...defaults, ...own.test, ...overrides };
     delete own.test.projects;
   };
@@ -87,7 +93,8 @@ function asCompiled(suite: SuiteSettings, tsConfig: string): SuiteSettings {
     ...suite,
     configFiles: [...suite.configFiles, ...ownPaths(tsconfig.files)],
     environments: { ...suite.environments, platforms: { browser: PLATFORM, server: PLATFORM } },
-    doubt: suite.doubt ?? (hasAliases ? 'its Vitest config has aliases, which apply after bundling' : undefined),
+    doubt:
+      suite.doubt ?? (hasAliases ? 'its Vitest config has aliases, which apply after bundling' : undefined),
     compilesTogether: true,
     modules: {
       resolution,

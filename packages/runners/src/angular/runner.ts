@@ -9,7 +9,10 @@ import { browserReason, type BuilderOptions, configCandidates, configOf, EXECUTO
 import { testFilesOf } from './test-files';
 
 /** What the probe needs to know of a target. */
-export interface ProbeOptions extends Pick<BuilderOptions, 'isolate' | 'coverage' | 'coverageThresholds' | 'reporters'> {
+export interface ProbeOptions extends Pick<
+  BuilderOptions,
+  'isolate' | 'coverage' | 'coverageThresholds' | 'reporters'
+> {
   readonly config: string | undefined;
   readonly tsConfig: string;
   /** Globs that match at least the target's tests, and that a new test does not change. */
@@ -42,7 +45,9 @@ export const angularRunner: Runner = {
     return prepared.flatMap((each) => {
       if (!('question' in each)) return each;
       const answer = answers[asked.indexOf(each.question)];
-      return answer?.kind === 'narrowable' ? { ...answer, suites: answer.suites.map(each.complete) } : (answer ?? []);
+      return answer?.kind === 'narrowable'
+        ? { ...answer, suites: answer.suites.map(each.complete) }
+        : (answer ?? []);
     });
   },
 };
@@ -54,19 +59,31 @@ interface Prepared {
   readonly complete: (suite: Suite) => Suite;
 }
 
-function prepare({ id, project, target }: RunnerTarget, workspace: Workspace, head: Snapshot): Prepared | TestTarget {
+function prepare(
+  { id, project, target }: RunnerTarget,
+  workspace: Workspace,
+  head: Snapshot,
+): Prepared | TestTarget {
   const options: BuilderOptions = effectiveOptions(target);
-  const opaque = (reason: string, fixable = true): TestTarget => ({ ...id, kind: 'opaque', reason, fixable, configFiles: [] });
+  const opaque = (reason: string, fixable = true): TestTarget => ({
+    ...id,
+    kind: 'opaque',
+    reason,
+    fixable,
+    configFiles: [],
+  });
   const inBrowser = browserReason(options);
   if (inBrowser) return opaque(inBrowser, false);
   const unknown = Object.keys(options).find((name) => !KNOWN_OPTION.test(name));
   if (unknown) return opaque(`Its option ${unknown} is not known: remove it, or upgrade nx-impact.`);
-  if (options.plugins?.length) return opaque('Its esbuild plugins may resolve and load anything: remove them.');
+  if (options.plugins?.length)
+    return opaque('Its esbuild plugins may resolve and load anything: remove them.');
   const build = buildOf(options, project, workspace);
   if (!build) return opaque('Its build target does not exist: name one in the option buildTarget.');
 
   const besideProject = posix.join(project.root, 'tsconfig.spec.json');
-  const tsConfig = options.tsConfig ?? (head.files.has(besideProject) ? besideProject : build.options.tsConfig);
+  const tsConfig =
+    options.tsConfig ?? (head.files.has(besideProject) ? besideProject : build.options.tsConfig);
   if (!tsConfig) return opaque('It has no tsconfig: name one in the option tsConfig.');
   const tests = new Set(testFilesOf(options, project, head));
   const { isolate, coverage, coverageThresholds, reporters } = options;
@@ -83,7 +100,9 @@ function prepare({ id, project, target }: RunnerTarget, workspace: Workspace, he
     complete: (suite) => ({
       ...suite,
       tests: suite.tests.filter((test) => tests.has(test)),
-      configFiles: joined(suite.configFiles, inputs.configFiles, configCandidates(options, project), [besideProject]),
+      configFiles: joined(suite.configFiles, inputs.configFiles, configCandidates(options, project), [
+        besideProject,
+      ]),
       configFields: { ...suite.configFields, ...inputs.configFields },
       setupFiles: [...inputs.setupFiles, ...suite.setupFiles],
       toolModules: joined(suite.toolModules, inputs.toolModules),

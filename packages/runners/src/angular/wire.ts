@@ -7,7 +7,14 @@ import type { RunnerTarget } from '../runner';
 import { vitestWiring } from '../vitest/wire';
 import { firstIn } from '../wiring/starts';
 import { UnsafeEdit, type Wiring } from '../wiring/wiring';
-import { browserReason, type BuilderOptions, configOf, EXECUTORS, FIRST_VERSION, PACKAGED_CONFIG } from './builder';
+import {
+  browserReason,
+  type BuilderOptions,
+  configOf,
+  EXECUTORS,
+  FIRST_VERSION,
+  PACKAGED_CONFIG,
+} from './builder';
 
 const OPTION = 'runnerConfig';
 const ISOLATION =
@@ -50,10 +57,12 @@ function targetsIn(path: string): JsonPath {
 
 function configsOf({ project, target }: RunnerTarget, files: Snapshot): string[] {
   if (!EXECUTORS.includes(target.executor ?? '') || !takesConfig(files.root)) return [];
-  const variants = [undefined, ...Object.keys(target.configurations)].map(
-    (name): BuilderOptions => effectiveOptions({ ...target, defaultConfiguration: name }),
+  const variants = [undefined, ...Object.keys(target.configurations)].map((name): BuilderOptions =>
+    effectiveOptions({ ...target, defaultConfiguration: name }),
   );
-  const named = variants.filter((options) => !browserReason(options)).flatMap((options) => configOf(options, project, files) ?? []);
+  const named = variants
+    .filter((options) => !browserReason(options))
+    .flatMap((options) => configOf(options, project, files) ?? []);
   // The option would reach every configuration, and Karma would take it for a config of its own.
   const mayGetOption =
     target.options[OPTION] === undefined &&
@@ -61,11 +70,16 @@ function configsOf({ project, target }: RunnerTarget, files: Snapshot): string[]
     !variants.some(browserReason);
   const definition = firstIn(project.root, ['project.json', 'package.json'], files);
   const isPackaged = mayGetOption || named.includes(PACKAGED_CONFIG);
-  return [...named.filter((path) => files.files.has(path)), ...(isPackaged && definition ? [definition] : [])];
+  return [
+    ...named.filter((path) => files.files.has(path)),
+    ...(isPackaged && definition ? [definition] : []),
+  ];
 }
 
 /** An older builder rejects the option. */
 function takesConfig(root: string): boolean {
   const manifest = join(root, 'node_modules/@angular/build/package.json');
-  return existsSync(manifest) && parseInt(JSON.parse(readFileSync(manifest, 'utf8')).version) >= FIRST_VERSION;
+  return (
+    existsSync(manifest) && parseInt(JSON.parse(readFileSync(manifest, 'utf8')).version) >= FIRST_VERSION
+  );
 }

@@ -38,7 +38,8 @@ export function wireConfigs(projects: readonly Project[], files: Snapshot): Conf
         const used = target.nonAtomizedTarget ? [] : wiring.configsOf({ id, project, target }, files);
         if (used.length === 0 || endToEndSign(name, project, projects)) continue;
         result.targets.push(id);
-        for (const config of used) configs.set(config, [...(configs.get(config) ?? []), { id, project, target }]);
+        for (const config of used)
+          configs.set(config, [...(configs.get(config) ?? []), { id, project, target }]);
       }
     }
     for (const [path, targets] of configs) {

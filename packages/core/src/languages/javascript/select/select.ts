@@ -97,7 +97,11 @@ export async function select(
   const judged = findings.flatMap((found) => found.suites).sort((a, b) => a.index - b.index);
   const observers = judged.map(
     ({ project, suite, observers }) =>
-      new Map([...observers, ...projectChecker(project, suite, observers, versions, changes), ...compileStarter(project, suite, observers, changes)]),
+      new Map([
+        ...observers,
+        ...projectChecker(project, suite, observers, versions, changes),
+        ...compileStarter(project, suite, observers, changes),
+      ]),
   );
   const changedSymbols = findings.flatMap((found) => found.changedSymbols);
   const warnings = versions.flatMap(({ path, facts: [, after] }) =>
