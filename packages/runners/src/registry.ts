@@ -1,9 +1,17 @@
 import { angularRunner } from './angular/runner';
 import { goRunner } from './go/runner';
 import { jestRunner } from './jest/runner';
+import { playwrightRunner } from './playwright/runner';
 import { pytestRunner } from './pytest/runner';
 import type { Runner } from './runner';
 import { vitestRunner } from './vitest/runner';
 
 /** The first runner that recognises a target describes it. */
-export const runners: readonly Runner[] = [jestRunner, vitestRunner, angularRunner, pytestRunner, goRunner];
+export const runners: readonly Runner[] = [
+  jestRunner,
+  vitestRunner,
+  angularRunner,
+  playwrightRunner,
+  pytestRunner,
+  goRunner,
+];

@@ -30,6 +30,8 @@ export interface Runner {
   watches?(target: Target, commands: readonly Command[]): boolean;
   /** The arguments that turn coverage off, so that a few files can pass despite its thresholds. */
   readonly withoutCoverage?: readonly string[];
+  /** Whether its records follow the processes and servers that a test uses, as those of an end-to-end test have to. */
+  readonly followsSubject?: boolean;
   /** One answer for each target, in order. `head` is the working tree. */
   describe(targets: readonly RunnerTarget[], workspace: Workspace, head: Snapshot): Promise<TestTarget[]>;
   /** Has the next `describe` load again the configs that failed or hung. */

@@ -4,6 +4,8 @@ import { messageOf } from '@nx-impact/core/model';
 import { askChild } from '../ask-child';
 import { findStaleCopies } from '../copied-inputs/find';
 import { findingsOf, mendingLines } from '../tasks/advice';
+import { playwrightAtoms } from '../tasks/atoms';
+import { includes } from '../tasks/task-id';
 import { SELECTION_INPUT, SHARED_SELECTION_INPUT } from '../wiring';
 import { toWorkspace } from '../workspace/convert';
 import { PLUGIN_NAME } from '../workspace/options';
@@ -13,7 +15,7 @@ import { keepFormatting } from './keep-formatting';
 import { isOwnEntry } from './plugin-entry';
 import { reportManualSteps } from './report';
 import { editRunnerConfigs } from './runner-configs';
-import { addTaskInputs, renewCopies } from './task-inputs';
+import { addAtomInputs, addTaskInputs, renewCopies } from './task-inputs';
 
 /** Wires the plugin into `nx.json`, the test targets and their runners. A second run adds only what is new. */
 export default async function init(tree: Tree): Promise<() => Promise<void>> {
@@ -29,8 +31,12 @@ export default async function init(tree: Tree): Promise<() => Promise<void>> {
     projects: Object.fromEntries(Object.values(graph.nodes).map(({ name, data }) => [name, data])),
     hasSpread: parseInt(require('nx/package.json').version) >= 23,
   };
+  const atoms = playwrightAtoms(projects).filter(({ project, source }) =>
+    includes(targets, { project, target: source }),
+  );
   const stale = await findStaleCopies(targets, { graph, nxJson }, tree.root);
   const steps = [...manual, ...renewCopies(context, stale), ...addTaskInputs(context, targets)];
+  addAtomInputs(context, atoms);
   noteFootprint(tree);
   await keepFormatting(tree);
 

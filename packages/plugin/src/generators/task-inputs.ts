@@ -7,6 +7,7 @@ import { isNamedLikeTests } from '@nx-impact/runners/targets';
 import type { ManualStep } from '@nx-impact/runners/wiring';
 import { defaultsKey } from '../copied-inputs/defaults-key';
 import type { StaleCopy } from '../copied-inputs/stale';
+import type { Atom } from '../tasks/atoms';
 import { hasSelectionInput, IMPLIED_INPUTS, SELECTION_INPUT, type Inputs } from '../wiring';
 import { editAt, inside, readAt, type Place } from './json-file';
 
@@ -43,6 +44,22 @@ export function addTaskInputs(context: InputContext, targets: readonly TargetId[
     ];
     return createOwn(tree, project, target, inputs);
   });
+}
+
+/** The tasks that Nx makes for each spec file come and go with the files, so a glob in `targetDefaults` serves them. */
+export function addAtomInputs(context: InputContext, atoms: readonly Atom[]): void {
+  const { nxJson, projects } = context;
+  const keys = atoms.flatMap(({ project: name, target, parent }) => {
+    const project = projects[name];
+    if (!project || hasSelectionInput(nxJson, project, target)) return [];
+    const key = defaultsKey(nxJson, project, target);
+    return key === target ? `${parent}--**/*` : key;
+  });
+  for (const key of new Set(keys)) {
+    // A key that is still to be created has to govern its targets already.
+    const targetDefaults = { [key]: undefined as never, ...nxJson.targetDefaults };
+    addToDefaults({ ...context, nxJson: { ...nxJson, targetDefaults } }, key, atoms);
+  }
 }
 
 /** Brings the lists that an earlier run copied up to date. Entries are only added, since the user may have added some too. */

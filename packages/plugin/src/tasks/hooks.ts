@@ -1,9 +1,10 @@
 import { existsSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { PostTasksExecutionContext, PreTasksExecutionContext } from '@nx/devkit';
-import { messageOf } from '@nx-impact/core/model';
+import { attempt, messageOf } from '@nx-impact/core/model';
 import { mentionsTests, MODE_VARIABLE, type Plan, PLAN_VARIABLE, say } from '@nx-impact/runners/narrowing';
 import { RECORD_VARIABLE } from '@nx-impact/runners/record';
+import { isInServer, SERVERS_VARIABLE } from '@nx-impact/runners/servers';
 import type { RawOptions } from '../declared-paths';
 import { revisionVariables } from '../executors/typed-revisions';
 import { sealAfterRun } from '../records/after-run';
@@ -34,6 +35,19 @@ export async function preTasksExecution(
   for (const name of [PLAN_VARIABLE, UNSEEN_VARIABLE, ...inherited]) env[name] = '';
   if (options?.record === false) env[RECORD_VARIABLE] = 'off';
   Object.assign(env, variables, revisionVariables(args));
+  if (isInServer(env)) return;
+  if (env[SERVERS_VARIABLE]) env[SERVERS_VARIABLE] = '';
+  const isRecording = env[RECORD_VARIABLE] !== 'off' && env[MODE_VARIABLE] !== 'off';
+  if (!isRecording || !args.some(mayNameEndToEnd)) return;
+  const { variablesForServers } = await import('../records/server-tasks');
+  Object.assign(
+    env,
+    attempt(() => variablesForServers(context, env, isOnDaemon(env))),
+  );
+}
+
+function mayNameEndToEnd(arg: string): boolean {
+  return /e2e|integration|playwright/i.test(arg) || mentionsTests(arg);
 }
 
 /** Makes records, sums the command up, and fails it if Nx has left out a test that depends on the change. */
@@ -42,6 +56,7 @@ export async function postTasksExecution(
   context: PostTasksExecutionContext,
 ): Promise<void> {
   await sealAfterRun(context, options?.record !== false);
+  (await import('../records/server-tasks')).removeServerSlices(context.workspaceRoot, context.id);
   const folder = runFolder(context.id);
   if (!existsSync(folder)) return;
   let failure: string | undefined;

@@ -1,9 +1,11 @@
 import { realpathSync } from 'node:fs';
 import type { NxJsonConfiguration } from '@nx/devkit';
+import type { TargetId } from '@nx-impact/core/model';
 import { MODE_VARIABLE, type Plan } from '@nx-impact/runners/narrowing';
 import { checkCopies } from '../copied-inputs/before-run';
 import { toWorkspace } from '../workspace/convert';
 import { parseNxArguments } from './arguments';
+import { forAtoms, playwrightAtoms } from './atoms';
 import { consumerFinder, scheduleOf } from './consumers';
 import { handoverId, readHandover } from './handover';
 import { nxMajorVersion } from './installed-nx';
@@ -13,7 +15,7 @@ import { doubtAbout, usesBase } from './real-run';
 import { readComputedGraph } from './runs-tests';
 import { selectForHook } from './select-for-hook';
 import { variablesForHook } from './shell-variables';
-import { taskName } from './task-id';
+import { includes, taskName } from './task-id';
 import { reasonToSkipCache, unhashedCauses } from './unhashed';
 
 export interface PlanRequest {
@@ -46,9 +48,26 @@ export async function makePlan({ id, root, nxJson, args: line, onDaemon }: PlanR
   const mayBeStale = onDaemon && nxMajorVersion(root) < 23;
   const isAskedToWatch = /^(off|shadow)$/.test(process.env[MODE_VARIABLE] ?? '') && !mayBeStale;
   const mayChangeVerdict = mode === 'narrow' && !isAskedToWatch;
-  const { targets, assumptions, causes, opaque, warnings, required } = handover
+  const named = handover
     ? { ...handover, opaque: [], warnings: [], required: [] }
     : await selectForHook(workspace, args, view, { isAffected, mayChangeVerdict });
+  const { opaque, warnings, required } = named;
+
+  const atoms = playwrightAtoms(workspace.projects).filter(({ target, parent }) =>
+    args.targets.some((name) => name === target || name === parent),
+  );
+  const ofSources = { ...args, targets: [...new Set(atoms.map(({ source }) => source))] };
+  const needsSources = atoms.length > 0 && !handover;
+  const sources = needsSources
+    ? await selectForHook(workspace, ofSources, view, { isAffected, mayChangeVerdict: false })
+    : named;
+  const split = forAtoms(atoms, sources);
+  const targets = [...named.targets, ...split.targets];
+  const assumptions = [...named.assumptions, ...split.assumptions];
+  // A handover has the causes of its atoms already.
+  const causes = needsSources
+    ? { ...split.causes, tasks: [...named.causes.tasks, ...split.causes.tasks] }
+    : named.causes;
 
   // The daemon may hold an NX_BASE that the shell has since changed or dropped, or lack one that it has set.
   const seenBase = process.env['NX_BASE'] ?? '';
@@ -70,9 +89,10 @@ export async function makePlan({ id, root, nxJson, args: line, onDaemon }: PlanR
     ...planned.tasks.map((task) => ({ ...task, ...assumed.get(taskName(task)) })),
     ...opaque.map(({ reason, ...id }) => ({ ...id, selected: [], skipped: [], refusal: reason })),
   ];
-  const ofCommand = causes.tasks.filter(({ target }) => args.targets.includes(target));
+  const isOfCommand = (task: TargetId) => args.targets.includes(task.target) || includes(atoms, task);
+  const ofCommand = causes.tasks.filter(isOfCommand);
   const uncached = mayChangeVerdict ? reasonToSkipCache(ofCommand, view) : undefined;
-  const started = [...targets, ...opaque].filter(({ target }) => args.targets.includes(target));
+  const started = [...targets, ...opaque].filter(isOfCommand);
   const copies = await checkCopies(mayChangeVerdict ? started : [], view, workspace);
   const mayReplayRecording = handover?.isRecording && targets.some((target) => !variableOf(target, view));
   const skipsCache = uncached !== undefined || copies.isStale || mayReplayRecording;

@@ -67,6 +67,7 @@ function draft(
   const { project, target, selected, skipped, usesRecords = false, failed = [] } = selection;
   const { data } = graph.nodes[project]!;
   const { configurations, defaultConfiguration } = data.targets![target]!;
+  const passedWhereRecorded = selection.records?.passedWhereRecorded ?? [];
   const task = {
     project,
     target,
@@ -74,13 +75,14 @@ function draft(
     selected,
     skipped,
     skips: skipsOf(selection),
+    ...(passedWhereRecorded.length > 0 && { passedWhereRecorded }),
   };
   const variable = variableOf(selection, circumstances);
   const refusal = variable
     ? coverageRefusal(selection, circumstances)
     : `Nx would replay a narrowed run as a full one; add "${SELECTION_INPUT}" to the target's inputs`;
   if (refusal) {
-    const whole = skipped.length > 0 ? { ...task, refusal } : task;
+    const whole = skipped.length + passedWhereRecorded.length > 0 ? { ...task, refusal } : task;
     return { task: whole, variable: rerun && variable, hashed: rerun };
   }
 

@@ -20,17 +20,18 @@ export function mayRunTests(
   nxJson: NxJsonConfiguration,
   options: RawOptions | undefined,
 ): boolean {
-  // A target such as `e2e` is never narrowed, but a declared path must still start it.
+  // A target that runs Cypress is never narrowed, but a declared path must still start it.
   const mayBeDeclared = declaresPaths(options) && isNamedLikeTests(name);
   const isCandidate = (project: ProjectConfiguration) => {
     const target = project.targets?.[name];
     if (!target) return false;
     if (mentionsTests(name) || mayBeDeclared) return true;
+    if (target.metadata?.nonAtomizedTarget && target.metadata.technologies?.includes('playwright'))
+      return true;
     if (isCached(nxJson, project, name))
       return hashedVariable(ownInputs(nxJson, project, name)) !== undefined;
-    return mentionsTests(
-      JSON.stringify([target.executor, target.options, target.metadata?.['scriptContent']]),
-    );
+    const definition = JSON.stringify([target.executor, target.options, target.metadata?.['scriptContent']]);
+    return mentionsTests(definition) || definition.includes('@nx/playwright');
   };
   return Object.values(graph.nodes).some(({ data }) => isCandidate(data));
 }

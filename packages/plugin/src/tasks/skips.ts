@@ -11,7 +11,7 @@ export function skipsOf(target: RunTarget): Record<string, Skip> {
   const { records, skipped } = target;
   const elsewhere = new Set(target.elsewhere);
   const byRecord = new Set(target.byRecord);
-  const entries = skipped.flatMap((file): [string, Skip][] => {
+  const entries = [...skipped, ...(records?.passedWhereRecorded ?? [])].flatMap((file): [string, Skip][] => {
     if (elsewhere.has(file)) return [[file, { by: 'shard' }]];
     const milliseconds = records?.milliseconds[file];
     const held = records?.held[file];

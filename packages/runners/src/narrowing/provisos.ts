@@ -31,8 +31,11 @@ export function withProvisosChecked(task: PlannedTask, root: string, env: NodeJS
     Object.entries(variables).every(([name, digest]) => digestOfValue(salt, name, env[name]) === digest) &&
     Object.entries(paths).every(([key, print]) => printOf(key) === print);
 
-  return alsoRunning(task, (file) => {
+  const mustRun = (file: string) => {
     const proviso = task.skips?.[file]?.proviso;
     return proviso !== undefined && !isTrue(proviso);
-  });
+  };
+  const checked = alsoRunning(task, mustRun);
+  const passedWhereRecorded = task.passedWhereRecorded?.filter((file) => !mustRun(file));
+  return passedWhereRecorded ? { ...checked, passedWhereRecorded } : checked;
 }

@@ -37,6 +37,7 @@ export function probedRunner(runner: ProbedRunner): Runner {
   return {
     name,
     withoutCoverage,
+    followsSubject: true,
     recognises: (target, commands) =>
       executors.includes(target.executor ?? '') || commands.some((command) => isStart(runner, command)),
     watches: (target, commands) => startsWatching(name, watch, target, commands),

@@ -1,5 +1,6 @@
 // The variables by which the recorder gets into servers, and into every Node process that they start.
-import { bundlePath } from '@nx-impact/core/model';
+import { existsSync } from 'node:fs';
+import { attempt, bundlePath } from '@nx-impact/core/model';
 import type { Session } from '../record/session';
 
 export const SERVERS_VARIABLE = 'NX_IMPACT_SERVERS';
@@ -10,7 +11,7 @@ export interface ServerTicket extends Session {
 }
 
 export function serverVariables(ticket: ServerTicket, env: NodeJS.ProcessEnv): Record<string, string> {
-  const preload = `--require ${JSON.stringify(bundlePath('server-preload'))}`;
+  const preload = preloadFlag();
   const given = env['NODE_OPTIONS'] ?? '';
   return {
     NODE_OPTIONS: given.includes(preload) ? given : `${preload} ${given}`.trim(),
@@ -20,6 +21,24 @@ export function serverVariables(ticket: ServerTicket, env: NodeJS.ProcessEnv): R
 
 /** The folder in which the servers among this command's tasks leave their slices. */
 export function folderOfServerTasks(env: NodeJS.ProcessEnv): string | undefined {
-  const ticket: ServerTicket | undefined = JSON.parse(env[SERVERS_VARIABLE] || 'null') ?? undefined;
-  return ticket?.folder;
+  return ticketOf(env)?.folder;
+}
+
+/** Whether this process was started by a server that is being recorded. */
+export function isInServer(env: NodeJS.ProcessEnv): boolean {
+  const ticket = ticketOf(env);
+  return ticket !== undefined && !ticket.tasks && existsSync(ticket.folder);
+}
+
+/** `NODE_OPTIONS` as the user set it. */
+export function withoutPreload(env: NodeJS.ProcessEnv): string {
+  return (env['NODE_OPTIONS'] ?? '').replace(preloadFlag(), '').trim();
+}
+
+function preloadFlag(): string {
+  return `--require ${JSON.stringify(bundlePath('server-preload'))}`;
+}
+
+function ticketOf(env: NodeJS.ProcessEnv): ServerTicket | undefined {
+  return attempt(() => JSON.parse(env[SERVERS_VARIABLE] ?? ''));
 }

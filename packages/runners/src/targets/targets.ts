@@ -1,4 +1,4 @@
-import type { OpaqueTarget, Snapshot, TargetId, TestTarget, Workspace } from '@nx-impact/core/model';
+import type { OpaqueTarget, Project, Snapshot, TargetId, TestTarget, Workspace } from '@nx-impact/core/model';
 import { commandsOf } from '../command/commands';
 import { endToEndSign, isNamedLikeTests, otherRunner } from './other-tests';
 import { runners } from '../registry';
@@ -26,10 +26,24 @@ export async function loadTestTargets(
   }
   // One runner at a time, because each may use every core.
   for (const [runner, targets] of recognised) {
-    if (targets.length > 0) found.push(...(await runner.describe(targets, workspace, workingTree)));
+    const described = targets.length > 0 ? await runner.describe(targets, workspace, workingTree) : [];
+    found.push(...described.map((target, at) => markedEndToEnd(target, targets[at]?.project, workspace)));
   }
   const order = ({ project, target }: TestTarget) => `${project}\0${target}`;
   return found.sort((a, b) => (order(a) < order(b) ? -1 : 1));
+}
+
+function markedEndToEnd(
+  target: TestTarget,
+  project: Project | undefined,
+  { projects }: Workspace,
+): TestTarget {
+  const sign = project && endToEndSign(target.target, project, projects);
+  if (!sign || target.kind === 'opaque') return target;
+  return {
+    ...target,
+    suites: target.suites.map((suite) => ({ ...suite, endToEnd: suite.endToEnd ?? { sign } })),
+  };
 }
 
 /** The runner to ask, the reason why the target can only run whole, or undefined if it is not a test target. */
@@ -55,7 +69,8 @@ function classify(
   if (!runner && !other && !named && (isIdle || !isNamedLikeTests(id.target))) return undefined;
 
   const sign = endToEndSign(id.target, project, workspace.projects);
-  if (sign) return { reason: `End-to-end tests do not import their subject, and ${sign}.` };
+  if (sign && !runner?.followsSubject)
+    return { reason: `End-to-end tests do not import their subject, and ${sign}.` };
   if (runner) return runner;
   if (other && !runners.some(({ name }) => name === other))
     return { reason: `It runs ${other}, which cannot be narrowed.` };

@@ -4,12 +4,12 @@ import { join } from 'node:path';
 import type { Project, Snapshot, TargetId } from '@nx-impact/core/model';
 import { angularWiring } from '../angular/wire';
 import { jestWiring } from '../jest/wire';
+import { playwrightWiring } from '../playwright/wire';
 import type { RunnerTarget } from '../runner';
-import { endToEndSign } from '../targets/other-tests';
 import { vitestWiring } from '../vitest/wire';
 import { UnsafeEdit, type Wiring } from './wiring';
 
-const wirings: readonly Wiring[] = [jestWiring, vitestWiring, angularWiring];
+const wirings: readonly Wiring[] = [jestWiring, vitestWiring, angularWiring, playwrightWiring];
 
 export interface ManualStep {
   readonly path: string;
@@ -27,7 +27,7 @@ export interface ConfigEdits {
   readonly remarks: string[];
 }
 
-/** Wires every config that a test target uses, bar the end-to-end ones, which are never narrowed. It changes nothing on disk. */
+/** Wires every config that a test target uses. It changes nothing on disk. */
 export function wireConfigs(projects: readonly Project[], files: Snapshot): ConfigEdits {
   const result: ConfigEdits = { targets: [], edits: {}, manual: [], remarks: [] };
   for (const wiring of wirings) {
@@ -36,7 +36,7 @@ export function wireConfigs(projects: readonly Project[], files: Snapshot): Conf
       for (const [name, target] of Object.entries(project.targets)) {
         const id = { project: project.name, target: name };
         const used = target.nonAtomizedTarget ? [] : wiring.configsOf({ id, project, target }, files);
-        if (used.length === 0 || endToEndSign(name, project, projects)) continue;
+        if (used.length === 0) continue;
         result.targets.push(id);
         for (const config of used)
           configs.set(config, [...(configs.get(config) ?? []), { id, project, target }]);
