@@ -23,7 +23,7 @@ export default async function init(tree: Tree): Promise<() => Promise<void>> {
   const nxJson = readNxJson(tree) ?? {};
   const { projects } = toWorkspace(graph, nxJson, tree.root);
 
-  const { targets, manual, remarks } = editRunnerConfigs(tree, { kind: 'wire', projects });
+  const { targets, manual, remarks = [] } = editRunnerConfigs(tree, { kind: 'wire', projects });
   register(tree, nxJson);
   const context = {
     tree,

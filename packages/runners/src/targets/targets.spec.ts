@@ -14,7 +14,7 @@ test.each<[string, TargetSketch, string]>([
   ['check', 'cargo test --all', 'runs cargo test'],
   ['check', { executor: '@angular-devkit/build-angular:karma' }, 'runs karma'],
   ['check', { executor: '@nx/cypress:cypress' }, 'runs cypress'],
-  ['check', 'dotenv -- jest', 'have the target start jest directly'],
+  ['check', 'with-secrets jest', 'have the target start jest directly'],
   ['unit-test', './run.sh', 'starts ./run.sh, which is not understood'],
   ['test', 'tsc && jest', 'also runs tsc'],
   ['test', 'vitest $FILES', 'variable'],

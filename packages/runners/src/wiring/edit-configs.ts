@@ -24,12 +24,12 @@ export interface ConfigEdits {
   readonly edits: Record<string, string | null>;
   readonly manual: ManualStep[];
   /** What the edits change besides the wiring. */
-  readonly remarks: string[];
+  remarks?: string[];
 }
 
 /** Wires every config that a test target uses. It changes nothing on disk. */
 export function wireConfigs(projects: readonly Project[], files: Snapshot): ConfigEdits {
-  const result: ConfigEdits = { targets: [], edits: {}, manual: [], remarks: [] };
+  const result: ConfigEdits = { targets: [], edits: {}, manual: [] };
   for (const wiring of wirings) {
     const configs = new Map<string, RunnerTarget[]>();
     for (const project of projects) {
@@ -46,7 +46,7 @@ export function wireConfigs(projects: readonly Project[], files: Snapshot): Conf
       edit(result, files, path, wiring.linesToAdd, (text) => {
         const wired = wiring.wire(path, text, files, targets);
         for (const next of wired.next ?? []) configs.set(next, configs.get(next) ?? []);
-        if (wired.remark && !result.remarks.includes(wired.remark)) result.remarks.push(wired.remark);
+        if (wired.remark) result.remarks = [...new Set([...(result.remarks ?? []), wired.remark])];
         return wired.text;
       });
     }
@@ -59,7 +59,7 @@ export function unwireConfigs(
   files: Snapshot,
   emptyBefore: Readonly<Record<string, readonly string[]>> = {},
 ): ConfigEdits {
-  const result: ConfigEdits = { targets: [], edits: {}, manual: [], remarks: [] };
+  const result: ConfigEdits = { targets: [], edits: {}, manual: [] };
   for (const path of files.files.keys()) {
     if (!/\.([cm]?[jt]s|json)$/.test(path) || !files.read(path)?.includes('nx-impact/')) continue;
     for (const wiring of wirings)
