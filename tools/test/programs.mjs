@@ -12,6 +12,7 @@ export function testEnvironment() {
   const python = existsSync(OWN_PYTHON) && succeeds([OWN_PYTHON, '-c', 'import networkx'], process.env);
   return {
     NETWORKX_PYTHON: python ? OWN_PYTHON : '/usr/bin/python3',
+    RECORDED_PYTHON: existsSync(OWN_PYTHON) ? OWN_PYTHON : 'python3',
     ...process.env,
     PATH: [process.env.PATH, join(PREFIX, 'bin')].join(delimiter),
   };
@@ -38,6 +39,12 @@ const PROGRAMS = [
     conda: 'pytest',
     debian: 'python3-pytest',
     suites: ['packages/runners/src/pytest/', 'e2e/backends.spec.ts'],
+  },
+  {
+    name: 'pytest with pytest-xdist, on Python 3.12 or later',
+    check: (env) => [env.RECORDED_PYTHON, '-c', 'import sys, pytest, xdist; sys.monitoring'],
+    conda: 'pytest-xdist',
+    suites: ['packages/runners/src/pytest/record.spec.ts'],
   },
   {
     // Debian's Go is older than the language that the specs use.

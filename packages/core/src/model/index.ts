@@ -9,6 +9,7 @@ export type { Finding, GateException, Severity, Verdict } from './gate';
 export type { ResolutionMethod, SymbolGraph, SymbolNode } from './graph';
 export { bundlePath, cacheFolder } from './installation';
 export type { PrecisionCost } from './language';
+export { memoise } from './memoise';
 export type { Options } from './options';
 export type { ConditionsOf, HeldRecord, Proviso, RecordStatus, TaskConditions } from './record';
 export type { Alias, ResolutionSettings } from './resolution';

@@ -1,2 +1,2 @@
 // What other packages may use, as `@nx-impact/core/trace`. Tasks load it, so it stays light.
-export { digestOfValue, keyOfPath, NODE_PLATFORM, printOfPath } from './prints';
+export { digestOfValue, keyOfPath, NODE_PLATFORM, printOfPath, PYTHON_PLATFORM } from './prints';

@@ -6,6 +6,9 @@ import { attempt } from '../model/attempt';
 /** The `platform` of a trace that Node made. */
 export const NODE_PLATFORM = `node ${process.versions.node} ${process.platform} ${process.arch}`;
 
+/** Only a task knows which Python it starts, so that is a proviso of the record. */
+export const PYTHON_PLATFORM = `python ${process.platform} ${process.arch}`;
+
 /** How a path was used. The same prefix starts its key among a trace's `ignored` and a proviso's `paths`. */
 export type PathUse = 'read' | 'probe' | 'list';
 

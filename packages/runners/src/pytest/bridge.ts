@@ -4,9 +4,12 @@ import { resolve } from 'node:path';
 import { announce } from '../narrowing/announce';
 import { claimTask } from '../narrowing/claim';
 import { reportOutcomes, wantsOutcomes } from '../outcome/channel';
+import { recordPytest } from './record';
 
-const claim = claimTask();
-if (claim && process.argv[2] === 'outcomes') {
+const claim = process.argv[2] === 'record' ? undefined : claimTask();
+if (process.argv[2] === 'record') {
+  void recordPytest();
+} else if (claim && process.argv[2] === 'outcomes') {
   reportOutcomes(claim, JSON.parse(readFileSync(0, 'utf8')));
 } else if (claim) {
   const { mode, root, task } = claim;

@@ -74,6 +74,7 @@ function describe(
       kind: 'narrowable',
       runner: pytestRunner.name,
       language: 'python',
+      records: true,
       enforcesCoverage,
       suites,
     };

@@ -8,5 +8,6 @@ export const python = treeSitterLanguage({
   grammar: () => import('./grammar'),
   rules: () => import('./rules'),
   behaviour: () => import('./select/behaviour'),
+  readRecords: async (request) => (await import('./records/reader')).openCodeReader(request),
   select: async (request, untracked) => (await import('./select/program')).select(request, untracked),
 });

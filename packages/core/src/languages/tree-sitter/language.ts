@@ -14,7 +14,7 @@ export type RulesFactory = (
 
 interface Description extends Pick<
   Language,
-  'name' | 'extensions' | 'inertImports' | 'isTest' | 'frames' | 'select'
+  'name' | 'extensions' | 'inertImports' | 'isTest' | 'frames' | 'select' | 'readRecords'
 > {
   grammar(): Promise<{ grammar: Grammar }>;
   rules(): Promise<{ createRules: RulesFactory }>;

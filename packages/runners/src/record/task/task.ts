@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { mkdirSync, rmSync } from 'node:fs';
 import { debuglog } from 'node:util';
 import { attempt, TRACE_VERSION, type TaskTrace, type Variables } from '@nx-impact/core/model';
-import { digestOfValue } from '@nx-impact/core/trace';
+import { digestOfValue, NODE_PLATFORM } from '@nx-impact/core/trace';
 import { MODE_VARIABLE } from '../../narrowing/plan';
 import { unobserved } from '../process/log';
 import { RECORD_VARIABLE, sessionOf, type Session } from '../session';
@@ -16,7 +16,7 @@ export type TaskName = Pick<TaskTrace, 'project' | 'target' | 'configuration'>;
 export interface RecordingTask {
   readonly session: Session;
   /** Writes the trace, and ends the session. `served` are addresses, such as `port 4200`, that leave no gap. */
-  finish(ends: readonly FileEnd[], options?: { readonly served?: readonly string[] }): void;
+  finish(ends: readonly FileEnd[], options?: { readonly served?: readonly string[]; readonly platform?: string }): void;
 }
 
 const debug = debuglog('nx-impact');
@@ -32,9 +32,8 @@ export async function beginTask(name = nameOfTask()): Promise<RecordingTask | un
     mkdirSync(session.folder, { recursive: true });
     clearEarlierTraces(session.root, name);
     const tree = await listStartingTree(session);
-    const platform = `node ${process.versions.node} ${process.platform} ${process.arch}`;
 
-    const finish: RecordingTask['finish'] = (ends, { served = [] } = {}) =>
+    const finish: RecordingTask['finish'] = (ends, { served = [], platform = NODE_PLATFORM } = {}) =>
       unobserved(() => {
         try {
           const seen = assemble(session, tree, ends, served);

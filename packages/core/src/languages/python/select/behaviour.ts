@@ -2,6 +2,7 @@ import type { Unparsed } from '../../../model/language';
 import { qualify } from '../../tree-sitter/facts';
 import { digest, fingerprintOf, type Syntax } from '../../tree-sitter/syntax';
 import { importsOf, type PythonImport } from '../imports';
+import { type Bodies, bodiesOf } from '../records/bodies';
 import { checkedLayout } from './class-layout';
 import { type Code, emptyCode, scan, withoutRepeats } from './code';
 import { dottedName } from './dotted-name';
@@ -40,6 +41,7 @@ export interface Behaviour {
   /** The names in the blocks that an import does not run, such as a main guard. */
   readonly dormantNames: readonly string[];
   readonly units: readonly Unit[];
+  readonly bodies: Bodies;
 }
 
 const NEVER_ON_IMPORT = /^(__name__\s*==\s*.__main__.|(\w+\.)?TYPE_CHECKING)$/;
@@ -175,5 +177,6 @@ export function behaviourOf(root: Syntax): Behaviour | Unparsed {
     testImports: root.named.flatMap(sureImportsOfTest),
     dormantNames: [...new Set(dormant.names)],
     units: [...units.values()].map(withoutRepeats),
+    bodies: bodiesOf(root, encoding),
   };
 }

@@ -1,0 +1,98 @@
+"""Tells the watch which test file is running, and hands what it saw to the bridge, which writes the trace."""
+
+import json
+import os
+import subprocess
+from collections import defaultdict
+
+import pytest
+
+from nx_impact_watch import COMMON, Watch
+
+#: With one of these, a file that passes may not have passed whole, or may have changed what it is compared with.
+PARTIAL_OPTIONS = ("collectonly", "setuponly", "setupplan", "update_snapshots", "snapshot_update", "force_regen")
+
+
+class Recording:
+    def __init__(self, config, command, env):
+        """`command` starts the bridge. A worker of pytest-xdist has none, and reports to its controller."""
+        self.config = config
+        self.bridge = command and subprocess.Popen(command, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8")
+        # The bridge answers once it has listed the working tree, and ends without an answer if it may not record.
+        if self.bridge and not self.bridge.stdout.readline():
+            self.bridge.communicate()
+            raise RuntimeError("This task is not recorded.")
+        self.watch = Watch(os.path.realpath(os.environ["NX_WORKSPACE_ROOT"]))
+        self.watch.start()
+        self.summaries = []
+        self.collected = defaultdict(set)
+        self.finished = set()
+        self.partial = set()
+        self.results = defaultdict(lambda: {"failed": False, "milliseconds": 0})
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_configure_node(self, node):
+        node.workerinput["nx_impact_records"] = True
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_testnodedown(self, node):
+        self.summaries.append(getattr(node, "workeroutput", {}).get("nx_impact"))
+
+    def pytest_itemcollected(self, item):
+        self.collected[os.path.realpath(item.path)].add(item.nodeid)
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_protocol(self, item):
+        self.file = self.watch.owner = os.path.realpath(item.path)
+        yield
+        self.finished.add(item.nodeid)
+        self.watch.owner = COMMON
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_fixture_setup(self, fixturedef):
+        yield from self.shared_if(fixturedef.scope in ("session", "package"))
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_teardown(self, item, nextitem):
+        # The fixtures of the session and of a package end with whichever file comes last.
+        yield from self.shared_if(nextitem is None or nextitem.path.parent != item.path.parent)
+
+    def shared_if(self, is_shared):
+        owner = self.watch.owner
+        if is_shared:
+            self.watch.owner = COMMON
+        yield
+        self.watch.owner = owner
+
+    def pytest_runtest_logreport(self, report):
+        if not self.watch.owner:
+            return
+        result = self.results[self.file]
+        result["failed"] |= report.failed
+        result["milliseconds"] += 1000 * report.duration
+        if report.outcome == "rerun":
+            self.partial.add(self.file)
+
+    def pytest_sessionfinish(self):
+        self.watch.stop()
+        own = None
+        if not self.watch.is_broken:
+            own = {
+                "parts": self.watch.summary(),
+                "collected": {path: sorted(ids) for path, ids in self.collected.items()},
+                "finished": sorted(self.finished),
+                "partial": sorted(self.partial),
+                "results": dict(self.results),
+            }
+        if self.bridge:
+            self.summaries.append(own)
+        else:
+            self.config.workeroutput["nx_impact"] = own
+
+    def pytest_unconfigure(self):
+        if not self.bridge:
+            return
+        is_partial = any(getattr(self.config.option, name, False) for name in PARTIAL_OPTIONS)
+        # A test that the command line picks out is collected without the others of its file.
+        is_whole = not is_partial and not any("::" in argument for argument in self.config.args)
+        self.bridge.communicate(json.dumps(self.summaries if is_whole and all(self.summaries) else []) + "\n")
