@@ -14,7 +14,7 @@ interface Report {
 /** Each test fails with what it observed, which is the one way to get a value into both runners' reports. */
 const SETUP = `const declare = globalThis.test;
 globalThis.test = (body) => declare('observes', async () => { throw new Error('<<' + encodeURI(String(await body())) + '>>'); });`;
-const SWC = {
+export const SWC = {
   swcrc: false,
   jsc: {
     target: 'es2022',

@@ -2,6 +2,7 @@
 import { generateProgram } from '@nx-impact/testing/programs/generate';
 import { executeReally } from '@nx-impact/testing/programs/real-runners';
 import { describeMiss, executeEach, footprintsOf, searchProgram } from '@nx-impact/testing/programs/search';
+import { seedsIn } from '@nx-impact/testing/programs/seeds';
 import { generateWiring } from '@nx-impact/testing/programs/wiring';
 
 const DAY = 86_400_000;
@@ -9,14 +10,6 @@ const GENERATORS = [
   ['in code', generateProgram],
   ['in imports, exports and what is read at load', generateWiring],
 ] as const;
-
-function seedsIn(range: string): number[] {
-  if (range.includes(',')) return range.split(',').flatMap(seedsIn);
-  const [first, last = first] = range.split('-').map(Number);
-  if (!Number.isInteger(first) || !(last >= first))
-    throw new Error(`${range} is not a range such as 100-600.`);
-  return Array.from({ length: last - first + 1 }, (_, index) => first + index);
-}
 
 async function expectNoMiss(seeds: number[], search: (seed: number) => ReturnType<typeof searchProgram>) {
   const total = { affected: 0, unaffected: 0, skipped: 0 };
