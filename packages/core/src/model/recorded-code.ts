@@ -60,6 +60,14 @@ export interface BlindSpots {
   readonly unseen: readonly string[];
 }
 
+/** What ran in each file that a test loaded. */
+export interface Counts {
+  readonly loaded: ReadonlyMap<string, IdleTest>;
+  /** The same without what ran for all the files of its task alike. */
+  readonly own: ReadonlyMap<string, IdleTest>;
+  readonly blind?: BlindSpots | undefined;
+}
+
 /** By each file, those that it imports. */
 export type Imports = ReadonlyMap<string, readonly string[]>;
 
@@ -67,10 +75,9 @@ export type Imports = ReadonlyMap<string, readonly string[]>;
 export interface CodeReader {
   /** What a trace of the target would have as its `platform` here. */
   platform(target: TargetId, conditions: TaskConditions): Promise<string>;
-  /** `loaded` has each file that the test loaded. */
-  seal(test: RecordedTest, loaded: ReadonlyMap<string, IdleTest>, blind?: BlindSpots): Promise<SealedCode>;
-  /** All that these files lead to, themselves included. */
-  importsFrom(suites: readonly Suite[], files: readonly string[]): Promise<Imports>;
+  seal(test: RecordedTest, counts: Counts): Promise<SealedCode>;
+  /** For end-to-end suites: all that these files lead to, themselves included. */
+  importsFrom?(suites: readonly Suite[], files: readonly string[]): Promise<Imports>;
   differenceFrom(test: RecordedTest, code: RecordedCode): Promise<string | undefined>;
   /** What the test did in a file, if the comparison changes that. It is a phrase such as `ran add`. */
   changeSeenBy(file: CodeFile, comparison: Comparison): Promise<string | undefined>;

@@ -19,6 +19,7 @@ export interface TracedTest {
   readonly trace: TaskTrace;
   readonly entry: FileTrace;
   readonly loaded: ReadonlyMap<string, IdleTest>;
+  readonly own: ReadonlyMap<string, IdleTest>;
   /** For an end-to-end test. */
   readonly subject?: { readonly app: App; readonly blind: BlindSpots } | undefined;
 }
@@ -35,7 +36,7 @@ export async function makeRecord(
   const test = context.testIn(target, file);
   const observations = [trace.common, entry];
   const listed = new Map([...traced.loaded].filter(([path]) => workingTree.files.has(path)));
-  const sealed = await reader.seal(test, listed, blind);
+  const sealed = await reader.seal(test, { loaded: listed, own: traced.own, blind });
 
   const gaps = [
     ...observations.flatMap((observation) => observation.gaps.map(({ note }) => note)),

@@ -49,7 +49,8 @@ export async function sealTraces(
       const loaded = idleIn([...trace.common.runs, ...runs], trace.scripts);
       if (result === 'passed' && !loaded.has(file)) return 'the recorder did not see it run';
       const subject = apps && { app: await apps.seenIn(trace), blind: blindSpotsOf(trace, entry, idleIn) };
-      const record = await makeRecord({ target, trace, entry, loaded, subject }, reader, context);
+      const own = idleIn(runs, trace.scripts);
+      const record = await makeRecord({ target, trace, entry, loaded, own, subject }, reader, context);
       const refusal = whyNot(record);
       if (refusal) return refusal;
       context.storeOf(target).add(record);

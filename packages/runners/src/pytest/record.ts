@@ -6,7 +6,7 @@ import { memoise, type ScriptRun } from '@nx-impact/core/model';
 import { PYTHON_PLATFORM } from '@nx-impact/core/trace';
 import { beginTask, COMMON, type Event, type FileEnd, leavePart, runOf, type Session } from '../record';
 
-type Deed = [kind: 'read' | 'write' | 'list' | 'load' | 'variable' | 'copy' | 'process' | 'socket', value: string];
+type Deed = [kind: 'read' | 'list' | 'load' | 'variable' | 'copy' | 'process' | 'socket', value: string];
 
 /** What one interpreter saw. With pytest-xdist there are several, and a file's tests may be spread over them. */
 interface Summary {
@@ -37,7 +37,7 @@ export async function recordPytest(): Promise<void> {
   const runIn = runFinder(session);
   for (const [owner, { ran, deeds }] of summaries.flatMap(({ parts }) => Object.entries(parts))) {
     const runs = Object.entries(ran).map(([path, firstLines]) => runIn(path, firstLines));
-    const events = [...deeds, ...(owner === COMMON ? [INTERPRETER] : [])].flatMap(eventsOf);
+    const events = [...deeds, ...(owner === COMMON ? [INTERPRETER] : [])].map(eventOf);
     // What ran before the watch began may have run in a module that also ran later.
     leavePart(session, owner, { runs, events: events.filter(({ kind }) => kind !== 'load') });
     const unwatched = deeds.filter(([kind]) => kind === 'load').map(([, path]) => ({ ...runIn(path, []), idle: [] }));
@@ -58,11 +58,9 @@ function runFinder(session: Session): (path: string, firstLines: readonly number
   };
 }
 
-/** The order of deeds is not kept, so a file that was written counts as read if it was read at any time. */
-function eventsOf([kind, value]: Deed): Event[] {
-  if (kind === 'write') return [];
+function eventOf([kind, value]: Deed): Event {
   const isGap = kind === 'process' || kind === 'socket';
-  return [isGap ? { kind: 'gap', value, time: 0, gap: { kind, note: value } } : { kind, value, time: 0 }];
+  return isGap ? { kind: 'gap', value, time: 0, gap: { kind, note: value } } : { kind, value, time: 0 };
 }
 
 function endsOf(summaries: readonly Summary[]): FileEnd[] {

@@ -1,4 +1,4 @@
-"""Leaves out the test files that nx-impact's plan skips, and records the others. Outside a task of Nx it does nothing."""
+"""Leaves out the test files that nx-impact's plan skips, and records the others, in a task of Nx."""
 
 import glob
 import hashlib
@@ -14,7 +14,8 @@ import pytest
 PLAN_VARIABLE = "NX_IMPACT_PLAN"
 #: The bridge is given this beside the task's own variables, so that a record holds only under the same interpreter.
 INTERPRETER_VARIABLE = "PYTHON_INSTALLATION"
-BRIDGE = [shutil.which("node") or "node", os.path.join(os.path.dirname(os.path.abspath(__file__)), os.pardir, "pytest.js")]
+FOLDER = os.path.dirname(os.path.abspath(__file__))
+BRIDGE = [shutil.which("node") or "node", os.path.join(FOLDER, os.pardir, "pytest.js")]
 
 
 def _ask(env, *args, text=None):
@@ -31,8 +32,10 @@ def _canonical(path):
 
 
 def _environment():
-    installed = sorted(name for folder in sys.path for name in map(os.path.basename, glob.glob(os.path.join(glob.escape(folder), "*.dist-info"))))
-    return {**os.environ, INTERPRETER_VARIABLE: hashlib.sha1(repr([sys.version_info, installed]).encode()).hexdigest()}
+    patterns = [os.path.join(glob.escape(folder), "*.dist-info") for folder in sys.path]
+    installed = sorted({os.path.basename(path) for pattern in patterns for path in glob.glob(pattern)})
+    digest = hashlib.sha1(repr([sys.version_info, installed]).encode()).hexdigest()
+    return {**os.environ, INTERPRETER_VARIABLE: digest}
 
 
 def _record(config, command):
@@ -47,18 +50,17 @@ def _record(config, command):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_load_initial_conftests(early_config):
-    # Neither a worker of pytest-xdist nor a pytest that a test starts is the task's own runner.
-    is_inner = "PYTEST_XDIST_WORKER" in os.environ or "PYTEST_CURRENT_TEST" in os.environ
-    if hasattr(sys, "monitoring") and "NX_TASK_TARGET_PROJECT" in os.environ and not is_inner:
-        _record(early_config, [*BRIDGE, "record"])
+    is_off = "off" in (os.environ.get("NX_IMPACT"), os.environ.get("NX_IMPACT_RECORD"))
+    # A pytest that a test starts is not the task's own runner.
+    is_task = "NX_TASK_TARGET_PROJECT" in os.environ and "PYTEST_CURRENT_TEST" not in os.environ
+    if hasattr(sys, "monitoring") and is_task and not is_off:
+        _record(early_config, None if "PYTEST_XDIST_WORKER" in os.environ else [*BRIDGE, "record"])
 
 
 def pytest_configure(config):
     # A worker of pytest-xdist must collect what its controller decided on.
     if hasattr(config, "workerinput"):
         claim, env = config.workerinput.get("nx_impact"), None
-        if config.workerinput.get("nx_impact_records"):
-            _record(config, None)
     else:
         env = _environment()
         # A pytest that a test starts must not find the plan.

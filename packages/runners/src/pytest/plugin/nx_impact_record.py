@@ -1,5 +1,6 @@
 """Tells the watch which test file is running, and hands what it saw to the bridge, which writes the trace."""
 
+import contextlib
 import json
 import os
 import subprocess
@@ -17,7 +18,8 @@ class Recording:
     def __init__(self, config, command, env):
         """`command` starts the bridge. A worker of pytest-xdist has none, and reports to its controller."""
         self.config = config
-        self.bridge = command and subprocess.Popen(command, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8")
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
+        self.bridge = command and subprocess.Popen(command, env=env, **pipes)
         # The bridge answers once it has listed the working tree, and ends without an answer if it may not record.
         if self.bridge and not self.bridge.stdout.readline():
             self.bridge.communicate()
@@ -29,10 +31,6 @@ class Recording:
         self.finished = set()
         self.partial = set()
         self.results = defaultdict(lambda: {"failed": False, "milliseconds": 0})
-
-    @pytest.hookimpl(optionalhook=True)
-    def pytest_configure_node(self, node):
-        node.workerinput["nx_impact_records"] = True
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node):
@@ -65,6 +63,7 @@ class Recording:
         self.watch.owner = owner
 
     def pytest_runtest_logreport(self, report):
+        # The controller of pytest-xdist is sent the reports of its workers, which count them themselves.
         if not self.watch.owner:
             return
         result = self.results[self.file]
@@ -73,21 +72,24 @@ class Recording:
         if report.outcome == "rerun":
             self.partial.add(self.file)
 
+    @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self):
-        self.watch.stop()
         own = None
-        if not self.watch.is_broken:
-            own = {
-                "parts": self.watch.summary(),
-                "collected": {path: sorted(ids) for path, ids in self.collected.items()},
-                "finished": sorted(self.finished),
-                "partial": sorted(self.partial),
-                "results": dict(self.results),
-            }
-        if self.bridge:
-            self.summaries.append(own)
-        else:
-            self.config.workeroutput["nx_impact"] = own
+        # A recorder that fails leaves no record, and does not change the verdict.
+        with contextlib.suppress(Exception):
+            self.watch.stop()
+            own = None if self.watch.is_broken else self.summary()
+        self.summaries.append(own)
+        getattr(self.config, "workeroutput", {})["nx_impact"] = own
+
+    def summary(self):
+        return {
+            "parts": self.watch.summary(),
+            "collected": {path: sorted(ids) for path, ids in self.collected.items()},
+            "finished": sorted(self.finished),
+            "partial": sorted(self.partial),
+            "results": dict(self.results),
+        }
 
     def pytest_unconfigure(self):
         if not self.bridge:
@@ -95,4 +97,5 @@ class Recording:
         is_partial = any(getattr(self.config.option, name, False) for name in PARTIAL_OPTIONS)
         # A test that the command line picks out is collected without the others of its file.
         is_whole = not is_partial and not any("::" in argument for argument in self.config.args)
-        self.bridge.communicate(json.dumps(self.summaries if is_whole and all(self.summaries) else []) + "\n")
+        summaries = self.summaries if is_whole and all(self.summaries) else []
+        self.bridge.communicate(json.dumps(summaries) + "\n")

@@ -5,6 +5,7 @@ a fixture was set up for the session, or when a cache was filled. The calls betw
 """
 
 import dis
+import itertools
 import linecache
 import os
 import re
@@ -14,6 +15,7 @@ from collections import defaultdict
 COMMON = ""
 FREE_TOOL_IDS = (4, 3)
 CACHING_DECORATOR = re.compile(r"\s*@.*(cache|memo|once|singleton)", re.IGNORECASE)
+DEFINITION = re.compile(r"\s*(async\s+)?(def|class)\b")
 STORES = {"STORE_ATTR", "STORE_SUBSCR", "STORE_DEREF"}
 CHANGING_METHODS = {"setdefault", "update", "append", "add", "set", "setattr"}
 STARTS_PROCESS = {"subprocess.Popen", "os.system", "os.exec", "os.posix_spawn", "os.spawn", "os.fork", "os.forkpty"}
@@ -77,8 +79,6 @@ class Watch:
                 return sys.monitoring.DISABLE
             # Equal code objects may come from two files.
             self.add((code.co_filename, code), sys._getframe(1).f_back)
-        except RecursionError:
-            raise
         except Exception:
             self.is_broken = True
 
@@ -95,7 +95,7 @@ class Watch:
     def deed_of(self, event, args):
         if event == "open" and not isinstance(args[0], int):
             overwrites = args[2] & (os.O_TRUNC | os.O_EXCL)
-            return ("write" if overwrites else "read", absolute(args[0]))
+            return None if overwrites else ("read", absolute(args[0]))
         if event in LISTS and not isinstance(args[0], int):
             return ("list", absolute(args[0] or "."))
         if event == "sqlite3.connect":
@@ -107,7 +107,7 @@ class Watch:
 
     def note(self, deed, frame):
         """Keeps what the workspace or a library did, and leaves out what pytest and the import system do."""
-        while frame and (frame.f_code.co_filename.startswith((STANDARD_LIBRARY, "<frozen")) and not INSTALLED.search(frame.f_code.co_filename)):
+        while frame and is_standard(frame.f_code.co_filename):
             if "importlib._bootstrap" in frame.f_code.co_filename:
                 return
             frame = frame.f_back
@@ -138,7 +138,8 @@ class Watch:
             lines = defaultdict(set)
             for name, code in reached & functions:
                 lines[self.paths[name]].add(0 if code.co_name == "<module>" else code.co_firstlineno)
-            parts[owner] = {"ran": {path: sorted(each) for path, each in lines.items()}, "deeds": [list(deed) for deed in reached - functions]}
+            ran = {path: sorted(each) for path, each in lines.items()}
+            parts[owner] = {"ran": ran, "deeds": [list(deed) for deed in reached - functions]}
         return parts
 
     def reached_from(self, starts):
@@ -150,6 +151,10 @@ class Watch:
         return reached
 
 
+def is_standard(name):
+    return name.startswith((STANDARD_LIBRARY, "<frozen")) and not INSTALLED.search(name)
+
+
 def absolute(path):
     return os.path.abspath(os.fsdecode(path))
 
@@ -158,14 +163,10 @@ def lasts(code):
     """Whether what a function did may serve a later file that never calls it."""
     if code.co_name == "<module>" or any(each.opname == "STORE_GLOBAL" for each in dis.get_instructions(code)):
         return True
-    number = code.co_firstlineno
-    while (line := linecache.getline(code.co_filename, number)) and not re.match(r"\s*(async\s+)?(def|class)\b", line):
-        if CACHING_DECORATOR.match(line):
-            return True
-        if number == code.co_firstlineno and not line.lstrip().startswith("@"):
-            break
-        number += 1
-    return False
+    lines = linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]
+    is_decorated = bool(lines) and lines[0].lstrip().startswith("@")
+    decorators = itertools.takewhile(lambda line: not DEFINITION.match(line), lines) if is_decorated else []
+    return any(CACHING_DECORATOR.match(line) for line in decorators)
 
 
 def may_remember(code):

@@ -66,7 +66,7 @@ export function openCodeReader(request: CodeReaderRequest): CodeReader {
       return imports;
     },
 
-    async seal(test, loaded, blind) {
+    async seal(test, { loaded, blind }) {
       const factsOfLoaded = await parsedIn(workingTree, [...loaded.keys()]);
       const counted = new Map<string, Set<string>>();
       const opaque: string[] = [];

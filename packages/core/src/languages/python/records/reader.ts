@@ -45,7 +45,7 @@ export function openCodeReader({ workingTree, workspace }: CodeReaderRequest): C
     platform: async () => PYTHON_PLATFORM,
     ambient: async () => ({ values: '', types: '' }),
 
-    async seal(test, loaded, own) {
+    async seal(test, { loaded, own }) {
       const paths = neededBy(test, [...loaded.keys()], own);
       const bodiesOf = await bodiesIn(workingTree, paths);
       const files = paths.map((path): CodeFile => {
