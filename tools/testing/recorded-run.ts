@@ -19,7 +19,12 @@ export function recordedTask(root: string, command: string, variables: Record<st
 
   /** Starts the runner by `program`, and takes the traces that it left. */
   function run([program, ...args]: readonly string[], more: Record<string, string> = {}) {
-    const options = { cwd: join(root, 'app'), env: { ...env, ...more }, encoding: 'utf8', maxBuffer: Infinity } as const;
+    const options = {
+      cwd: join(root, 'app'),
+      env: { ...env, ...more },
+      encoding: 'utf8',
+      maxBuffer: Infinity,
+    } as const;
     const { status, stdout, stderr } = spawnSync(program, args, options);
     const traces = readTraces(root);
     removeTraces(root);

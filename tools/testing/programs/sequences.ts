@@ -8,7 +8,8 @@ import { SWC } from './real-runners';
 import { describeMiss } from './search';
 import { generateWiring } from './wiring';
 
-const generate = (seed: number, edit?: number): Program => (seed % 2 === 0 ? generateWiring : generateProgram)(seed, edit);
+const generate = (seed: number, edit?: number): Program =>
+  (seed % 2 === 0 ? generateWiring : generateProgram)(seed, edit);
 
 export function runnerOf(seed: number): Runner {
   const { runner, native } = generate(seed);
@@ -27,17 +28,24 @@ globalThis.test = (body) => declare('observes', async () => {
 
 const COMMANDS = { jest: 'jest', vitest: 'vitest run' };
 const STARTS = {
-  jest: [process.execPath, join(projectRoot, 'node_modules/jest/bin/jest.js'), '--runInBand', '--no-watchman'],
+  jest: [
+    process.execPath,
+    join(projectRoot, 'node_modules/jest/bin/jest.js'),
+    '--runInBand',
+    '--no-watchman',
+  ],
   vitest: [process.execPath, join(projectRoot, 'node_modules/vitest/vitest.mjs'), 'run'],
 };
 const CONFIGS = {
   jest: {
-    'app/jest.config.js': `module.exports = require(${JSON.stringify(join(projectRoot, 'dist/jest.js'))}).withNxImpact(${JSON.stringify({
-      transform: { '\\.[jt]s$': ['@swc/jest', SWC] },
-      testRegex: 'p\\d+/t\\d+\\.[jt]s$',
-      setupFilesAfterEnv: ['<rootDir>/setup.js'],
-      cacheDirectory: '<rootDir>/../.nx/jest',
-    })});`,
+    'app/jest.config.js': `module.exports = require(${JSON.stringify(join(projectRoot, 'dist/jest.js'))}).withNxImpact(${JSON.stringify(
+      {
+        transform: { '\\.[jt]s$': ['@swc/jest', SWC] },
+        testRegex: 'p\\d+/t\\d+\\.[jt]s$',
+        setupFilesAfterEnv: ['<rootDir>/setup.js'],
+        cacheDirectory: '<rootDir>/../.nx/jest',
+      },
+    )});`,
   },
   vitest: {
     'app/vitest.config.mjs': `import { nxImpact } from 'nx-impact/vitest';
@@ -68,17 +76,32 @@ function stacked(original: Program, first: Program, second: Program): Program {
 export async function searchSequences(seeds: readonly number[], runner: Runner) {
   const originals = seeds.map((seed) => generate(seed));
   const filesOf = (programs: readonly Program[]) =>
-    Object.fromEntries(programs.flatMap(({ files }, index) => Object.entries(files).map(([path, text]) => [`app/p${index}/${path}`, text])));
-  const repository = createRepository({ ...CONFIGS[runner], 'app/setup.js': setupFor(scratchFolder()), ...filesOf(originals) });
+    Object.fromEntries(
+      programs.flatMap(({ files }, index) =>
+        Object.entries(files).map(([path, text]) => [`app/p${index}/${path}`, text]),
+      ),
+    );
+  const repository = createRepository({
+    ...CONFIGS[runner],
+    'app/setup.js': setupFor(scratchFolder()),
+    ...filesOf(originals),
+  });
   const task = recordedTask(repository.root, COMMANDS[runner]);
   const found = { misses: [] as string[], failures: 0, skippedByRecord: 0 };
 
   /** Runs these files, and gives those that passed. Only the files in `kept` leave a record. */
   async function run(files: readonly string[], kept: (file: string) => boolean): Promise<Set<string>> {
-    const { traces, output } = task.run([...STARTS[runner], ...files.map((file) => file.replace('app/', ''))]);
+    const { traces, output } = task.run([
+      ...STARTS[runner],
+      ...files.map((file) => file.replace('app/', '')),
+    ]);
     if (traces.length === 0) throw new Error(`${runner} left no trace: ${output.slice(-2000)}`);
-    await task.seal(traces.map((trace) => ({ ...trace, files: trace.files.filter(({ file }) => kept(file)) })));
-    return new Set(traces.flatMap((trace) => trace.files.flatMap(({ file, result }) => (result === 'passed' ? file : []))));
+    await task.seal(
+      traces.map((trace) => ({ ...trace, files: trace.files.filter(({ file }) => kept(file)) })),
+    );
+    return new Set(
+      traces.flatMap((trace) => trace.files.flatMap(({ file, result }) => (result === 'passed' ? file : []))),
+    );
   }
   const green = await run([], () => true);
 
@@ -87,7 +110,9 @@ export async function searchSequences(seeds: readonly number[], runner: Runner) 
     repository.commit(filesOf(programs));
     const decisions = (await task.judge()).decisions.filter(({ file }) => green.has(file));
     const selected = new Set(decisions.flatMap(({ file, decision }) => (decision.runs ? file : [])));
-    const spared = decisions.flatMap(({ file, decision }) => (!decision.runs && decision.by === 'record' ? file : []));
+    const spared = decisions.flatMap(({ file, decision }) =>
+      !decision.runs && decision.by === 'record' ? file : [],
+    );
     const asked = [...selected, ...spared];
     const passed = asked.length > 0 ? await run(asked, (file) => selected.has(file)) : new Set();
     found.failures += asked.length - passed.size;
@@ -99,7 +124,9 @@ export async function searchSequences(seeds: readonly number[], runner: Runner) 
       const [old, now] = after.native ? [[], []] : [await execute(before), await execute(after)];
       after.tests.forEach((test, place) => {
         const file = `app/p${index}/${test}`;
-        const fails = spared.includes(file) ? !passed.has(file) : old[place] !== undefined && old[place] !== now[place];
+        const fails = spared.includes(file)
+          ? !passed.has(file)
+          : old[place] !== undefined && old[place] !== now[place];
         if (fails && green.has(file) && !selected.has(file))
           found.misses.push(`Seed ${seeds[index]} on ${branch}: ${describeMiss({ before, after, test })}`);
       });
@@ -108,8 +135,17 @@ export async function searchSequences(seeds: readonly number[], runner: Runner) 
 
   const edits: Program[][] = [];
   for (const seed of seeds) edits.push(await editsOf(seed));
-  await visit('a', edits.map(([first]) => first));
-  await visit('a', edits.map(([first, second], index) => stacked(originals[index], first, second)));
-  await visit('b', edits.map(([, second, third], index) => stacked(originals[index], second, third)));
+  await visit(
+    'a',
+    edits.map(([first]) => first),
+  );
+  await visit(
+    'a',
+    edits.map(([first, second], index) => stacked(originals[index], first, second)),
+  );
+  await visit(
+    'b',
+    edits.map(([, second, third], index) => stacked(originals[index], second, third)),
+  );
   return found;
 }

@@ -3,7 +3,8 @@ import { recordedTask } from '@nx-impact/testing/recorded-run';
 import { createRepository, projectRoot } from '@nx-impact/testing/repository';
 
 const PYTEST = [process.env.RECORDED_PYTHON ?? 'python3', '-m', 'pytest', '-q', '-p', 'no:cacheprovider'];
-const testing = (expression: string, parameters = '') => `from shop import *\ndef test_holds(${parameters}):\n    assert ${expression}\n`;
+const testing = (expression: string, parameters = '') =>
+  `from shop import *\ndef test_holds(${parameters}):\n    assert ${expression}\n`;
 const SHOP = `import functools, os, subprocess
 
 def bulk(n):
@@ -41,7 +42,8 @@ const FILES = {
   '.gitignore': '.nx\n__pycache__\n',
   'app/pyproject.toml': '[tool.pytest.ini_options]\npythonpath = ["."]\n',
   'app/shop.py': SHOP,
-  'app/tests/conftest.py': 'import pytest, shop\n@pytest.fixture(scope="session")\ndef database():\n    return shop.connect()\n',
+  'app/tests/conftest.py':
+    'import pytest, shop\n@pytest.fixture(scope="session")\ndef database():\n    return shop.connect()\n',
   'app/tests/test_many.py': `${testing('price(5) == 10')}def test_more():\n    assert price(6) == 12\n`,
   'app/tests/test_one.py': testing('price(1) == 3'),
   'app/tests/test_first.py': testing('rate() + stock.size() + database == 31', 'database'),
@@ -88,7 +90,9 @@ describe.each([
   );
 
   test('an edit outside functions leaves the tests to the static model', async () =>
-    expect(await shop.selects('def bulk(n)', 'def bulk(n, m)')).toEqual(expect.arrayContaining(['many', 'one'])));
+    expect(await shop.selects('def bulk(n)', 'def bulk(n, m)')).toEqual(
+      expect.arrayContaining(['many', 'one']),
+    ));
 
   test('a file that a test read is in its trace alone', () => {
     const readers = trace.files.filter(({ reads }) => reads.includes('texts/a.txt'));
@@ -101,7 +105,13 @@ test('only a file that ran whole has passed', () => {
   const shop = createShop();
   shop.write({ 'app/shop.py': ['return 3', 'return 4'] });
   const resultsOf = (...args: string[]) =>
-    shop.run([...PYTEST, ...args]).traces.flatMap(({ files }) => files.map(({ file, result }) => `${result} ${file.slice(15, -3)}`));
-  expect(resultsOf('-k', 'holds', 'tests/test_many.py', 'tests/test_one.py', 'tests/test_text.py')).toEqual(['partial many', 'failed one', 'passed text']);
+    shop
+      .run([...PYTEST, ...args])
+      .traces.flatMap(({ files }) => files.map(({ file, result }) => `${result} ${file.slice(15, -3)}`));
+  expect(resultsOf('-k', 'holds', 'tests/test_many.py', 'tests/test_one.py', 'tests/test_text.py')).toEqual([
+    'partial many',
+    'failed one',
+    'passed text',
+  ]);
   expect(resultsOf('tests/test_many.py::test_more')).toEqual([]);
 });

@@ -40,7 +40,9 @@ export async function recordPytest(): Promise<void> {
     const events = [...deeds, ...(owner === COMMON ? [INTERPRETER] : [])].map(eventOf);
     // What ran before the watch began may have run in a module that also ran later.
     leavePart(session, owner, { runs, events: events.filter(({ kind }) => kind !== 'load') });
-    const unwatched = deeds.filter(([kind]) => kind === 'load').map(([, path]) => ({ ...runIn(path, []), idle: [] }));
+    const unwatched = deeds
+      .filter(([kind]) => kind === 'load')
+      .map(([, path]) => ({ ...runIn(path, []), idle: [] }));
     if (unwatched.length > 0) leavePart(session, owner, { runs: unwatched, events: [] });
   }
   task.finish(endsOf(summaries), { platform: PYTHON_PLATFORM });
@@ -69,7 +71,8 @@ function endsOf(summaries: readonly Summary[]): FileEnd[] {
   return Array.from(paths, (path) => {
     const results = summaries.flatMap((summary) => summary.results[path] ?? []);
     const isWhole = summaries.every(
-      ({ collected, partial }) => !partial.includes(path) && (collected[path] ?? []).every((id) => finished.has(id)),
+      ({ collected, partial }) =>
+        !partial.includes(path) && (collected[path] ?? []).every((id) => finished.has(id)),
     );
     return {
       path,

@@ -133,8 +133,9 @@ export class Apps {
     return [...new Set(this.target.suites.flatMap(({ tests }) => tests))];
   }
 
-  private readonly importsFrom = memoiseByValue(async (roots: readonly string[]): Promise<Imports> =>
-    this.reader.importsFrom?.(this.target.suites, roots) ?? new Map(),
+  private readonly importsFrom = memoiseByValue(
+    async (roots: readonly string[]): Promise<Imports> =>
+      this.reader.importsFrom?.(this.target.suites, roots) ?? new Map(),
   );
 }
 

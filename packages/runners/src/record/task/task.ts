@@ -16,7 +16,10 @@ export type TaskName = Pick<TaskTrace, 'project' | 'target' | 'configuration'>;
 export interface RecordingTask {
   readonly session: Session;
   /** Writes the trace, and ends the session. `served` are addresses, such as `port 4200`, that leave no gap. */
-  finish(ends: readonly FileEnd[], options?: { readonly served?: readonly string[]; readonly platform?: string }): void;
+  finish(
+    ends: readonly FileEnd[],
+    options?: { readonly served?: readonly string[]; readonly platform?: string },
+  ): void;
 }
 
 const debug = debuglog('nx-impact');

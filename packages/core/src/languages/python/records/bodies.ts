@@ -26,11 +26,16 @@ export function bodiesOf(root: Syntax, encoding: string | undefined): Bodies {
     seenFromOutside.push(docstringOf(block), isGenerator(block));
     return false;
   });
-  return { shape: digest([fingerprintOf([root], (node) => blocks.has(node)), ...seenFromOutside]), functions };
+  return {
+    shape: digest([fingerprintOf([root], (node) => blocks.has(node)), ...seenFromOutside]),
+    functions,
+  };
 }
 
 function docstringOf({ named: [first] }: Syntax): string | undefined {
-  return first?.type === 'expression_statement' && first.named[0]?.type.includes('string') ? first.text : undefined;
+  return first?.type === 'expression_statement' && first.named[0]?.type.includes('string')
+    ? first.text
+    : undefined;
 }
 
 /** Calling a generator runs none of its code. */

@@ -4,7 +4,13 @@ import { posix } from 'node:path';
 import { loadFacts } from '../../../facts/load';
 import { digestOf, shortened } from '../../../model/digest';
 import { memoise } from '../../../model/memoise';
-import type { CodeFile, CodeReader, CodeReaderRequest, IdleTest, RecordedTest } from '../../../model/recorded-code';
+import type {
+  CodeFile,
+  CodeReader,
+  CodeReaderRequest,
+  IdleTest,
+  RecordedTest,
+} from '../../../model/recorded-code';
 import type { Snapshot } from '../../../model/snapshot';
 import type { Project } from '../../../model/workspace';
 import { ProjectGraph } from '../../../select/project-graph';
@@ -23,7 +29,8 @@ export function openCodeReader({ workingTree, workspace }: CodeReaderRequest): C
 
   const layoutAround = memoise((project: Project | undefined): string => {
     const isNear = (path: string): boolean =>
-      (projects.projectOf(path)?.root ?? '.') === '.' || (project !== undefined && projects.reaches(project, path));
+      (projects.projectOf(path)?.root ?? '.') === '.' ||
+      (project !== undefined && projects.reaches(project, path));
     const entries = Array.from(workingTree.files, ([path, { blob }]) => {
       if (!path.endsWith('.py')) return isNear(path) ? `${path} ${blob}` : [];
       return TEST_MODULE.test(path) ? [] : path;
@@ -32,7 +39,11 @@ export function openCodeReader({ workingTree, workspace }: CodeReaderRequest): C
   });
 
   /** pytest imports every test module before it runs one. Another counts only if a module that does count names it. */
-  function neededBy({ file, suites }: RecordedTest, loaded: readonly string[], own: ReadonlyMap<string, unknown>) {
+  function neededBy(
+    { file, suites }: RecordedTest,
+    loaded: readonly string[],
+    own: ReadonlyMap<string, unknown>,
+  ) {
     const others = new Set(suites.flatMap(({ tests }) => tests));
     const needed = new Set(loaded.filter((path) => path === file || own.has(path) || !others.has(path)));
     const rest = loaded.filter((path) => !needed.has(path));
@@ -51,10 +62,18 @@ export function openCodeReader({ workingTree, workspace }: CodeReaderRequest): C
       const files = paths.map((path): CodeFile => {
         const bodies = bodiesOf(path);
         const ran = (bodies?.functions ?? []).flatMap(([, line, endLine], index) => {
-          const hasRun = (isIdle: IdleTest | undefined): boolean => isIdle?.([line, 1, endLine, 1], false) === false;
+          const hasRun = (isIdle: IdleTest | undefined): boolean =>
+            isIdle?.([line, 1, endLine, 1], false) === false;
           return hasRun(own.get(path)) ? `${index}` : hasRun(loaded.get(path)) ? `${SHARED}${index}` : [];
         });
-        return [path, blobOf(path), 'loaded', ran, bodies ? printOfRun(bodies, ran) : '', bodies?.shape ?? ''];
+        return [
+          path,
+          blobOf(path),
+          'loaded',
+          ran,
+          bodies ? printOfRun(bodies, ran) : '',
+          bodies?.shape ?? '',
+        ];
       });
       return {
         code: { files, layout: layoutAround(projects.projectOf(test.file)), footprint: '' },
@@ -67,9 +86,13 @@ export function openCodeReader({ workingTree, workspace }: CodeReaderRequest): C
     },
 
     async differenceFrom(test, { files, layout }) {
-      if (layout !== layoutAround(projects.projectOf(test.file))) return 'a module has come or gone, or data near it has changed';
+      if (layout !== layoutAround(projects.projectOf(test.file)))
+        return 'a module has come or gone, or data near it has changed';
       const edited = files.filter(([path, blob]) => blobOf(path) !== blob);
-      const bodiesOf = await bodiesIn(workingTree, edited.map(([path]) => path));
+      const bodiesOf = await bodiesIn(
+        workingTree,
+        edited.map(([path]) => path),
+      );
       for (const [path, , , ran, ranPrint, shape] of edited) {
         const bodies = bodiesOf(path);
         if (bodies?.shape !== shape) return `${path} has changed outside its functions`;
@@ -82,14 +105,23 @@ export function openCodeReader({ workingTree, workspace }: CodeReaderRequest): C
       const [before, after] = [(await bodiesIn(base, [path]))(path), (await bodiesIn(head, [path]))(path)];
       // The ids are places in a list, which mean nothing in a module of another shape.
       if (before?.shape !== shape || after?.shape !== shape) return undefined;
-      const [name] = after.functions.find(([, , , print], index) => ran.includes(`${index}`) && before.functions[index]?.[3] !== print) ?? [];
+      const [name] =
+        after.functions.find(
+          ([, , , print], index) => ran.includes(`${index}`) && before.functions[index]?.[3] !== print,
+        ) ?? [];
       return name && `ran ${name} in ${path}`;
     },
   };
 }
 
-async function bodiesIn(snapshot: Snapshot, paths: readonly string[]): Promise<(path: string) => Bodies | undefined> {
-  const factsOf = await loadFacts<{ readonly behaviour: Behaviour }>(snapshot, paths.filter((path) => path.endsWith('.py')));
+async function bodiesIn(
+  snapshot: Snapshot,
+  paths: readonly string[],
+): Promise<(path: string) => Bodies | undefined> {
+  const factsOf = await loadFacts<{ readonly behaviour: Behaviour }>(
+    snapshot,
+    paths.filter((path) => path.endsWith('.py')),
+  );
   return (path) => {
     const facts = factsOf(path);
     return facts && 'behaviour' in facts ? facts.behaviour.bodies : undefined;
