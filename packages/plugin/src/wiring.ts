@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { NxJsonConfiguration, ProjectConfiguration, TargetConfiguration } from '@nx/devkit';
 import { MODE_VARIABLE } from '@nx-impact/runners/narrowing';
-import { TRACES_FOLDER } from '@nx-impact/runners/record';
 
 export type Inputs = NonNullable<TargetConfiguration['inputs']>;
 
@@ -14,9 +13,6 @@ export const SELECTION_INPUT = 'impactSelection';
 export const SELECTION_VARIABLE = 'NX_IMPACT_SELECTION';
 /** The definition of the named input in `nx.json`. */
 export const SHARED_SELECTION_INPUT: Inputs = [{ env: SELECTION_VARIABLE }, { env: MODE_VARIABLE }];
-
-/** The start of the output through which Nx caches a task's traces. */
-export const TRACE_OUTPUTS = `{workspaceRoot}/${TRACES_FOLDER}/`;
 
 /** Holds the name of a variable that the plugin could not see, and whose value must therefore be hashed. */
 export const UNSEEN_VARIABLE = 'NX_IMPACT_UNSEEN';
@@ -78,15 +74,6 @@ export function ownInputs(
   target: string,
 ): Inputs {
   return expandInputs(nxJson, project, project.targets?.[target]?.inputs ?? ['default']);
-}
-
-/** A target's outputs, without the traces that `init` added to them. */
-export function ownOutputs(target: TargetConfiguration | undefined): string[] {
-  return (target?.outputs ?? []).filter((output) => !isTraceOutput(output));
-}
-
-export function isTraceOutput(output: unknown): boolean {
-  return typeof output === 'string' && output.startsWith(TRACE_OUTPUTS);
 }
 
 export function expandInputs(

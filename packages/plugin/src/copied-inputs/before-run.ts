@@ -9,7 +9,7 @@ import { askPlugins } from './find';
 import { describeStale, staleCopies, type InferredInputs } from './stale';
 
 export interface CopyCheck {
-  /** Whether one of the tasks hashes less than it should, so that Nx's cache must not be used. */
+  /** Whether one of the tasks hashes or caches less than it should, so that Nx's cache must not be used. */
   readonly isStale: boolean;
   readonly warnings: readonly string[];
 }
@@ -26,7 +26,7 @@ export async function checkCopies(
     const [first, ...others] = await staleCopies(tasks, source, () => cachedInputs(source.nxJson, workspace));
     if (!first) return { isStale: false, warnings: [] };
     const more = others.length > 0 ? ` "nx-impact doctor" lists ${others.length} more.` : '';
-    const cause = `The inputs that init copied for ${taskName(first)} ${describeStale(first)}`;
+    const cause = `The ${first.field} that init copied for ${taskName(first)} ${describeStale(first)}`;
     return { isStale: true, warnings: [`${cause} Until then, Nx's cache is not used.${more}`] };
   } catch (error) {
     const warning = `The inputs that init copied could not be checked. ${messageOf(error)}`;

@@ -17,7 +17,7 @@ interface LoadedPlugin {
   ];
 }
 
-/** The inputs that the workspace's plugins infer, which Nx's graph lacks once a list replaces them. Runs in a child process. */
+/** The inputs and outputs that the workspace's plugins infer, which Nx's graph lacks once a list replaces them. Runs in a child process. */
 export async function inferredInputs({
   root,
   nxJson,
@@ -44,8 +44,11 @@ export async function inferredInputs({
     const files = paths.filter((path) => isRead(path) && isIncluded(path));
     const results = await create(files, { workspaceRoot: root, nxJsonConfiguration: nxJson });
     for (const [key, project] of results.flatMap(([, , nodes]) => Object.entries(nodes.projects ?? {}))) {
-      for (const [target, { inputs }] of Object.entries(project.targets ?? {}))
-        if (inputs) (inferred[project.root ?? key] ??= {})[target] = inputs;
+      for (const [target, { inputs, outputs }] of Object.entries(project.targets ?? {})) {
+        const targets = (inferred[project.root ?? key] ??= {});
+        const earlier = targets[target];
+        targets[target] = { inputs: inputs ?? earlier?.inputs, outputs: outputs ?? earlier?.outputs };
+      }
     }
   }
   return inferred;

@@ -2,6 +2,7 @@ import type { NxJsonConfiguration, ProjectGraph } from '@nx/devkit';
 import { FsTree } from 'nx/src/generators/tree';
 import { createRepository } from '@nx-impact/testing/repository';
 import { renewCopies } from '../generators/task-inputs';
+import { traceOutput } from '../trace-outputs';
 import type { Inputs } from '../wiring';
 import { staleCopies } from './stale';
 
@@ -22,7 +23,8 @@ async function renewed(listed: Inputs, inferred: Record<string, Inputs>) {
   const stale = await staleCopies(
     ['a', 'b'].map((project) => ({ project, target: 'test' })),
     { graph: { nodes } as unknown as ProjectGraph, nxJson },
-    async () => Object.fromEntries(Object.entries(inferred).map(([name, test]) => [name, { test }])),
+    async () =>
+      Object.fromEntries(Object.entries(inferred).map(([name, test]) => [name, { test: { inputs: test } }])),
   );
   const tree = new FsTree(root, false);
   tree.write('nx.json', JSON.stringify(nxJson));
@@ -59,4 +61,20 @@ test("a target with no inferred inputs is freed of another runner's list of pack
 test("a list that is the user's own is no copy", async () => {
   const own = ['default', 'impactSelection'];
   expect(await renewed(own, { a: [PRESET] })).toEqual([own, undefined, undefined]);
+});
+
+test('copied outputs are stale once a plugin infers one that they lack, however it spells the others', async () => {
+  const outputs = [traceOutput('test'), '{workspaceRoot}/coverage/{projectRoot}'];
+  const nodes = Object.fromEntries(
+    ['a', 'b'].map((name) => [name, { data: { root: name, targets: { test: { outputs } } } }]),
+  );
+  const stale = await staleCopies(
+    ['a', 'b'].map((project) => ({ project, target: 'test' })),
+    { graph: { nodes } as unknown as ProjectGraph, nxJson: { targetDefaults: { test: { outputs } } } },
+    async () => ({
+      a: { test: { outputs: ['{workspaceRoot}/coverage/a'] } },
+      b: { test: { outputs: ['{projectRoot}/coverage'] } },
+    }),
+  );
+  expect(stale).toMatchObject([{ project: 'b', field: 'outputs', missing: ['{projectRoot}/coverage'] }]);
 });

@@ -37,7 +37,7 @@ export function healthOf(target: TestTarget, setting: Setting): TargetHealth {
     ...health,
     problems: [
       ...health.problems,
-      ...stale.map((copy) => `The inputs that init copied for it ${describeStale(copy)}`),
+      ...stale.map((copy) => `The ${copy.field} that init copied for it ${describeStale(copy)}`),
     ],
     notes: [...health.notes, ...(advice ? [`Nx overlooks that ${advice.finding}`] : [])],
   };

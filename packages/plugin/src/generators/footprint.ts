@@ -5,6 +5,7 @@ import { join, posix } from 'node:path';
 import type { Tree } from '@nx/devkit';
 import { addElement, type JsonPath, valueAt } from '@nx-impact/core/editing';
 import { digestOf } from '@nx-impact/core/model';
+import { isTraceOutput } from '../trace-outputs';
 import { SELECTION_INPUT } from '../wiring';
 import { editAt, inside, parentOf, readAt, type Place } from './json-file';
 
@@ -50,7 +51,9 @@ export function noteFootprint(tree: Tree): void {
     .listChanges()
     .map(({ path }) => path)
     .filter(isNxConfig);
-  const lists = files.flatMap((file) => mentionsIn(tree, file)).map(parentOf);
+  const lists = files
+    .flatMap((file) => [...mentionsIn(tree, file), ...traceOutputsIn(tree, file)])
+    .map(parentOf);
   const copies = RESTATED.filter((place) => Object.keys(readAt<object>(tree, place) ?? {}).length > 1);
   for (const place of [...lists, ...copies]) {
     const before = readBefore(tree, place);
@@ -76,6 +79,11 @@ export function mentionsIn(tree: Tree, file: string): Place[] {
   const paths = pathsTo(readAt(tree, { file, path: [] }), (value) => value === SELECTION_INPUT);
   const entries = paths.map((path) => (path.at(-1) === 'input' ? path.slice(0, -1) : path));
   return entries.filter((path) => typeof path.at(-1) === 'number').map((path) => ({ file, path }));
+}
+
+export function traceOutputsIn(tree: Tree, file: string): Place[] {
+  const paths = pathsTo(readAt(tree, { file, path: [] }), isTraceOutput);
+  return paths.filter((path) => path.at(-2) === 'outputs').map((path) => ({ file, path }));
 }
 
 export function isEmpty(value: unknown): boolean {

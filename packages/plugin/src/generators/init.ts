@@ -1,10 +1,11 @@
 import { createProjectGraphAsync, type NxJsonConfiguration, readNxJson, type Tree } from '@nx/devkit';
 import { addElement, addProperty } from '@nx-impact/core/editing';
-import { messageOf } from '@nx-impact/core/model';
+import { messageOf, type TargetId } from '@nx-impact/core/model';
+import type { ManualStep } from '@nx-impact/runners/wiring';
 import { askChild } from '../ask-child';
 import { findStaleCopies } from '../copied-inputs/find';
 import { findingsOf, mendingLines } from '../tasks/advice';
-import { playwrightAtoms } from '../tasks/atoms';
+import { type Atom, playwrightAtoms } from '../tasks/atoms';
 import { includes } from '../tasks/task-id';
 import { SELECTION_INPUT, SHARED_SELECTION_INPUT } from '../wiring';
 import { toWorkspace } from '../workspace/convert';
@@ -16,30 +17,11 @@ import { isOwnEntry } from './plugin-entry';
 import { reportManualSteps } from './report';
 import { editRunnerConfigs } from './runner-configs';
 import { addAtomInputs, addTaskInputs, renewCopies } from './task-inputs';
+import { addTraceOutputs } from './task-outputs';
 
 /** Wires the plugin into `nx.json`, the test targets and their runners. A second run adds only what is new. */
 export default async function init(tree: Tree): Promise<() => Promise<void>> {
-  const graph = await createProjectGraphAsync();
-  const nxJson = readNxJson(tree) ?? {};
-  const { projects } = toWorkspace(graph, nxJson, tree.root);
-
-  const { targets, manual, remarks = [] } = editRunnerConfigs(tree, { kind: 'wire', projects });
-  register(tree, nxJson);
-  const context = {
-    tree,
-    nxJson,
-    projects: Object.fromEntries(Object.values(graph.nodes).map(({ name, data }) => [name, data])),
-    hasSpread: parseInt(require('nx/package.json').version) >= 23,
-  };
-  const atoms = playwrightAtoms(projects).filter(({ project, source }) =>
-    includes(targets, { project, target: source }),
-  );
-  const stale = await findStaleCopies(targets, { graph, nxJson }, tree.root);
-  const steps = [...manual, ...renewCopies(context, stale), ...addTaskInputs(context, targets)];
-  addAtomInputs(context, atoms);
-  noteFootprint(tree);
-  await keepFormatting(tree);
-
+  const { targets, steps, remarks } = await wire(tree);
   return async () => {
     reportManualSteps(steps, 'Add this by hand:');
     for (const remark of remarks) console.log(`\n${remark}`);
@@ -50,9 +32,38 @@ export default async function init(tree: Tree): Promise<() => Promise<void>> {
         ? '\nnx-impact found no test target that it can hook into. Run "nx g nx-impact:init" once there is one.'
         : `\nnx-impact is wired into ${targets.length} test ${targets.length === 1 ? 'target' : 'targets'} (${names}).\n` +
             'Commit these changes: until they are in the base, "nx affected" runs every test.\n' +
-            'Then "nx-impact doctor" shows which targets are narrowed.',
+            'Then "nx-impact record" records what each test does, and "nx-impact doctor" shows which targets are narrowed.',
     );
   };
+}
+
+/** Makes the edits, and returns the targets that are wired and the steps that are left to the user. */
+export async function wire(
+  tree: Tree,
+): Promise<{ targets: TargetId[]; steps: ManualStep[]; remarks: readonly string[] }> {
+  const graph = await createProjectGraphAsync();
+  const nxJson = readNxJson(tree) ?? {};
+  const { projects, options } = toWorkspace(graph, nxJson, tree.root);
+
+  const { targets, manual, remarks = [] } = editRunnerConfigs(tree, { kind: 'wire', projects });
+  register(tree, nxJson);
+  const context = {
+    tree,
+    nxJson,
+    projects: Object.fromEntries(Object.values(graph.nodes).map(({ name, data }) => [name, data])),
+    hasSpread: parseInt(require('nx/package.json').version) >= 23,
+  };
+  const steps = [
+    ...manual,
+    ...renewCopies(context, await findStaleCopies(targets, { graph, nxJson }, tree.root)),
+    ...addTaskInputs(context, targets),
+    ...(options.record ? addTraceOutputs(context, targets) : []),
+  ];
+  const isWired = ({ project, source }: Atom) => includes(targets, { project, target: source });
+  addAtomInputs(context, playwrightAtoms(projects).filter(isWired));
+  noteFootprint(tree);
+  await keepFormatting(tree);
+  return { targets, steps, remarks };
 }
 
 /** Offers the lines that would otherwise first be named by a failing `nx affected`. The files are written by now. */

@@ -10,6 +10,7 @@ import {
   mentionsIn,
   readFootprint,
   RESTATED,
+  traceOutputsIn,
   type Footprint,
 } from './footprint';
 import { editAt, inside, parentOf, readAt, type Place } from './json-file';
@@ -30,9 +31,10 @@ export default async function remove(tree: Tree): Promise<() => void> {
   const entry = readAt<PluginConfiguration[]>(tree, inside(NX_JSON, 'plugins'))?.findIndex(isOwnEntry) ?? -1;
   if (entry >= 0) takeOut(tree, inside(NX_JSON, 'plugins', entry), footprint);
 
+  const files = [...(await openSnapshot(tree.root)).files.keys()].filter(isNxConfig);
+  for (const file of files) removeMentions(tree, traceOutputsIn(tree, file), footprint);
   if (removeNamedInput(tree, footprint)) {
-    const { files } = await openSnapshot(tree.root);
-    for (const file of [...files.keys()].filter(isNxConfig)) removeMentions(tree, file, footprint);
+    for (const file of files) removeMentions(tree, mentionsIn(tree, file), footprint);
   } else {
     console.log(
       `The named input "${SELECTION_INPUT}" stays, with its uses, because it holds entries of yours.`,
@@ -62,19 +64,19 @@ function removeNamedInput(tree: Tree, footprint: Footprint): boolean {
   return false;
 }
 
-function removeMentions(tree: Tree, file: string, footprint: Footprint): void {
+function removeMentions(tree: Tree, mentions: readonly Place[], footprint: Footprint): void {
   // Backwards, so that a removal leaves the positions of the remaining ones alone.
-  for (const mention of mentionsIn(tree, file).reverse()) {
+  for (const mention of mentions.toReversed()) {
     const list = parentOf(mention);
     if (isUntouched(tree, list, footprint)) {
       takeOut(tree, list, footprint);
       continue;
     }
-    // The copied entries stay beside the user's, which alone would replace the inputs that the target needs.
+    // The copied entries stay beside the user's, which alone would replace those that the target needs.
     editAt(tree, mention, removeValue);
     if (mention.path.at(-1) === 0 && !isEmpty(readAt(tree, list)))
       console.log(
-        `In ${file}, ${list.path.join('.')} stays, as it may hold something of yours. If not, delete it.`,
+        `In ${list.file}, ${list.path.join('.')} stays, as it may hold something of yours. If not, delete it.`,
       );
   }
 }

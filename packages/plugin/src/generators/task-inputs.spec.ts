@@ -4,6 +4,7 @@ import { createRepository } from '@nx-impact/testing/repository';
 import { noteFootprint } from './footprint';
 import remove from './remove';
 import { addTaskInputs } from './task-inputs';
+import { addTraceOutputs } from './task-outputs';
 
 const INFERRED = ['default', '^production', { externalDependencies: ['jest'] }];
 const COPIED = '"default", "^production", { "externalDependencies": ["jest"] }';
@@ -15,10 +16,11 @@ interface Case {
   /** As the project graph has them, by `project:target`. Those named `build` or `e2e` are not to be wired. */
   readonly targets: Record<string, TargetConfiguration>;
   readonly hasSpread?: boolean;
+  readonly add?: typeof addTaskInputs;
 }
 
 /** Checks the edits, and that `remove` restores every byte. */
-async function check({ files, targets, hasSpread = false }: Case) {
+async function check({ files, targets, hasSpread = false, add = addTaskInputs }: Case) {
   const texts = (marks: RegExp) =>
     Object.fromEntries(Object.entries(files).map(([path, text]) => [path, text.replace(marks, '')]));
   const [before, after] = [texts(/«[^»]*»/g), texts(/[«»]/g)];
@@ -37,7 +39,7 @@ async function check({ files, targets, hasSpread = false }: Case) {
     return { project, target };
   });
   const context = { tree, nxJson: JSON.parse(before['nx.json']!), projects, hasSpread };
-  const manual = addTaskInputs(
+  const manual = add(
     context,
     ids.filter(({ target }) => !['build', 'e2e'].includes(target)),
   );
@@ -112,4 +114,44 @@ test('defaults that only end-to-end tests share are still the one place to edit'
 test('an uncached target needs nothing, and a project with no file of its own is left to the user', async () => {
   const targets = { 'a:test': { cache: false }, 'b:test': { inputs: INFERRED } };
   expect(await check({ files: { 'nx.json': '{}' }, targets })).toMatchObject([{ path: 'b' }]);
+});
+
+describe('traces', () => {
+  const folder = '{workspaceRoot}/.nx/impact/traces/{projectName}';
+  const coverage = (name: string) => ({ outputs: [`{workspaceRoot}/coverage/${name}`] });
+
+  test('join the outputs that are in effect', () =>
+    check({
+      files: {
+        'nx.json': `{ "targetDefaults": { "x:jest": { "outputs": ["shared"«, "${folder}/*/*.json.gz"»] } } }`,
+        'b/project.json': `{ "targets": { "test": { "outputs": ["own"«, "${folder}/test"»] } } }`,
+        'c/project.json': `{ "targets": { "test": { "outputs": [«"${folder}/**/*.json.gz"»] } } }`,
+      },
+      targets: { 'a:test': { executor: 'x:jest' }, 'b:test': {}, 'c:test': {}, 'd:test': { cache: false } },
+      add: addTraceOutputs,
+    }));
+
+  test('on Nx 22, the commonest inferred outputs are repeated once, and any others in their project', () =>
+    check({
+      files: {
+        'nx.json': `{ "a": 1«, "targetDefaults": { "test": { "outputs": ["${folder}/test", "{workspaceRoot}/coverage/{projectRoot}"] } }» }`,
+        'a/project.json': `{ "name": "a"«, "targets": { "test": { "outputs": ["${folder}/test", "{projectRoot}/out"] } }» }`,
+      },
+      targets: {
+        'a:test': { outputs: ['{projectRoot}/out'] },
+        'b:test': coverage('b'),
+        'c:test': coverage('c'),
+      },
+      add: addTraceOutputs,
+    }));
+
+  test('from Nx 23, inferred outputs are spread', () =>
+    check({
+      files: {
+        'nx.json': `{ "a": 1«, "targetDefaults": { "test": { "outputs": ["...", "${folder}/test"] } }» }`,
+      },
+      targets: { 'a:test': { outputs: ['{projectRoot}/out'] }, 'b:test': coverage('b'), 'c:test': {} },
+      hasSpread: true,
+      add: addTraceOutputs,
+    }));
 });

@@ -1,6 +1,6 @@
 import type { ProjectGraph, Task, TaskGraph } from '@nx/devkit';
 import type { TargetId } from '@nx-impact/core/model';
-import { ownOutputs } from '../wiring';
+import { ownOutputs } from '../trace-outputs';
 import type { NxArguments } from './arguments';
 import { requireInstalled } from './installed-nx';
 import { taskName } from './task-id';

@@ -2,11 +2,11 @@ import { createHash } from 'node:crypto';
 import type { NxJsonConfiguration, ProjectGraph } from '@nx/devkit';
 import type { TargetId } from '@nx-impact/core/model';
 import type { PlannedTask } from '@nx-impact/runners/narrowing';
+import { ownOutputs } from '../trace-outputs';
 import {
   hashedVariable,
   isCached,
   ownInputs,
-  ownOutputs,
   projectVariable,
   SELECTION_INPUT,
   UNSEEN_COMMAND,

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { ProjectConfiguration, ProjectGraph, TargetConfiguration } from '@nx/devkit';
 import type { InputSet, TaskDependency, TaskInputs } from '@nx-impact/core/model';
-import { isTraceOutput } from '../wiring';
+import { isTraceOutput } from '../trace-outputs';
 import type { NamedInputs } from './inputs';
 
 /** Every form of input from Nx 22 to 24, as one shape. */
