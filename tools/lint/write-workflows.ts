@@ -8,6 +8,7 @@ for (const packageManager of ['npm', 'pnpm', 'yarn', 'bun'] as const) {
     const text = workflow({
       branch: 'main',
       targets: ['test', 'test:unit'],
+      shards: pinned ? 3 : 1,
       packageManager,
       pinsPackageManager: pinned,
       nodeVersionFile: pinned ? '.nvmrc' : undefined,

@@ -34,9 +34,9 @@ test("the workflow uses the workspace's branch, package manager, Node version an
   );
 });
 
-function defaultWorkflow() {
+function defaultWorkflow(options = {}) {
   const tree = treeWith({});
-  ciWorkflow(tree, {});
+  ciWorkflow(tree, options);
   return parse(tree.read(PATH, 'utf8') ?? '');
 }
 
@@ -60,6 +60,36 @@ test('it serves a merge queue, has time limits, and uploads the shadow report fr
   expect(jobs.nightly.steps.at(-1)).toMatchObject({
     if: '${{ !cancelled() }}',
     with: { path: '.nx/impact/shadow.json', 'include-hidden-files': true },
+  });
+});
+
+test.each([1, 3])(
+  'with %i shards, records are saved after a failure, and only pull requests read those of one',
+  (shards) => {
+    const steps = Object.values(defaultWorkflow({ shards }).jobs).flatMap((job) => job.steps);
+    const using = (action: string) => steps.filter(({ uses }) => uses?.startsWith(`actions/cache${action}@`));
+    const ofPulls = using('/restore').filter((step) => step.with.key.includes('pull'));
+    expect(new Set(ofPulls.map((step) => step.if))).toEqual(new Set(["github.event_name == 'pull_request'"]));
+    expect(using('/save').map((step) => step.if)).toEqual(
+      Array(2).fill(expect.stringContaining('!cancelled()')),
+    );
+    for (const step of using('')) expect(step.with.path).toContain('!.nx/impact/records');
+  },
+);
+
+test('shards have one base, and their records are merged before they are saved', () => {
+  const { affected, tests, records } = defaultWorkflow({ shards: 3 }).jobs;
+  expect(JSON.stringify(affected.steps)).not.toContain('nx-impact run');
+  expect(tests).toMatchObject({
+    strategy: { 'fail-fast': false, matrix: { shard: [1, 2, 3] } },
+    env: { NX_BASE: '${{ needs.affected.outputs.base }}' },
+  });
+  expect(records).toMatchObject({
+    needs: 'tests',
+    steps: [
+      { with: { path: '.nx/impact/records', 'merge-multiple': true } },
+      { uses: 'actions/cache/save@v6' },
+    ],
   });
 });
 

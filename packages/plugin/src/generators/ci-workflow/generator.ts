@@ -13,9 +13,10 @@ const LOCKFILES: readonly (readonly [string, PackageManager])[] = [
 
 export interface CiWorkflowOptions {
   readonly targets?: readonly string[];
+  readonly shards?: number;
 }
 
-export default function ciWorkflow(tree: Tree, { targets = ['test'] }: CiWorkflowOptions): void {
+export default function ciWorkflow(tree: Tree, { targets = ['test'], shards = 1 }: CiWorkflowOptions): void {
   const nxJson = readNxJson(tree);
   const branch = (nxJson?.defaultBase ?? 'main').replace(/^origin\//, '');
   // They are written into commands, where GitHub would also evaluate `${{ }}` whatever the quotes.
@@ -29,6 +30,7 @@ export default function ciWorkflow(tree: Tree, { targets = ['test'] }: CiWorkflo
   const text = workflow({
     branch,
     targets,
+    shards,
     packageManager:
       nxJson?.cli?.packageManager ?? LOCKFILES.find(([file]) => tree.exists(file))?.[1] ?? 'npm',
     pinsPackageManager: tree.exists('package.json') && 'packageManager' in readJson(tree, 'package.json'),

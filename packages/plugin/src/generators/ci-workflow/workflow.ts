@@ -1,19 +1,11 @@
-import type { PackageManager } from '@nx/devkit';
-
-export interface WorkflowSettings {
-  readonly branch: string;
-  readonly targets: readonly string[];
-  readonly packageManager: PackageManager;
-  /** Whether `package.json` says which version of it to use. */
-  readonly pinsPackageManager: boolean;
-  readonly nodeVersionFile: string | undefined;
-}
-
-const EXEC: Record<PackageManager, string> = { npm: 'npx', pnpm: 'pnpm exec', yarn: 'yarn', bun: 'bun run' };
+import { SAVE_RECORDS } from './records';
+import { execOf, indented, setUp, type WorkflowSettings } from './set-up';
+import { BASE_FOR_SHARDS, shardJobs } from './shards';
 
 export function workflow(settings: WorkflowSettings): string {
-  const { branch, packageManager } = settings;
-  const exec = EXEC[packageManager];
+  const { branch } = settings;
+  const isSharded = settings.shards > 1;
+  const exec = execOf(settings);
   const targets = settings.targets.join(' ');
   return `name: nx-impact
 
@@ -41,6 +33,7 @@ jobs:
       actions: read
       contents: read
       pull-requests: write
+${isSharded ? BASE_FOR_SHARDS : ''}\
     steps:
 ${setUp(settings)}
       # A selection is only as good as its base, so this finds the last commit that passed.
@@ -53,15 +46,7 @@ ${setUp(settings)}
       - name: Gate and review
         id: review
         run: ${exec} nx-impact review --target ${targets} --format github --write "markdown=$RUNNER_TEMP/review.md"
-      - name: Affected tests
-        if: \${{ !cancelled() && steps.review.outcome != 'skipped' && steps.shas.outputs.noPreviousBuild != 'true' }}
-        run: ${exec} nx-impact run --target ${targets}
-      # With no earlier pass, the base is only the previous commit, and a test may have failed there already.
-      - name: Every test
-        if: \${{ !cancelled() && steps.shas.outputs.noPreviousBuild == 'true' }}
-        env:
-          NX_IMPACT: 'off'
-        run: ${exec} nx run-many --targets ${targets}
+${isSharded ? '' : `${indented(testSteps(exec, targets))}\n`}\
       - name: Summary
         if: \${{ !cancelled() }}
         run: |
@@ -84,7 +69,7 @@ ${setUp(settings)}
           else
             gh api --silent --method POST "$ISSUES/$NUMBER/comments" --field "body=@$RUNNER_TEMP/review.md"
           fi
-
+${isSharded ? shardJobs(settings) : ''}
   nightly:
     if: github.event_name == 'schedule'
     runs-on: ubuntu-latest
@@ -99,6 +84,7 @@ ${setUp(settings)}
           NX_BASE=$(git rev-list -1 --first-parent --before='1 day ago' HEAD)
           export NX_BASE="\${NX_BASE:-HEAD}"
           ${exec} nx run-many --targets ${targets} --skip-nx-cache
+${indented(SAVE_RECORDS)}
       - name: Shadow report
         if: \${{ !cancelled() }}
         uses: actions/upload-artifact@v7
@@ -109,43 +95,13 @@ ${setUp(settings)}
 `;
 }
 
-function setUp(settings: WorkflowSettings): string {
-  return `- uses: actions/checkout@v7
-  with:
-    fetch-depth: 0
-${install(settings)}
-- uses: actions/cache@v6
-  with:
-    path: .nx/impact
-    key: nx-impact-\${{ runner.os }}-\${{ github.sha }}
-    restore-keys: nx-impact-\${{ runner.os }}-`.replace(/^/gm, ' '.repeat(6));
-}
-
-/** Node's action asks the package manager where its cache is, so the package manager has to be there first. */
-function install({ packageManager, pinsPackageManager, nodeVersionFile }: WorkflowSettings): string {
-  const node = `- uses: actions/setup-node@v7
-  with:
-    ${nodeVersionFile ? `node-version-file: ${nodeVersionFile}` : 'node-version: 22'}`;
-  const nodeWithCache = `${node}\n    cache: ${packageManager}`;
-  switch (packageManager) {
-    case 'npm':
-      return `${nodeWithCache}\n- run: npm ci`;
-    case 'pnpm': {
-      const version = pinsPackageManager ? '' : '\n  with:\n    version: 10';
-      return `- uses: pnpm/action-setup@v6${version}\n${nodeWithCache}\n- run: pnpm install --frozen-lockfile`;
-    }
-    case 'yarn':
-      // Yarn 1 needs this flag, and later versions accept it for `--immutable`.
-      return `- run: corepack enable\n${nodeWithCache}\n- run: yarn install --frozen-lockfile`;
-    case 'bun':
-      // Node's action does not know Bun's cache.
-      return `${node}
-- uses: oven-sh/setup-bun@v2
-- uses: actions/cache@v6
-  with:
-    path: ~/.bun/install/cache
-    key: bun-\${{ runner.os }}-\${{ hashFiles('bun.lock', 'bun.lockb') }}
-    restore-keys: bun-\${{ runner.os }}-
-- run: bun install --frozen-lockfile`;
-  }
+function testSteps(exec: string, targets: string): string {
+  return `- name: Affected tests
+  if: \${{ !cancelled() && steps.review.outcome != 'skipped' && steps.shas.outputs.noPreviousBuild != 'true' }}
+  run: ${exec} nx-impact run --target ${targets}
+# With no earlier pass, the base is only the previous commit, and a test may have failed there already.
+- name: Every test
+  if: \${{ !cancelled() && steps.shas.outputs.noPreviousBuild == 'true' }}
+  run: ${exec} nx run-many --targets ${targets}
+${SAVE_RECORDS}`;
 }
