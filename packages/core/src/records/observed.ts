@@ -84,6 +84,11 @@ export class ObservedChanges {
   private readonly seenBy = memoise(([asked]: Mark): [cause: string, deed: string][] => {
     const [kind, subject] = partsOf(asked);
     if (kind === 'read') return this.changed.has(subject) ? [[subject, `read ${subject}`]] : [];
+    if (kind === 'unplaced' && this.changed.has(subject)) {
+      // Nx may not know of a project whose code a server was seen to run.
+      const owner = this.context.answers.projects.projectOf(subject);
+      return owner && owner.root !== '.' ? [[subject, `may have used ${subject}`]] : [];
+    }
     if (kind === 'installed' && this.untracked.packages.any) {
       const name = packageIn(subject);
       const importer = `${subject.slice(0, subject.indexOf('node_modules/'))}package.json`;

@@ -19,7 +19,7 @@ export function variablesForServers(
 ): Record<string, string> {
   const root = realpathSync.native(workspaceRoot);
   const graph = readComputedGraph(root);
-  const tasks = serverTasks(graph, argv.slice(2));
+  const { tasks, clients } = serverTasks(graph, argv.slice(2));
   if (tasks.length === 0 || (onDaemon && !daemonKnowsNodeOptions(root, env))) return {};
   // Nx takes a variable from a task's `.env` files only if it is not set.
   const folders = ['.', ...Object.values(graph.nodes).map(({ data }) => data.root)];
@@ -27,7 +27,7 @@ export function variablesForServers(
 
   const folder = serversFolder(root, id);
   mkdirSync(folder, { recursive: true });
-  return serverVariables({ root, folder, tasks }, env);
+  return serverVariables({ root, folder, tasks, clients }, env);
 }
 
 /** Removes what the servers of a command left, and what those of interrupted commands did. */
@@ -45,7 +45,7 @@ function serversFolder(root: string, id: string): string {
 }
 
 /** Targets are matched by name alone. One too many is only recorded in vain, and only if Nx starts it. */
-function serverTasks({ nodes }: ProjectGraph, args: readonly string[]): string[] {
+function serverTasks({ nodes }: ProjectGraph, args: readonly string[]) {
   const all = Object.values(nodes).flatMap(({ name: project, data }) =>
     Object.entries(data.targets ?? {}).map(([name, target]) => ({ project, name, target })),
   );
@@ -61,10 +61,15 @@ function serverTasks({ nodes }: ProjectGraph, args: readonly string[]): string[]
     RECORDING_RUNNER.test(JSON.stringify([executor, options, metadata?.['scriptContent']]));
 
   const started = before([...byName.keys()].filter((name) => args.some((arg) => arg.includes(name))));
-  const tests = all.filter(({ name, target }) => started.has(name) && records(target));
+  const continuous = new Set(all.filter(({ target }) => target.continuous).map(({ name }) => name));
+  // Such a dependency is what marks a target as end-to-end, which its records have to be judged as.
+  const needsServer = (target: TargetConfiguration) =>
+    namesBefore(target).some((name) => continuous.has(name));
+  const tests = all.filter(({ name, target }) => started.has(name) && records(target) && needsServer(target));
   const needed = before(tests.flatMap(({ target }) => namesBefore(target)));
   const servers = all.filter(({ name, target }) => target.continuous && needed.has(name));
-  return servers.map(({ project, name }) => `${project}:${name}`);
+  const idOf = ({ project, name }: (typeof all)[number]) => `${project}:${name}`;
+  return { tasks: servers.map(idOf), clients: tests.map(idOf) };
 }
 
 /** An entry such as `api:serve` may be a project and a target, or one name. */

@@ -13,7 +13,6 @@ import { millisecondsOf, resultOf, type SpecRun } from './verdicts';
 export interface EndedRun {
   readonly specs: readonly SpecRun[];
   readonly projects: readonly FullProject[];
-  readonly serverFolders: readonly string[];
   /** Whether something failed outside the tests, such as a fixture's teardown. */
   readonly hasErrors: boolean;
 }
@@ -22,7 +21,7 @@ export function finishRecording(task: RecordingTask, run: EndedRun): void {
   const { session } = task;
   const all = stretches.read(session.folder);
   const began = Math.min(...all.filter(({ usesServers }) => usesServers).map(({ from }) => from));
-  const servers = gatherServers(session, run.serverFolders, began);
+  const servers = gatherServers(session, began);
   const watched = new Set(all.map(({ testId }) => testId));
   const specFiles = new Set(run.specs.map(({ path }) => path));
   const ownerOf = new Map(run.specs.flatMap((spec) => spec.tests.map(({ id }) => [id, spec])));

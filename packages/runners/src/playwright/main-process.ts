@@ -2,7 +2,7 @@
 import { attempt } from '@nx-impact/core/model';
 import { COMMON, leavePart } from '../record/parts';
 import type { Session } from '../record/session';
-import { answerCuts } from '../servers/server';
+import { answerCuts } from '../servers/answer';
 import { startSlicing } from '../servers/slicer';
 import { serverSlices } from '../servers/slices';
 import { watchBrowsers } from './browser/browsers';

@@ -5,7 +5,6 @@ import type { FullConfig, Reporter, Suite } from '@playwright/test/reporter';
 import { type Claim, claimTask } from '../narrowing/claim';
 import { reportOutcomes, wantsOutcomes } from '../outcome/channel';
 import { beginTask, type RecordingTask } from '../record/task/task';
-import { folderOfServerTasks } from '../servers/environment';
 import { followChildren } from '../servers/server';
 import { finishRecording } from './attribution';
 import { readFlags } from './flags';
@@ -69,9 +68,8 @@ export default class Recorder implements Reporter {
     if (!task) return;
     try {
       await main?.end();
-      const serverFolders = [task.session.folder, folderOfServerTasks(process.env) ?? []].flat();
       const projects = this.begun?.config.projects ?? [];
-      finishRecording(task, { specs, projects, serverFolders, hasErrors: this.hasErrors });
+      finishRecording(task, { specs, projects, hasErrors: this.hasErrors });
     } catch (error) {
       debug('the run could not be recorded: %o', error);
       task.finish([]);

@@ -14,4 +14,4 @@ export interface Stretch extends Span, Part {
   readonly usesServers: boolean;
 }
 
-export const stretches = new Notes<Stretch>('stretch');
+export const stretches = new Notes<Stretch>('stretches');

@@ -6,12 +6,15 @@ import { unobserved } from '../record/process/log';
 import { perThread } from '../record/process/per-thread';
 import { findSession, type Session } from '../record/session';
 import { cutServers } from '../servers/cut';
-import { folderOfServerTasks } from '../servers/environment';
+import { serverFolders } from '../servers/environment';
 import { startSlicing } from '../servers/slicer';
 import { watchBrowsers } from './browser/browsers';
 import { isPlaywright } from './callers';
 import { addFixtures, type Boundaries } from './fixtures';
 import { type Stretch, stretches } from './stretches';
+
+/** Playwright imports each ES module under this ending first, which yields an empty module. */
+const PREFLIGHT = '.esm.preflight';
 
 export function recordWorker(): void {
   // A config may wrap another that is wired too.
@@ -23,7 +26,7 @@ export function recordWorker(): void {
 }
 
 function boundariesOf(session: Session): Boundaries {
-  const serverFolders = [session.folder, folderOfServerTasks(process.env) ?? []].flat();
+  const folders = serverFolders(session, process.env);
   const slicer = startSlicing(session, { isRunner: isPlaywright });
   const drainBrowsers = watchBrowsers(session);
   let current: Pick<TestInfo, 'file' | 'testId'> | undefined;
@@ -37,11 +40,14 @@ function boundariesOf(session: Session): Boundaries {
       const own = slicer.cut();
       const stretch: Stretch = {
         ...{ worker: process.pid, file: current?.file, from, to: now(), lasts: own.lasts, usesServers: true },
-        ...{ events: [...own.events, ...browsers.events], runs: [...own.runs, ...browsers.runs] },
+        ...{
+          events: [...own.events.filter(({ value }) => !value.endsWith(PREFLIGHT)), ...browsers.events],
+          runs: [...own.runs, ...browsers.runs],
+        },
         ...kind,
       };
       if (!hasFailed) unobserved(() => stretches.leave(session.folder, stretch));
-      if (cutsServers) await cutServers(serverFolders);
+      if (cutsServers) cutServers(folders);
     } catch {
       hasFailed = true;
     }

@@ -9,6 +9,7 @@ import { idleRanges } from './idle';
 import { writeWhole } from './parts';
 import { unobserved } from './process/log';
 import type { Session } from './session';
+import { filesOfSource, plainText } from './sources';
 
 export interface SourceMap {
   readonly sources: readonly (string | null)[];
@@ -56,7 +57,7 @@ export function runOf(
   const code = withoutMark(compiled.code);
   const id = createHash('sha1').update(`${compiled.path}\0`).update(code).digest('hex');
   const file = fileOf(session, id);
-  unobserved(() => existsSync(file) || writeWhole(file, JSON.stringify(describe(compiled, code))));
+  unobserved(() => existsSync(file) || writeWhole(file, JSON.stringify(describe(session, compiled, code))));
   if (DOUBTFUL_LINE_END.test(code)) return { script: id, idle: [] };
   const offset = (compiled.offset ?? 0) + compiled.code.length - code.length;
   return { script: id, idle: idleRanges(functions, code, offset) };
@@ -71,6 +72,7 @@ function fileOf({ folder }: Session, id: string): string {
 }
 
 function describe(
+  { root }: Session,
   { path, map: given, mapPath = path, bundled, output }: Compiled,
   code: string,
 ): StoredScript {
@@ -78,7 +80,15 @@ function describe(
   const map = typeof given === 'function' ? attempt(given) : given;
   if (!map?.mappings || !Array.isArray(map.sources)) return { ...script, sources: [path], stale: [] };
 
-  const sources = map.sources.map((source) => source && locate(source, map.sourceRoot, mapPath, path));
+  const sources = map.sources.map((source, index) => {
+    const located = source && locate(source, map.sourceRoot, mapPath, path);
+    const content = map.sourcesContent?.[index];
+    if (!located || existsSync(located) || source.includes('node_modules')) return located;
+    // A bundler such as webpack names its sources from a folder that the map does not tell.
+    const hasText = typeof content === 'string' ? (text: string) => text === plainText(content) : undefined;
+    const [file, twin] = filesOfSource(root, source, hasText);
+    return file && !twin ? join(root, file) : located;
+  });
   const stale = sources.filter((source, index): source is string => {
     const content = map.sourcesContent?.[index];
     if (!source || typeof content !== 'string' || /[\\/]node_modules[\\/]/.test(source)) return false;

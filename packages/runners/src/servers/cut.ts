@@ -1,28 +1,47 @@
+import { readFileSync } from 'node:fs';
 import { connect } from 'node:net';
+import { attempt } from '@nx-impact/core/model';
 import { now } from '../record/events';
 import { unobserved } from '../record/process/log';
-import { deaths, type Registration, registrations } from './slices';
+import { deaths, lastCutFile, type Registration, registrations } from './slices';
 
 /** A server that is busy for longer cuts later, and its slice then counts for more tests. */
-const PATIENCE_MILLISECONDS = 5000;
+const PATIENCE_MICROSECONDS = 5_000_000;
+const POLL_MILLISECONDS = 1;
 const gone = new Set<string>();
 
-/** Has every server that is recorded in these folders leave a slice. */
-export async function cutServers(folders: readonly string[]): Promise<void> {
-  const asked = folders.flatMap((folder) => registrations.read(folder).map((server) => cut(folder, server)));
-  await Promise.all(asked);
+/** Has every server that is recorded in these folders leave a slice. It blocks, so that no test can begin meanwhile. */
+export function cutServers(folders: readonly string[]): void {
+  unobserved(() => {
+    const asked = now();
+    const waits = folders.flatMap((folder) =>
+      registrations
+        .read(folder)
+        .filter((server) => !gone.has(server.process))
+        .map((server) => ask(folder, server, asked)),
+    );
+    const pause = new Int32Array(new SharedArrayBuffer(4));
+    for (const isDone of waits) {
+      while (!isDone() && now() < asked + PATIENCE_MICROSECONDS) Atomics.wait(pause, 0, 0, POLL_MILLISECONDS);
+    }
+  });
 }
 
-function cut(folder: string, { process: id, address }: Registration): Promise<void> {
-  if (gone.has(id)) return Promise.resolve();
-  return new Promise((resolve) => {
-    const socket = unobserved(() => connect(address));
-    socket.setTimeout(PATIENCE_MILLISECONDS, () => socket.destroy());
-    socket.on('error', ({ code }: NodeJS.ErrnoException) => {
-      if (code !== 'ECONNREFUSED' && code !== 'ENOENT') return;
-      gone.add(id);
-      deaths.leave(folder, { process: id, time: now() });
-    });
-    socket.on('close', () => resolve()).resume();
+/** The result says whether the server has answered, or has ended. */
+function ask(folder: string, server: Registration, asked: number): () => boolean {
+  const noteDeath = () => {
+    if (!gone.has(server.process))
+      attempt(() => deaths.leave(folder, { process: server.process, time: now() }));
+    gone.add(server.process);
+    return true;
+  };
+  // Node connects to such an address at once, without waiting for the next turn of the event loop.
+  const socket = connect(server.address).unref().resume();
+  socket.on('error', ({ code }: NodeJS.ErrnoException) => {
+    if (code === 'ECONNREFUSED' || code === 'ENOENT') noteDeath();
   });
+  const lastCut = () => Number(attempt(() => readFileSync(lastCutFile(folder, server.process), 'utf8')));
+  // The signal 0 only asks whether the process is there.
+  const isAlive = () => attempt(() => process.kill(server.pid, 0)) === true;
+  return () => lastCut() > asked || (!isAlive() && noteDeath());
 }

@@ -8,6 +8,8 @@ export const SERVERS_VARIABLE = 'NX_IMPACT_SERVERS';
 export interface ServerTicket extends Session {
   /** The tasks that are servers, as `project:target`. Without it, any process that gets the ticket is one. */
   readonly tasks?: readonly string[] | undefined;
+  /** The test tasks that depend on those. */
+  readonly clients?: readonly string[] | undefined;
 }
 
 export function serverVariables(ticket: ServerTicket, env: NodeJS.ProcessEnv): Record<string, string> {
@@ -19,9 +21,11 @@ export function serverVariables(ticket: ServerTicket, env: NodeJS.ProcessEnv): R
   };
 }
 
-/** The folder in which the servers among this command's tasks leave their slices. */
-export function folderOfServerTasks(env: NodeJS.ProcessEnv): string | undefined {
-  return ticketOf(env)?.folder;
+/** Where the servers of this task leave their slices: those that it starts, and those that are tasks themselves. */
+export function serverFolders(session: Session, env: NodeJS.ProcessEnv): string[] {
+  const { folder, clients = [] } = ticketOf(env) ?? {};
+  const task = `${env['NX_TASK_TARGET_PROJECT']}:${env['NX_TASK_TARGET_TARGET']}`;
+  return folder && clients.includes(task) ? [session.folder, folder] : [session.folder];
 }
 
 /** Whether this process was started by a server that is being recorded. */

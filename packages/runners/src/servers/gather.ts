@@ -6,6 +6,7 @@ import type { Event, Part } from '../record/events';
 import { isOwnPath } from '../record/process/callers';
 import type { Session } from '../record/session';
 import { isListed } from '../record/sources';
+import { serverFolders } from './environment';
 import { deaths, overlap, registrations, serverSlices, type Slice, type Span } from './slices';
 
 export interface Servers {
@@ -20,7 +21,8 @@ export interface Servers {
 const LOST = { kind: 'process', note: 'uses a server that was killed before it told what it ran' } as const;
 
 /** `testsBegan` is when the task's first test did. The servers' scripts are brought into the session. */
-export function gatherServers(session: Session, folders: readonly string[], testsBegan: number): Servers {
+export function gatherServers(session: Session, testsBegan: number): Servers {
+  const folders = serverFolders(session, process.env);
   for (const folder of folders) if (folder !== session.folder) bringScripts(folder, session);
   const told = folders.flatMap((folder) => serverSlices.read(folder));
   const slices = [...told, ...folders.flatMap((folder) => untold(folder, told))].map((slice) => ({

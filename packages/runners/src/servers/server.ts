@@ -1,8 +1,5 @@
 // The entry that records a server. Servers are killed, not ended, so the tests ask for slices as they go.
 import { ChildProcess } from 'node:child_process';
-import { createServer } from 'node:net';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { attempt } from '@nx-impact/core/model';
 import { atLastMoment } from '../record/child/enter';
 import type { Event } from '../record/events';
@@ -10,9 +7,10 @@ import { isOwnPath, packageOf } from '../record/process/callers';
 import { unobserved } from '../record/process/log';
 import { wrap } from '../record/process/wrap';
 import type { Session } from '../record/session';
+import { answerCuts, beforeFirstClient, leaveLastSlice } from './answer';
 import { serverVariables } from './environment';
-import { type Slicer, startSlicing } from './slicer';
-import { registrations, serverSlices, type Slice } from './slices';
+import { startSlicing } from './slicer';
+import { serverSlices, type Slice } from './slices';
 
 /** These keep what they have compiled, so the code that they ran for one request serves all later ones. */
 const BUNDLER = /^(vite|rolldown-vite|webpack|@rspack\/core|next|@angular\/build|parcel)$/;
@@ -24,12 +22,14 @@ export function enterServer({ root, folder }: Session): void {
   let isBundler = false;
   let isRegistered = false;
   let isNx = false;
-  const isNxChannel = ({ kind, value }: Event) => isNx && kind === 'connect' && value.startsWith('path ');
-  const leave = (extra: Partial<Slice> = {}) => {
+  // How a server finds and compiles its code follows from the sources, and Nx's channels lead to no part of the app.
+  const matters = ({ kind, value }: Event) =>
+    !/^(probe|list|addon)$/.test(kind) && !(isNx && kind === 'connect' && value.startsWith('path '));
+  const cut = (): Slice => {
     const { events, lasts, ...slice } = slicer.cut();
-    const own = events.filter((event) => !isNxChannel(event));
-    serverSlices.leave(folder, { ...slice, events: own, lasts: lasts || isBundler, ...extra });
+    return { ...slice, events: events.filter(matters), lasts: lasts || isBundler };
   };
+  const leave = () => serverSlices.leave(folder, cut());
 
   // A process matters once it listens or loads the workspace's code. A compiler's helper does neither.
   const onEvent = ({ kind, value }: Event) => {
@@ -42,7 +42,8 @@ export function enterServer({ root, folder }: Session): void {
   // To the recorder, all of a server is a runner: what it compiles, looks for and starts is judged from the sources.
   const slicer = startSlicing(session, { isRunner: () => true, onEvent });
   followChildren(session, () => true);
-  atLastMoment(() => isRegistered && attempt(() => leave({ isLast: true })));
+  beforeFirstClient(leave);
+  atLastMoment(() => isRegistered && attempt(() => leaveLastSlice(folder, cut())));
 }
 
 /** Has the recorder enter the Node processes that this one starts, whichever variables they are given. */
@@ -54,24 +55,4 @@ export function followChildren(session: Session, isServer: (args: readonly strin
     const env = { ...given, ...unobserved(() => serverVariables(session, given)) };
     return call({ ...options, envPairs: Object.entries(env).map((pair) => pair.join('=')) });
   });
-}
-
-/** Whoever connects makes the process leave a slice, and is told nothing but that it has. */
-export function answerCuts(folder: string, { process: id, since }: Slicer, leave: () => void): void {
-  unobserved(() => {
-    const address = addressOf(`nx-impact-${id}`);
-    const listener = createServer((socket) => {
-      attempt(leave);
-      socket.on('error', () => {}).destroy();
-    });
-    listener.on('error', () => {});
-    listener.listen({ path: address, exclusive: true }).unref();
-    attempt(() => registrations.leave(folder, { process: id, address, since }));
-  });
-}
-
-/** Where it can be, a name that leaves no file behind when the server is killed. */
-function addressOf(name: string): string {
-  if (process.platform === 'win32') return `\\\\.\\pipe\\${name}`;
-  return process.platform === 'linux' ? `\0${name}` : join(tmpdir(), name);
 }

@@ -1,6 +1,6 @@
 // A process that outlives a test file tells what it did in slices of time, which are dealt to the files afterwards.
 import { randomUUID } from 'node:crypto';
-import { readdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from '@nx-impact/core/model';
 import type { Part } from '../record/events';
@@ -25,6 +25,7 @@ export interface Slice extends Span, Part {
 /** A server that can be asked for a slice. */
 export interface Registration {
   readonly process: string;
+  readonly pid: number;
   readonly address: string;
   readonly since: number;
 }
@@ -37,25 +38,31 @@ export interface Death {
 
 /** Files of one kind, each with one JSON value, that any process may add to a folder. */
 export class Notes<Note> {
-  constructor(private readonly suffix: string) {}
+  constructor(private readonly kind: string) {}
 
   leave(folder: string, note: Note): void {
-    writeWhole(join(folder, `${randomUUID()}.${this.suffix}`), JSON.stringify(note));
+    // A folder that is gone belongs to a run that has ended, and is not made again.
+    unobserved(() => attempt(() => mkdirSync(join(folder, this.kind))));
+    writeWhole(join(folder, this.kind, `${randomUUID()}.json`), JSON.stringify(note));
   }
 
   read(folder: string): Note[] {
     return unobserved(() => {
-      const names = (attempt(() => readdirSync(folder)) ?? []).filter((name) =>
-        name.endsWith(`.${this.suffix}`),
-      );
-      return names.map((name): Note => JSON.parse(readFileSync(join(folder, name), 'utf8')));
+      const own = join(folder, this.kind);
+      const names = (attempt(() => readdirSync(own)) ?? []).filter((name) => name.endsWith('.json'));
+      return names.map((name): Note => JSON.parse(readFileSync(join(own, name), 'utf8')));
     });
   }
 }
 
-export const serverSlices = new Notes<Slice>('slice');
-export const registrations = new Notes<Registration>('server');
-export const deaths = new Notes<Death>('death');
+export const serverSlices = new Notes<Slice>('slices');
+export const registrations = new Notes<Registration>('servers');
+export const deaths = new Notes<Death>('deaths');
+
+/** Holds the time at which a process last left a slice. */
+export function lastCutFile(folder: string, process: string): string {
+  return join(folder, `${process}.cut`);
+}
 
 export function overlap(a: Span, b: Span): boolean {
   return a.from < b.to && b.from < a.to;

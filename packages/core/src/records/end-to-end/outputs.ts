@@ -13,7 +13,17 @@ const BESIDE_OUTPUT = /(^|\/)package\.json$|\.map$/;
  */
 export function withoutBuildOutput(trace: TaskTrace): TaskTrace {
   const files = trace.files.map((entry) => withoutOutputs(entry, trace));
-  return { ...trace, common: withoutOutputs(trace.common, trace), files };
+  // The output of any build may have been minified, even if it has one source.
+  const scripts = Object.entries(trace.scripts).map(([id, script]) => [
+    id,
+    script.output ? { ...script, bundled: true } : script,
+  ]);
+  return {
+    ...trace,
+    scripts: Object.fromEntries(scripts),
+    common: withoutOutputs(trace.common, trace),
+    files,
+  };
 }
 
 export function blindSpotsOf(
@@ -24,10 +34,7 @@ export function blindSpotsOf(
   const observations = [trace.common, entry];
   const runs = observations.flatMap((observation) => observation.runs);
   const scripts = runs.flatMap(({ script }) => trace.scripts[script] ?? []);
-  // The output of any build may have been minified, even if it has one source.
-  const built = new Set(
-    scripts.flatMap(({ bundled, output, sources }) => (bundled || output ? sources : [])),
-  );
+  const built = new Set(scripts.flatMap(({ bundled, sources }) => (bundled ? sources : [])));
   const bundled = [...idleIn(runs, trace.scripts, true)].filter(([path]) => built.has(path));
   return { bundled: new Map(bundled), unseen: observations.flatMap(({ unseen = [] }) => unseen) };
 }
@@ -61,6 +68,11 @@ function withoutOutputs<Seen extends Observation>(observation: Seen, { scripts }
     reads: observation.reads.filter((path) => !dropped.has(`read ${path}`)),
     probes: observation.probes.filter((path) => !dropped.has(`probe ${path}`)),
     ignored: Object.fromEntries(entries.filter(([key]) => !dropped.has(key))),
-    gaps: [...observation.gaps, ...gaps],
+    gaps: [...observation.gaps.filter((gap) => !isHarmless(gap)), ...gaps],
   };
+}
+
+/** Any file that an addon may read is among those that cannot be placed. The programs only find a server, to end it. */
+function isHarmless({ kind, note }: Gap): boolean {
+  return kind === 'addon' || /^starts (lsof|netstat|ps|pgrep|kill|taskkill)$/.test(note);
 }
