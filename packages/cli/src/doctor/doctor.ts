@@ -3,6 +3,7 @@ import { diagnose, type Diagnosis, type TargetHealth } from '@nx-impact/plugin/d
 import { hookNotes } from '../hook/health';
 import { counted } from '../reports/counted';
 import { inertJson, inertLine } from '../reports/inert';
+import { recordsSection } from './records';
 
 export interface DoctorFlags {
   readonly target?: string[];
@@ -28,16 +29,17 @@ function needsFixing({ status, problems }: TargetHealth): boolean {
   return status !== 'whole' && problems.length > 0;
 }
 
-function reportOf({ targets, notes, costs }: Diagnosis): string {
+function reportOf({ targets, notes, records, costs }: Diagnosis): string {
   const sections = Object.entries(HEADINGS).flatMap(([status, heading]) => {
     const members = targets.filter((target) => target.status === status);
     return members.length > 0 ? [[colours.bold(heading), ...groupsOf(members)].join('\n')] : [];
   });
+  if (records) sections.push(recordsSection(records));
   const costly = costs.map(
     ({ file, line, message, tests }) =>
       `  ${inertLine(file)}:${line}  ${colours.dim(counted(tests, 'test file'))}\n    ${inertLine(message)}`,
   );
-  if (costly.length > 0) sections.push([colours.bold('What costs the most precision'), ...costly].join('\n'));
+  if (costly.length > 0) sections.push([colours.bold('What costs the most precision, where no complete record settles it'), ...costly].join('\n'));
   const count = (status: TargetHealth['status']) =>
     targets.filter((target) => target.status === status).length;
   const summary = [

@@ -16,3 +16,18 @@ test('a namespace that escapes in a setup file is named, with the tests that it 
     { file: 'setup.ts', line: 3, message: expect.stringContaining('lib.ts escape'), tests: 2, symbols: 3 },
   ]);
 });
+
+test('a decorated class is named, as all its methods count for the tests that only load it', async () => {
+  const methods = [...'abcdefghij'].map((name) => `${name}() {}`).join(' ');
+  const { comparison, workspace, targets } = await describeScenario({
+    files: {
+      'service.ts': `const register = (type) => void all.push(type);\n@register\nexport class Service { ${methods} }`,
+      'one.spec.ts': `import './service';`,
+      'two.spec.ts': '',
+    },
+    change: {},
+  });
+  expect(await precisionCosts(comparison.head, workspace, targets)).toMatchObject([
+    { file: 'service.ts', message: expect.stringContaining('uses Service as it loads'), tests: 1, symbols: 12 },
+  ]);
+});

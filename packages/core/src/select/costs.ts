@@ -23,8 +23,10 @@ export async function precisionCosts(
     if (suites.length > 0) costs.push(...((await language.costs?.({ comparison, workspace, suites })) ?? []));
   }
   const weight = ({ tests, symbols }: PrecisionCost): number => tests * symbols;
-  return costs
-    .filter((cost) => weight(cost) > 1)
-    .sort((a, b) => weight(b) - weight(a))
-    .slice(0, SHOWN);
+  const heaviestFirst = costs.filter((cost) => weight(cost) > 1).sort((a, b) => weight(b) - weight(a));
+  // Places in one file that tie the same tests to the same symbols would crowd out the other causes.
+  const keyOf = ({ file, tests, symbols }: PrecisionCost): string => JSON.stringify([file, tests, symbols]);
+  const shown = new Map<string, PrecisionCost>();
+  for (const cost of heaviestFirst) if (!shown.has(keyOf(cost))) shown.set(keyOf(cost), cost);
+  return [...shown.values()].slice(0, SHOWN);
 }

@@ -5,6 +5,7 @@ import { MODE_VARIABLE } from '@nx-impact/runners/narrowing';
 import { loadTestTargets, runners } from '@nx-impact/runners/targets';
 import { findStaleCopies } from '../copied-inputs/find';
 import { isOwnEntry } from '../generators/plugin-entry';
+import { recordableTests, surveyRecords } from '../records/survey';
 import { mendingLines } from '../tasks/advice';
 import { consumerFinder, scheduleOf } from '../tasks/consumers';
 import { viewOf } from '../tasks/nx-view';
@@ -12,6 +13,7 @@ import { askNx } from '../workspace/ask-nx';
 import { findWorkspaceRoot } from '../workspace/root';
 import { refuseUnknownTargets } from '../workspace/target-names';
 import { overlookedAdvice } from './overlooked';
+import { type RecordHealth, recordHealthOf } from './records';
 import { runManyNotes } from './run-many';
 import { healthOf, lacksWiring, type TargetHealth } from './targets';
 
@@ -19,6 +21,8 @@ export interface Diagnosis {
   readonly targets: readonly TargetHealth[];
   /** What holds for the whole workspace. */
   readonly notes: readonly string[];
+  /** Missing where no target records. */
+  readonly records?: RecordHealth | undefined;
   readonly costs: readonly PrecisionCost[];
 }
 
@@ -36,7 +40,9 @@ export async function diagnose(cwd: string, names?: readonly string[]): Promise<
   const targets = await loadTestTargets(workspace, workingTree, names);
   const schedule = scheduleOf(graph, { targets: allNames, configuration: undefined }, root);
   const registered = nxJson.plugins?.some(isOwnEntry) ?? false;
+  const recordable = workspace.options.record ? recordableTests(await surveyRecords(workspace, workingTree, targets)) : [];
   const setting = {
+    recordable,
     workspace,
     graph,
     nxJson,
@@ -56,6 +62,7 @@ export async function diagnose(cwd: string, names?: readonly string[]): Promise<
   if (mode === 'shadow' || workspace.options.shadow) notes.push('Shadow mode is on, so nothing is skipped.');
   if (targets.some((target) => lacksWiring(target, setting)))
     notes.push('"nx g nx-impact:init" adds the plugin, the inputs and the lines in runner configs.');
+  if (!workspace.options.record) notes.push('The option "record" is false, so tests are selected statically.');
   if (setting.overlooked.size > 0)
     notes.push(
       '"nx affected" fails when it leaves out a test that depends on the change.',
@@ -64,5 +71,5 @@ export async function diagnose(cwd: string, names?: readonly string[]): Promise<
   const narrowable = targets.filter(({ kind }) => kind === 'narrowable');
   notes.push(...runManyNotes(workingTree, new Set(narrowable.map(({ target }) => target))));
   const costs = await precisionCosts(workingTree, workspace, targets);
-  return { targets: targets.map((target) => healthOf(target, setting)), notes, costs };
+  return { targets: targets.map((target) => healthOf(target, setting)), notes, records: recordHealthOf(recordable), costs };
 }

@@ -1,10 +1,11 @@
 import type { NxJsonConfiguration, ProjectGraph } from '@nx/devkit';
-import type { NarrowableTarget, TargetId, TestTarget, Workspace } from '@nx-impact/core/model';
+import type { DecidedTest, NarrowableTarget, TargetId, TestTarget, Workspace } from '@nx-impact/core/model';
 import type { Advice } from '@nx-impact/runners/narrowing';
 import { runners } from '@nx-impact/runners/targets';
 import { describeStale, type StaleCopy } from '../copied-inputs/stale';
 import { planTasks } from '../tasks/plan-tasks';
 import { taskName } from '../tasks/task-id';
+import { cachesTraces, traceOutput } from '../trace-outputs';
 import { hasSelectionInput } from '../wiring';
 
 export interface TargetHealth extends TargetId {
@@ -12,6 +13,8 @@ export interface TargetHealth extends TargetId {
   readonly status: 'active' | 'off' | 'whole';
   readonly runner?: string;
   readonly testFiles?: number;
+  /** For a target that records: how many of them have a record that holds. */
+  readonly recorded?: number | undefined;
   readonly problems: readonly string[];
   /** The circumstances in which an active target runs whole all the same, or is overlooked by Nx. */
   readonly notes: readonly string[];
@@ -22,6 +25,8 @@ export interface Setting {
   readonly graph: ProjectGraph;
   readonly nxJson: NxJsonConfiguration;
   readonly registered: boolean;
+  /** The tests that can have a record, with what those say. */
+  readonly recordable: readonly DecidedTest[];
   /** The tasks that could read a test's outputs, in whichever command. */
   readonly consumersOf: (test: TargetId) => readonly TargetId[];
   readonly staleCopies: readonly StaleCopy[];
@@ -49,6 +54,7 @@ function narrowingOf(target: TestTarget, setting: Setting): TargetHealth {
     return { ...id, status: target.fixable ? 'off' : 'whole', problems: [target.reason], notes: [] };
   }
   const testFiles = new Set(target.suites.flatMap(({ tests }) => tests)).size;
+  const own = setting.recordable.filter((test) => taskName(test) === taskName(id));
   const { problems, notes } = isNarrowedByRun(target)
     ? checkNarrowedByRun(target)
     : checkNarrowedByHook(target, setting);
@@ -57,9 +63,18 @@ function narrowingOf(target: TestTarget, setting: Setting): TargetHealth {
     status: problems.length > 0 ? 'off' : 'active',
     runner: target.runner,
     testFiles,
+    recorded: own.length > 0 ? own.filter(({ record }) => record?.state === 'holds').length : undefined,
     problems,
-    notes: [...notes, ...sharingNotes(target)],
+    notes: [...notes, ...recordingNotes(target, setting), ...sharingNotes(target)],
   };
+}
+
+function recordingNotes({ project, target, records, missingRecording }: NarrowableTarget, setting: Setting): string[] {
+  const data = setting.graph.nodes[project]?.data;
+  if (!setting.workspace.options.record || !data) return [];
+  if (missingRecording) return [missingRecording];
+  if (!records || cachesTraces(setting.nxJson, data, target)) return [];
+  return [`A replay or an agent brings no records along: add "${traceOutput(target)}" to its outputs, or run init again.`];
 }
 
 function sharingNotes({ suites }: NarrowableTarget): string[] {

@@ -50,7 +50,12 @@ export async function record(cwd: string, { targets: names, nxArgs = [] }: Recor
   const handover = { targets, assumptions, causes: { contents: {}, tasks: [] }, isRecording: true };
   const commands = async () => commandsFor(targets, workspace);
   const { passed } = await startCommands(handover, [commands], workspace, nxArgs);
-  say(standingOf(testsOf(await surveyWorkspace(cwd, names, conditions), recording)));
+
+  const after = testsOf(await surveyWorkspace(cwd, names, conditions), recording);
+  const withRecords = new Set(after.filter(({ record }) => record?.state !== 'none').map(taskName));
+  const silent = targets.map(taskName).filter((name) => !withRecords.has(name));
+  if (passed && silent.length > 0) say(`passing over ${someOf(silent)}, which left no record`);
+  say(standingOf(after));
   return passed;
 }
 

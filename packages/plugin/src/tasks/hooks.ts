@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { PostTasksExecutionContext, PreTasksExecutionContext } from '@nx/devkit';
-import { attempt, messageOf } from '@nx-impact/core/model';
+import { messageOf } from '@nx-impact/core/model';
 import { mentionsTests, MODE_VARIABLE, type Plan, PLAN_VARIABLE, say } from '@nx-impact/runners/narrowing';
 import { RECORD_VARIABLE } from '@nx-impact/runners/record';
 import { isInServer, SERVERS_VARIABLE } from '@nx-impact/runners/servers';
@@ -39,11 +39,9 @@ export async function preTasksExecution(
   if (env[SERVERS_VARIABLE]) env[SERVERS_VARIABLE] = '';
   const isRecording = env[RECORD_VARIABLE] !== 'off' && env[MODE_VARIABLE] !== 'off';
   if (!isRecording || !args.some(mayNameEndToEnd)) return;
-  const { variablesForServers } = await import('../records/server-tasks');
-  Object.assign(
-    env,
-    attempt(() => variablesForServers(context, env, isOnDaemon(env))),
-  );
+  const { recordingVariables } = await import('../records/before-run');
+  const standing = { onDaemon: isOnDaemon(env), isPlanned: plan?.variables !== undefined };
+  Object.assign(env, await recordingVariables(context, { ...env }, standing));
 }
 
 function mayNameEndToEnd(arg: string): boolean {

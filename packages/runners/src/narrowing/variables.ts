@@ -3,7 +3,7 @@ import { runners } from '../registry';
 
 /** What to add to `env` so that the runners of these targets read the plan. */
 export function planVariables(
-  targets: readonly TargetSelection[],
+  targets: readonly Pick<TargetSelection, 'runner'>[],
   env: NodeJS.ProcessEnv,
   workspace: Workspace,
 ): Record<string, string> {

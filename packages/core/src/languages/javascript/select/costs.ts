@@ -2,10 +2,20 @@ import type { PrecisionCost, SelectRequest } from '../../../model/language';
 import { ProjectGraph } from '../../../select/project-graph';
 import { describe } from '../dependencies/describe';
 import { type Edge, Graph, type Vertex, walkBack } from '../dependencies/graph';
+import { symbolOf } from '../dependencies/subject';
 import { openGroups } from './groups';
 
 /** Each candidate costs a walk over the whole graph, so only the widest are counted. */
 const MAX_CANDIDATES = 300;
+
+/** Nearly every module uses a few. */
+const MIN_SYMBOLS_AT_LOAD = 10;
+
+interface Candidate {
+  readonly edge: Edge;
+  readonly message: string;
+  readonly symbols: number;
+}
 
 /** What the widest doubts make a test depend on. */
 const CONSEQUENCES: Readonly<Record<string, string>> = {
@@ -25,7 +35,7 @@ export async function costs(request: SelectRequest): Promise<PrecisionCost[]> {
     const roots = suites.flatMap(({ tests }, index) =>
       tests.map((file) => graph.explore({ kind: 'test', file, name: `${index}` })),
     );
-    const candidates = graph.vertices.flatMap((vertex) => candidatesAt(vertex, graph));
+    const candidates = [...graph.vertices.flatMap((vertex) => candidatesAt(vertex, graph)), ...usesAtLoad(graph)];
     const counted = new Set<string>();
     const widest = candidates.sort((a, b) => b.symbols - a.symbols).slice(0, MAX_CANDIDATES);
     for (const { edge, message, symbols } of widest) {
@@ -44,7 +54,25 @@ export async function costs(request: SelectRequest): Promise<PrecisionCost[]> {
   return [...found.values()];
 }
 
-function candidatesAt(vertex: Vertex, graph: Graph): { edge: Edge; message: string; symbols: number }[] {
+/** Decorators and other code that runs as a module loads make all that they may call count for every loader. */
+function usesAtLoad({ vertices }: Graph): Candidate[] {
+  const isCode = ({ subject }: Vertex) => ['unit', 'open', 'call', 'member'].includes(subject.kind);
+  const edges = vertices
+    .filter(isCode)
+    .flatMap(({ dependents }) => dependents.filter(({ from }) => from.subject.kind === 'load'))
+    .sort((a, b) => b.to.targets.length - a.to.targets.length);
+  return edges.slice(0, MAX_CANDIDATES).flatMap((edge) => {
+    const reached = new Set([edge.to]);
+    for (const { targets, description } of reached)
+      for (const [at, to] of targets.entries()) if (isCode(to) && !description.links[at]?.needs) reached.add(to);
+    const symbols = new Set([...reached].flatMap(({ subject }) => symbolOf(subject) ?? [])).size;
+    const name = symbolOf(edge.to.subject) ? `uses ${edge.to.subject.name}` : 'runs code';
+    const message = `${name} as it loads, so ${symbols} declarations and methods count for each test that loads it.`;
+    return symbols >= MIN_SYMBOLS_AT_LOAD ? { edge, message, symbols } : [];
+  });
+}
+
+function candidatesAt(vertex: Vertex, graph: Graph): Candidate[] {
   const { kind, name, file } = vertex.subject;
   const each = (edges: readonly Edge[], symbols: number, message: (edge: Edge) => string) =>
     edges.map((edge) => ({ edge, symbols, message: message(edge) }));
@@ -52,7 +80,7 @@ function candidatesAt(vertex: Vertex, graph: Graph): { edge: Edge; message: stri
   if (consequence) {
     const symbols = graph.vertices.filter(({ subject }) => subject.kind === 'unit').length;
     return each(vertex.dependents, symbols, ({ link }) => {
-      const remedy = link.library
+      const remedy = link.library && !link.library.specifier.startsWith('node:')
         ? `Mock ${link.library.specifier} with a factory, or keep it out of shared code.`
         : 'Name the file.';
       return `${link.note}, so ${consequence}. ${remedy}`;
