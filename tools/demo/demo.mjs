@@ -1,4 +1,4 @@
-// Edits one function in a copy of ./workspace, and runs the real `nx affected -t test` on it.
+// Makes two edits in a copy of ./workspace, and runs the real `nx affected -t test` after each.
 import { cpSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -26,6 +26,12 @@ function show(name, ...args) {
   execaSync(program, [...first, ...args], { ...options, stdio: ['ignore', 'inherit', 'inherit'] });
 }
 
+function edit(file, before, after) {
+  const path = join(cwd, file);
+  writeFileSync(path, readFileSync(path, 'utf8').replace(before, () => after));
+  console.log(git('diff', '--unified=1', `--color=${colours.isColorSupported ? 'always' : 'never'}`, file));
+}
+
 function commit(message) {
   git('add', '--all');
   const settings = ['user.name=demo', 'user.email=demo@example.com', 'commit.gpgsign=false'];
@@ -44,17 +50,25 @@ show('nx', 'generate', 'nx-impact:init');
 commit('Start');
 
 heading('2. Edit one function');
-const rates = join(cwd, 'money', 'rates.js');
-const edit = ['cents - (cents * percent) / 100', 'cents * (1 - percent / 100)'];
-writeFileSync(rates, readFileSync(rates, 'utf8').replace(...edit));
-console.log(git('diff', '--unified=1', `--color=${colours.isColorSupported ? 'always' : 'never'}`));
+edit('money/rates.js', 'cents - (cents * percent) / 100', 'cents * (1 - percent / 100)');
 
-heading('3. Run the affected tests. Both projects are affected, so Nx alone would run all six files');
-show('nx', 'affected', '-t', 'test', '--output-style=static');
-
-heading('4. Ask what ran, what was skipped, and why');
+heading('3. Ask what can observe the edit, and why');
 show('nx-impact', 'select');
 show('nx-impact', 'why', 'checkout/coupon.spec.js');
 show('nx-impact', 'why', 'money/tax.spec.js');
+
+heading('4. Run the affected tests. Both projects are affected, so Nx alone would run all six files');
+show('nx', 'affected', '-t', 'test', '--output-style=static');
+
+heading('5. Those two now have records of what they did. Record the other four');
+show('nx-impact', 'record', '--', '--output-style=static');
+
+heading('6. Edit a second function, which the test of the receipt could reach, but never runs');
+edit('money/format.js', "'(' + formatCents(cents) + ')'", '`(${formatCents(cents)})`');
+
+heading('7. The code alone says that four files can observe the two edits. Their records leave one');
+show('nx-impact', 'select', '--no-records');
+show('nx', 'affected', '-t', 'test', '--output-style=static');
+show('nx-impact', 'why', 'checkout/receipt.spec.js');
 
 console.log(`\nThe workspace is in ${relative(process.cwd(), cwd)}, for your own edits.`);
