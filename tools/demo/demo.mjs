@@ -28,7 +28,10 @@ function show(name, ...args) {
 
 function edit(file, before, after) {
   const path = join(cwd, file);
-  writeFileSync(path, readFileSync(path, 'utf8').replace(before, () => after));
+  writeFileSync(
+    path,
+    readFileSync(path, 'utf8').replace(before, () => after),
+  );
   console.log(git('diff', '--unified=1', `--color=${colours.isColorSupported ? 'always' : 'never'}`, file));
 }
 

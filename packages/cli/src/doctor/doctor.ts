@@ -39,7 +39,12 @@ function reportOf({ targets, notes, records, costs }: Diagnosis): string {
     ({ file, line, message, tests }) =>
       `  ${inertLine(file)}:${line}  ${colours.dim(counted(tests, 'test file'))}\n    ${inertLine(message)}`,
   );
-  if (costly.length > 0) sections.push([colours.bold('What costs the most precision, where no complete record settles it'), ...costly].join('\n'));
+  if (costly.length > 0)
+    sections.push(
+      [colours.bold('What costs the most precision, where no complete record settles it'), ...costly].join(
+        '\n',
+      ),
+    );
   const count = (status: TargetHealth['status']) =>
     targets.filter((target) => target.status === status).length;
   const summary = [

@@ -10,7 +10,10 @@ export function recordsSection({ testFiles, holding, lacking, incomplete }: Reco
   return [
     colours.bold('Records'),
     `  ${standing}`,
-    ...listOf('"nx-impact record" runs the others. Only a file that passes whole at the first attempt gets one.', lacking),
+    ...listOf(
+      '"nx-impact record" runs the others. Only a file that passes whole at the first attempt gets one.',
+      lacking,
+    ),
     ...listOf('These records are incomplete, so the static doubts about the same things stay.', incomplete),
   ].join('\n');
 }
@@ -22,5 +25,9 @@ function listOf(heading: string, causes: readonly Cause[]): string[] {
     return `    - ${inertLine(`${first}${more}: ${why}.`)}`;
   });
   const rest = causes.length - CAUSES_SHOWN;
-  return [`  ${heading}`, ...lines, ...(rest > 0 ? [`    - ${counted(rest, 'other cause')}, which --json lists.`] : [])];
+  return [
+    `  ${heading}`,
+    ...lines,
+    ...(rest > 0 ? [`    - ${counted(rest, 'other cause')}, which --json lists.`] : []),
+  ];
 }

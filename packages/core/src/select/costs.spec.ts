@@ -28,6 +28,11 @@ test('a decorated class is named, as all its methods count for the tests that on
     change: {},
   });
   expect(await precisionCosts(comparison.head, workspace, targets)).toMatchObject([
-    { file: 'service.ts', message: expect.stringContaining('uses Service as it loads'), tests: 1, symbols: 12 },
+    {
+      file: 'service.ts',
+      message: expect.stringContaining('uses Service as it loads'),
+      tests: 1,
+      symbols: 12,
+    },
   ]);
 });

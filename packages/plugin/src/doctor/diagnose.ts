@@ -40,7 +40,9 @@ export async function diagnose(cwd: string, names?: readonly string[]): Promise<
   const targets = await loadTestTargets(workspace, workingTree, names);
   const schedule = scheduleOf(graph, { targets: allNames, configuration: undefined }, root);
   const registered = nxJson.plugins?.some(isOwnEntry) ?? false;
-  const recordable = workspace.options.record ? recordableTests(await surveyRecords(workspace, workingTree, targets)) : [];
+  const recordable = workspace.options.record
+    ? recordableTests(await surveyRecords(workspace, workingTree, targets))
+    : [];
   const setting = {
     recordable,
     workspace,
@@ -62,7 +64,8 @@ export async function diagnose(cwd: string, names?: readonly string[]): Promise<
   if (mode === 'shadow' || workspace.options.shadow) notes.push('Shadow mode is on, so nothing is skipped.');
   if (targets.some((target) => lacksWiring(target, setting)))
     notes.push('"nx g nx-impact:init" adds the plugin, the inputs and the lines in runner configs.');
-  if (!workspace.options.record) notes.push('The option "record" is false, so tests are selected statically.');
+  if (!workspace.options.record)
+    notes.push('The option "record" is false, so tests are selected statically.');
   if (setting.overlooked.size > 0)
     notes.push(
       '"nx affected" fails when it leaves out a test that depends on the change.',
@@ -71,5 +74,10 @@ export async function diagnose(cwd: string, names?: readonly string[]): Promise<
   const narrowable = targets.filter(({ kind }) => kind === 'narrowable');
   notes.push(...runManyNotes(workingTree, new Set(narrowable.map(({ target }) => target))));
   const costs = await precisionCosts(workingTree, workspace, targets);
-  return { targets: targets.map((target) => healthOf(target, setting)), notes, records: recordHealthOf(recordable), costs };
+  return {
+    targets: targets.map((target) => healthOf(target, setting)),
+    notes,
+    records: recordHealthOf(recordable),
+    costs,
+  };
 }

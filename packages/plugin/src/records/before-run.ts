@@ -13,7 +13,8 @@ export async function recordingVariables(
   const { workspaceRoot: root, nxJsonConfiguration: nxJson, argv = [] } = context;
   const ofServers = attempt(() => variablesForServers(context, env, onDaemon));
   // A plan has these already.
-  if (isPlanned || !attempt(() => mayStartPytest(readComputedGraph(root), argv.slice(2)))) return { ...ofServers };
+  if (isPlanned || !attempt(() => mayStartPytest(readComputedGraph(root), argv.slice(2))))
+    return { ...ofServers };
   const ofRunners = await askChild('variables', { root, nxJson, onDaemon }, env).catch(() => ({}));
   return { ...ofServers, ...ofRunners };
 }

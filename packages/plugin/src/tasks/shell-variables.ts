@@ -15,9 +15,17 @@ export interface VariablesRequest {
 }
 
 /** For a command that has no plan, in which such runners still record. Runs in a child process. */
-export async function variablesToRecord({ root, nxJson, onDaemon }: VariablesRequest): Promise<Record<string, string>> {
+export async function variablesToRecord({
+  root,
+  nxJson,
+  onDaemon,
+}: VariablesRequest): Promise<Record<string, string>> {
   const workspace = toWorkspace(readComputedGraph(root), nxJson, realpathSync.native(root));
-  return variablesForHook(runners.map(({ name }) => ({ runner: name })), workspace, onDaemon);
+  return variablesForHook(
+    runners.map(({ name }) => ({ runner: name })),
+    workspace,
+    onDaemon,
+  );
 }
 
 /**

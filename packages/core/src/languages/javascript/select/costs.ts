@@ -35,7 +35,10 @@ export async function costs(request: SelectRequest): Promise<PrecisionCost[]> {
     const roots = suites.flatMap(({ tests }, index) =>
       tests.map((file) => graph.explore({ kind: 'test', file, name: `${index}` })),
     );
-    const candidates = [...graph.vertices.flatMap((vertex) => candidatesAt(vertex, graph)), ...usesAtLoad(graph)];
+    const candidates = [
+      ...graph.vertices.flatMap((vertex) => candidatesAt(vertex, graph)),
+      ...usesAtLoad(graph),
+    ];
     const counted = new Set<string>();
     const widest = candidates.sort((a, b) => b.symbols - a.symbols).slice(0, MAX_CANDIDATES);
     for (const { edge, message, symbols } of widest) {
@@ -64,7 +67,8 @@ function usesAtLoad({ vertices }: Graph): Candidate[] {
   return edges.slice(0, MAX_CANDIDATES).flatMap((edge) => {
     const reached = new Set([edge.to]);
     for (const { targets, description } of reached)
-      for (const [at, to] of targets.entries()) if (isCode(to) && !description.links[at]?.needs) reached.add(to);
+      for (const [at, to] of targets.entries())
+        if (isCode(to) && !description.links[at]?.needs) reached.add(to);
     const symbols = new Set([...reached].flatMap(({ subject }) => symbolOf(subject) ?? [])).size;
     const name = symbolOf(edge.to.subject) ? `uses ${edge.to.subject.name}` : 'runs code';
     const message = `${name} as it loads, so ${symbols} declarations and methods count for each test that loads it.`;
@@ -80,9 +84,10 @@ function candidatesAt(vertex: Vertex, graph: Graph): Candidate[] {
   if (consequence) {
     const symbols = graph.vertices.filter(({ subject }) => subject.kind === 'unit').length;
     return each(vertex.dependents, symbols, ({ link }) => {
-      const remedy = link.library && !link.library.specifier.startsWith('node:')
-        ? `Mock ${link.library.specifier} with a factory, or keep it out of shared code.`
-        : 'Name the file.';
+      const remedy =
+        link.library && !link.library.specifier.startsWith('node:')
+          ? `Mock ${link.library.specifier} with a factory, or keep it out of shared code.`
+          : 'Name the file.';
       return `${link.note}, so ${consequence}. ${remedy}`;
     });
   }
