@@ -64,6 +64,7 @@ async function buildPackage() {
   const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
   writeFileSync(join(root, 'dist/NOTICES.txt'), noticesOf(root, [...inputs, GO_GRAMMAR]));
   cpSync(join(root, GO_GRAMMAR), join(root, 'dist/grammars/tree-sitter-go.wasm'));
+  cpSync(join(root, 'packages/runners/src/vitest/worker/runner.mjs'), join(root, 'dist/vitest-runner.mjs'));
   await writeOptionsSchema(root);
   cpSync(join(root, 'packages/runners/src/pytest/plugin'), join(root, 'dist/python'), { recursive: true });
   cpSync(join(root, 'packages/runners/src/angular/config'), join(root, 'dist/angular'), { recursive: true });

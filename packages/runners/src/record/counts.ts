@@ -18,6 +18,7 @@ const state = perThread('counts', () => ({
   isCounting: false,
   taken: [] as ScriptCoverage[],
   isLost: false,
+  packageScripts: new Set<string>(),
 }));
 
 type Done = (error: Error | null, answer?: unknown) => void;
@@ -46,6 +47,13 @@ export function ask<Answer>(session: Session, method: string, params: object = {
   return reply[1] as Answer;
 }
 
+/** The URLs of the installed packages' scripts that the takes since the last call have left out. */
+export function takePackageScripts(): string[] {
+  const urls = [...state.packageScripts];
+  state.packageScripts.clear();
+  return urls;
+}
+
 function startOwn(): void {
   if (state.own) return;
   const session = new Session();
@@ -58,7 +66,9 @@ function startOwn(): void {
 /** The other session may change what it was handed. */
 function keep({ result }: Profiler.TakePreciseCoverageReturnType): void {
   for (const script of result) {
-    if (script.url === '' || /^node:|[\\/]node_modules[\\/]/.test(script.url)) continue;
+    const isInstalled = /[\\/]node_modules[\\/]/.test(script.url);
+    if (isInstalled) state.packageScripts.add(script.url);
+    if (isInstalled || script.url === '' || script.url.startsWith('node:')) continue;
     const functions = script.functions.map((entry) => ({
       ...entry,
       ranges: entry.ranges.map((range) => ({ ...range })),

@@ -7,6 +7,8 @@ import { perThread } from './per-thread';
 export interface LogOptions {
   /** Whether a call is the runner's own. It gets the nearest caller's file, and those of all callers. */
   readonly isRunner?: ((caller: string, callers: readonly string[]) => boolean) | undefined;
+  /** Whether the runner's read of a file is accounted for in another way. */
+  readonly isModelled?: ((path: string) => boolean) | undefined;
   readonly onEvent?: ((event: Event) => void) | undefined;
 }
 

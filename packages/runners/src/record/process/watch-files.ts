@@ -111,6 +111,7 @@ export function noteUse(log: Log, use: Use, path: string): void {
   // A stack trace is slow, and the runner's own packages do no harm in a record.
   const isOwn = isOwnPath(log.session.root, path);
   const caller = isOwn ? callerOf(log) : 'test';
+  if (caller === 'runner' && use === 'read' && log.options.isModelled?.(path)) return;
   if (caller === 'test') log.note(use, path, use === 'probe' ? { found: kindOfPath(path) } : undefined);
   else if (use !== 'read') return;
   else if (caller === 'node') log.note('load', path);

@@ -1,0 +1,10 @@
+// Carries the coverage of one test file from the code that it ran to that code as it is now.
+export {
+  type Counts,
+  type FileCounters,
+  packCounters,
+  type PackedCounters,
+  unpackCounters,
+} from './counters';
+export { type Fit, fitOf, Outline, outlineOf, type Shape } from './outline';
+export { type PackedRanges, packRanges, unpackRanges } from './ranges';
