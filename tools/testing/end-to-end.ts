@@ -9,6 +9,12 @@ import { loadWorkspace } from '@nx-impact/plugin/workspace/load';
 import { createNxWorkspace, wiredNxJson } from './nx-commands';
 import { type Files, projectRoot } from './repository';
 
+// Records belong to the build that wrote them, which the source in this process has to pass for.
+jest.mock('@nx-impact/core/model/build-digest', () => {
+  const bundle = require('node:fs').readFileSync(`${__dirname}/../../dist/api.js`, 'utf8');
+  return { BUILD_DIGEST: /BUILD_DIGEST = "(.*)"/.exec(bundle)[1] };
+});
+
 export async function freePorts(count: number): Promise<number[]> {
   const servers = Array.from({ length: count }, () => createServer());
   await Promise.all(servers.map((server) => new Promise((done) => server.listen(0, '127.0.0.1', done))));

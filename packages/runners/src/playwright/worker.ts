@@ -13,9 +13,6 @@ import { isPlaywright } from './callers';
 import { addFixtures, type Boundaries } from './fixtures';
 import { type Stretch, stretches } from './stretches';
 
-/** Playwright imports each ES module under this ending first, which yields an empty module. */
-const PREFLIGHT = '.esm.preflight';
-
 export function recordWorker(): void {
   // A config may wrap another that is wired too.
   perThread('playwright-worker', () => {
@@ -41,7 +38,7 @@ function boundariesOf(session: Session): Boundaries {
       const stretch: Stretch = {
         ...{ worker: process.pid, file: current?.file, from, to: now(), lasts: own.lasts, usesServers: true },
         ...{
-          events: [...own.events.filter(({ value }) => !value.endsWith(PREFLIGHT)), ...browsers.events],
+          events: [...own.events, ...browsers.events],
           runs: [...own.runs, ...browsers.runs],
         },
         ...kind,

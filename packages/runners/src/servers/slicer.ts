@@ -15,6 +15,9 @@ export interface Slicer {
   cut(): Slice;
 }
 
+/** Playwright imports each ES module under this ending first, which names no file and yields an empty module. */
+const PREFLIGHT = '.esm.preflight';
+
 /** Watches this thread from now on. */
 export function startSlicing(session: Session, options: LogOptions): Slicer {
   const id = randomUUID();
@@ -26,7 +29,7 @@ export function startSlicing(session: Session, options: LogOptions): Slicer {
 
   const countedRuns = () => {
     try {
-      return unobserved(() => runsOf(takeCounts()));
+      return unobserved(() => runsOf(takeCounts().filter(({ url }) => !url.endsWith(PREFLIGHT))));
     } catch {
       observer.gap('other', 'uses a process whose coverage something else takes');
       return [];
@@ -38,7 +41,7 @@ export function startSlicing(session: Session, options: LogOptions): Slicer {
     since,
     cut() {
       const runs = countedRuns();
-      const events = observer.stop();
+      const events = observer.stop().filter(({ value }) => !value.endsWith(PREFLIGHT));
       observer = observe(session, options);
       const slice = {
         process: id,

@@ -27,6 +27,7 @@ interface Surroundings {
 }
 
 const BUILD_SETTING = /\.config\.[^/]+$|(^|\/)(webpack|rspack|rollup|vite|esbuild)\.[^/]+$/;
+const END_TO_END = /(^|[\W_])e2e($|[\W_])/i;
 const TEST_FOLDER = /(^|\/)tests?\//;
 
 export function isEndToEnd({ suites }: NarrowableTarget): boolean {
@@ -46,7 +47,7 @@ export class Apps {
     const store = this.context.storeOf(this.target);
     const earlier = this.specs().flatMap((spec) => store.of(spec)[0]?.app?.roots ?? []);
     const loaded = Object.values(scripts).flatMap(({ sources }) => sources.flatMap((source) => source ?? []));
-    const ofSpecs = await this.importsFrom(this.specs());
+    const ofSpecs = await this.importsOfSpecs();
     const { files } = this.context.answers.snapshot;
     const found = [...new Set([...earlier, ...loaded])].filter((path) => isSource(path) && files.has(path));
     const imports = await this.importsFrom(found.filter((path) => !ofSpecs.has(path)).sort());
@@ -79,13 +80,14 @@ export class Apps {
     );
     const ofBuild = await this.importsFrom(settings);
     const ofApp = await this.importsFrom(roots);
-    const ofSpecs = await this.importsFrom(this.specs());
+    const ofSpecs = await this.importsOfSpecs();
 
     // A spec may import a module of its subject, of which the subject runs a copy that no source map leads back from.
     const subjects = this.subjectsFor(roots);
     const isHelper = (path: string): boolean => {
       const owner = projects.projectOf(path);
-      return isTest(path) || TEST_FOLDER.test(path) || (subjects.size > 0 && !!owner && !subjects.has(owner));
+      const isOfSuite = owner?.name === this.target.project && END_TO_END.test(`${owner.name} ${owner.root}`);
+      return isOfSuite || isTest(path) || TEST_FOLDER.test(path) || (subjects.size > 0 && !!owner && !subjects.has(owner));
     };
     const isPlaced = (path: string): boolean =>
       isSource(path) && !ofBuild.has(path) && (ofApp.has(path) || (ofSpecs.has(path) && isHelper(path)));
@@ -131,6 +133,11 @@ export class Apps {
 
   private specs(): string[] {
     return [...new Set(this.target.suites.flatMap(({ tests }) => tests))];
+  }
+
+  private importsOfSpecs(): Promise<Imports> {
+    const loadedByRunner = this.target.suites.flatMap(({ setupFiles, toolModules }) => [...setupFiles, ...toolModules]);
+    return this.importsFrom([...new Set([...this.specs(), ...loadedByRunner])]);
   }
 
   private readonly importsFrom = memoiseByValue(
