@@ -142,7 +142,7 @@ test('a new module that an idle function uses is placed, and a new spec runs alo
     'shop/extra.js': 'export const extra = () => 1;',
     'shop/sum.worker.js': [`function idle() {\n`, `import { extra } from './extra.js';\nfunction idle() {\n  extra();\n`],
   };
-  expect(await workspace.selects(added)).toEqual(['stopped']);
+  expect(await workspace.selects(added)).toEqual(['stopped', 'worker']);
   expect(await workspace.selects({ 'e2e/added.spec.js': visits('/', '') })).toEqual(['added']);
 });
 

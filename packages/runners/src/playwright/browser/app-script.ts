@@ -32,8 +32,7 @@ const TOOLING =
   /\/node_modules\/|^\/@(?!fs\/)|^\/__\w|\/deps\/[^/]+$|\.(css|s[ac]ss|less|styl|json|html|svg|png|jpe?g|gif|webp|avif|ico|woff2?|ttf|txt|md|wasm)$/;
 const ONLY_IMPORTS = /^(\s*(import\b[^;"'()]*["'][^"']*["']|export\s*[{*][^;()]*|\/\/.*|;))*\s*$/;
 const BUILD_FOLDER = /(^|\/)(dist|build|lib|out|esm|cjs)\//;
-const FAREWELL =
-  /["'`](pagehide|unload|visibilitychange)["'`]|\bon(pagehide|unload|visibilitychange)\b|:(pagehide|unload|visibilitychange)\b/;
+const FAREWELL = /(["'`:]|\bon)(pagehide|(before)?unload|visibilitychange)\b/;
 /** A page may hold a few lines that set a theme or pass data. An app has more functions than this. */
 const MOST_INLINE_FUNCTIONS = 20;
 

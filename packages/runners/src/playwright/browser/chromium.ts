@@ -68,10 +68,16 @@ export class Chromium<Script> implements Listener {
   }
 
   onCommand({ method, params, sessionId = '' }: Message): Promise<unknown> | undefined {
-    const { targetId, browserContextId } = (params ?? {}) as Partial<TargetInfo>;
+    const { targetId, browserContextId, frameId } = (params ?? {}) as Partial<Record<string, string>>;
     switch (method) {
       case 'Runtime.runIfWaitingForDebugger':
         return this.attachments.get(sessionId)?.ready;
+      case 'Page.navigate':
+      case 'Page.navigateToHistoryEntry':
+      case 'Page.reload': {
+        const sent = frameId ?? this.attachments.get(sessionId)?.targetId;
+        return [...this.alive.values()].find(({ info }) => info.targetId === sent)?.beforeSentAway();
+      }
       case 'Target.closeTarget':
         return this.settle(({ info }) => this.isWithin(info.targetId, targetId));
       case 'Target.disposeBrowserContext':
@@ -111,8 +117,8 @@ export class Chromium<Script> implements Listener {
     const target = new Target<Script>(info, (method, params) => this.send(method, params, sessionId), {
       describe: this.host.describe,
       onIsolate: (located) => this.blurSharers(located),
-      settleWorkers: () =>
-        this.settle((other) => !other.isFrame && this.isWithin(other.info.targetId, info.targetId)),
+      inside: (outer) =>
+        [...this.alive.values()].filter((each) => each !== outer && this.isWithin(each.info.targetId, info.targetId)),
     });
     if (this.hasRival) target.blur();
     this.alive.set(sessionId, target);

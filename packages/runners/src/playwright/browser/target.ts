@@ -14,10 +14,11 @@ export interface TargetHost<Script> {
   describe(script: ParsedScript, target: Target<Script>): Promise<Script> | undefined;
   /** Called with the id of the V8 isolate that the target lives in now. */
   onIsolate(target: Target<Script>): void;
-  /** Settles the workers that end with the target's document. */
-  settleWorkers(target: Target<Script>): Promise<unknown>;
+  /** The frames and workers that end with the target's document. */
+  inside(target: Target<Script>): Target<Script>[];
 }
 
+const STAYS = ['Page.frameStoppedLoading', 'Page.navigatedWithinDocument'];
 const PAUSE_URL = 'nx-impact:pause';
 /** It lives in a world of its own, where the page cannot see it. */
 const PAUSE = {
@@ -34,6 +35,7 @@ export class Target<Script> {
   private ended: Evaluation<Script>[] = [];
   private pauseScripts = new Set<string>();
   private isPaused = false;
+  private isSentAway = false;
 
   constructor(
     readonly info: TargetInfo,
@@ -70,11 +72,19 @@ export class Target<Script> {
     else if (method === 'Debugger.paused') void this.onPause(params as Debugger.PausedEventDataType);
     else if (method === 'Debugger.resumed') this.isPaused = false;
     else if (method === 'Page.frameNavigated') this.onNavigation(params as { frame: { id: string } });
+    else if (STAYS.includes(method ?? '')) this.onStay(params as { frameId: string });
   }
 
   /** Takes the counts as if they were the last. */
   async settle(): Promise<void> {
     await patiently(Promise.all([this.take(), ...[...this.current.values()].map(({ script }) => script)]));
+  }
+
+  /** A navigation that the test asks for has begun before the page hears of it, so the counts are taken first. */
+  async beforeSentAway(): Promise<void> {
+    const targets = [this, ...this.host.inside(this)];
+    await Promise.all(targets.map((target) => target.settle()));
+    for (const target of targets) target.isSentAway = true;
   }
 
   blur(): void {
@@ -86,7 +96,7 @@ export class Target<Script> {
   drain<Result>(read: (evaluation: Evaluation<Script>) => Result): Result[] {
     const results = [...this.ended, ...this.current.values()].map(read);
     this.ended = [];
-    for (const evaluation of this.current.values()) evaluation.isSettled = false;
+    this.unsettle();
     return results;
   }
 
@@ -102,18 +112,30 @@ export class Target<Script> {
   }
 
   /**
-   * A navigation discards the counts, and from its start the page answers no command. So the page is paused just
-   * before, and is handed the request for its counts together with the leave to go on. It answers as soon as the code
-   * that navigates has run to its end. `Debugger.resume` would overtake the request, as it has a channel of its own.
+   * A navigation discards the counts, and from its start the page answers no command. So a page that navigates by
+   * itself is paused just before, and gets the request for its counts together with the leave to go on. It answers
+   * once the code that navigates has run to its end. An answer that comes earlier or later settles nothing.
    */
   private async onPause({ callFrames: [top] }: Debugger.PausedEventDataType): Promise<void> {
     this.isPaused = true;
     const resume = () => this.send('Debugger.resume').catch(() => {});
-    if (!top || !this.pauseScripts.has(top.location.scriptId)) return void resume();
+    if (!top || !this.pauseScripts.has(top.location.scriptId) || this.isSentAway) return void resume();
+    this.unsettle();
+    const workers = this.host.inside(this).filter(({ isFrame }) => !isFrame);
     const scripts = [...this.current.values()].map(({ script }) => script);
-    await patiently(Promise.all([this.host.settleWorkers(this), ...scripts]));
+    await patiently(Promise.all([...workers.map((worker) => worker.settle()), ...scripts]));
     this.send('Debugger.continueToLocation', { location: top.location }).catch(resume);
     await this.take().catch(() => {});
+  }
+
+  /** A navigation that ends in a download, or within the document, leaves the scripts alive. */
+  private onStay({ frameId }: { frameId: string }): void {
+    if (frameId === this.info.targetId) for (const target of [this, ...this.host.inside(this)]) target.unsettle();
+  }
+
+  private unsettle(): void {
+    this.isSentAway = false;
+    for (const evaluation of this.current.values()) evaluation.isSettled = false;
   }
 
   private onNavigation({ frame }: { frame: { id: string } }): void {
@@ -122,6 +144,7 @@ export class Target<Script> {
     this.ended.push(...this.current.values());
     this.current = new Map();
     this.pauseScripts = new Set();
+    this.isSentAway = false;
     this.locate().catch(() => this.blur());
   }
 
