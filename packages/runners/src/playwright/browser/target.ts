@@ -77,7 +77,10 @@ export class Target<Script> {
 
   /** Takes the counts as if they were the last. */
   async settle(): Promise<void> {
-    await patiently(Promise.all([this.take(), ...[...this.current.values()].map(({ script }) => script)]));
+    const evaluations = [...this.current.values()];
+    // A page that is being left has been settled, and would not answer.
+    const taken = evaluations.every(({ isSettled }) => isSettled) ? undefined : this.take();
+    await patiently(Promise.all([taken, ...evaluations.map(({ script }) => script)]));
   }
 
   /** A navigation that the test asks for has begun before the page hears of it, so the counts are taken first. */
