@@ -73,7 +73,9 @@ export function createEndToEndWorkspace(files: Files) {
   /** Each test by its file's name up to the first dot. One that only shows that the app builds is `witness`. */
   async function selects(change: Files): Promise<string[]> {
     const { tests } = (await judge(change)).selection;
-    return tests.map(({ file, reason }) => (reason.kind === 'witness' ? 'witness' : basename(file).split('.')[0])).sort();
+    return tests
+      .map(({ file, reason }) => (reason.kind === 'witness' ? 'witness' : basename(file).split('.')[0]))
+      .sort();
   }
 
   /** Runs an Nx command, which has to pass. */

@@ -1,3 +1,5 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { createEndToEndWorkspace, freePorts, playwrightConfig, visits } from '@nx-impact/testing/end-to-end';
 
 const RATES = 'shop/rates.js';
@@ -10,10 +12,16 @@ const shop = (port: number) => ({
     name: 'shop',
     targets: {
       build: { command: `${VITE} build`, options: { cwd: 'shop' }, outputs: ['{projectRoot}/dist'] },
-      preview: { command: `${VITE} preview`, options: { cwd: 'shop' }, continuous: true, dependsOn: ['build'] },
+      preview: {
+        command: `${VITE} preview`,
+        options: { cwd: 'shop' },
+        continuous: true,
+        dependsOn: ['build'],
+      },
     },
   }),
-  'shop/vite.config.js': `export default { build: { sourcemap: !process.env.NO_MAPS }, preview: { host: '127.0.0.1', port: ${port} } };`,
+  'shop/vite.config.js': `import { keepSourceMaps } from 'nx-impact/playwright';
+    export default { plugins: process.env.NO_MAPS ? [] : [keepSourceMaps()], build: {}, preview: { host: '127.0.0.1', port: ${port} } };`,
   'shop/index.html': '<output></output><script type="module" src="/main.js"></script>',
   [RATES]: `export function tax(cents) {\n  return cents / 10;\n}
     export function rebate(cents) {\n  return cents - 5;\n}
@@ -68,6 +76,10 @@ test('a build without source maps leaves no record that holds, and the reason na
 
 describe('a minified build, which a continuous task serves to two workers,', () => {
   beforeAll(() => void workspace.pass('run e2e:e2e'));
+
+  test('ships none of the source maps that were kept for the recorder', () => {
+    expect(readdirSync(join(workspace.root, 'shop/dist/assets'))).toEqual([expect.stringMatching(/\.js$/)]);
+  });
 
   test('is recorded by function', async () => {
     expect(await selects({ [RATES]: ['/ 10', '/ 5'] })).toEqual(['tax']);

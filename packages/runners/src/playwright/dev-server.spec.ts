@@ -1,7 +1,18 @@
 import { createEndToEndWorkspace, freePorts, playwrightConfig, visits } from '@nx-impact/testing/end-to-end';
 
 const RATES = 'money/rates.js';
-const NAMES = ['tax', 'before', 'after', 'farewell', 'framed', 'popped', 'fee', 'token', 'greeting', 'unused'];
+const NAMES = [
+  'tax',
+  'before',
+  'after',
+  'farewell',
+  'framed',
+  'popped',
+  'fee',
+  'token',
+  'greeting',
+  'unused',
+];
 const ALL = ['framed', 'leave', 'login', 'member', 'navigate', 'popup', 'server', 'stopped', 'tax', 'worker'];
 const edit = (name: string) => ({ [RATES]: [`'${name}'`, `'${name}!'`] });
 
@@ -17,7 +28,8 @@ const shop = (port: number, apiPort: number) => ({
   'shop/project.json': '{ "name": "shop", "implicitDependencies": ["money"] }',
   'shop/vite.config.js': `export default { cacheDir: '../.nx/vite', server: { host: '127.0.0.1', port: ${port},
     proxy: { '/api': 'http://127.0.0.1:${apiPort}' } } };`,
-  'shop/index.html': '<link rel="stylesheet" href="/shop.css"><button>Go</button><output></output><script type="module" src="/main.ts"></script>',
+  'shop/index.html':
+    '<link rel="stylesheet" href="/shop.css"><button>Go</button><output></output><script type="module" src="/main.ts"></script>',
   'shop/shop.css': 'button { display: block; }',
   'shop/types.ts': 'export type Text = string;',
   'shop/sum.worker.js': `function sum() {\n  return 'sum';\n}\nfunction idle() {\n  return 'idle';\n}\nonmessage = () => postMessage(sum());`,
@@ -80,7 +92,11 @@ const shop = (port: number, apiPort: number) => ({
   'e2e/login.spec.js': visits('/greeting', 'greeting'),
   'e2e/member.spec.js': visits('/', ''),
   'e2e/framed.spec.js': visits('/framed', 'framed'),
-  'e2e/leave.spec.js': visits('/leave', 'farewell', `await page.getByText('ready').waitFor(); await page.goto('/stored');`),
+  'e2e/leave.spec.js': visits(
+    '/leave',
+    'farewell',
+    `await page.getByText('ready').waitFor(); await page.goto('/stored');`,
+  ),
   'e2e/navigate.spec.js': `import { press } from './steps.js';\n${visits('/navigate', 'beforeafter', 'await press(page);')}`,
   'e2e/popup.spec.js': visits('/popup', 'popped'),
   'e2e/server.spec.js': visits('/server', 'fee'),
@@ -113,7 +129,10 @@ test.each([
 });
 
 test('a web worker is recorded by function, or by module if the page has ended it', async () => {
-  expect(await workspace.selects({ 'shop/sum.worker.js': [`'sum'`, `'total'`] })).toEqual(['stopped', 'worker']);
+  expect(await workspace.selects({ 'shop/sum.worker.js': [`'sum'`, `'total'`] })).toEqual([
+    'stopped',
+    'worker',
+  ]);
   expect(await workspace.selects({ 'shop/sum.worker.js': [`'idle'`, `'lazy'`] })).toEqual(['stopped']);
 });
 
@@ -140,7 +159,10 @@ test.each([
 test('a new module that an idle function uses is placed, and a new spec runs alone', async () => {
   const added = {
     'shop/extra.js': 'export const extra = () => 1;',
-    'shop/sum.worker.js': [`function idle() {\n`, `import { extra } from './extra.js';\nfunction idle() {\n  extra();\n`],
+    'shop/sum.worker.js': [
+      `function idle() {\n`,
+      `import { extra } from './extra.js';\nfunction idle() {\n  extra();\n`,
+    ],
   };
   expect(await workspace.selects(added)).toEqual(['stopped', 'worker']);
   expect(await workspace.selects({ 'e2e/added.spec.js': visits('/', '') })).toEqual(['added']);

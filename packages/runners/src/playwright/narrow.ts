@@ -3,6 +3,8 @@ import { bundlePath } from '@nx-impact/core/model';
 import { mapConfig } from '../wiring/map-config';
 import { WIRED_KEY } from './entry';
 
+export { keepSourceMaps } from './vite-plugin';
+
 const PLUGINS_KEY = '@playwright/test';
 
 interface Config {

@@ -4,6 +4,7 @@ import { firstIn, pathOption, startsOf } from '../wiring/starts';
 import type { Wiring } from '../wiring/wiring';
 import { ENTRY } from './entry';
 import { playwrightRunner } from './runner';
+import { addVitePlugin, isViteConfig, removeVitePlugin, unmappedBuildsOf } from './wire-vite';
 
 /** In the order in which Playwright looks for them. */
 const CONFIGS = ['ts', 'js', 'mts', 'mjs', 'cts', 'cjs'].map((extension) => `playwright.config.${extension}`);
@@ -14,12 +15,15 @@ export const playwrightWiring: Wiring = {
       const given = pathOption(start, 'config', 'c') ?? start.cwd;
       return files.files.has(given) ? given : (firstIn(given, CONFIGS, files) ?? []);
     }),
+  alsoWires: unmappedBuildsOf,
   wire(path, text = '') {
+    if (isViteConfig(path)) return { text: addVitePlugin(path, text) };
     const module = parseConfig(path, text);
     return { text: mentions(module, ENTRY) ? text : wrapExport(path, module, ENTRY) };
   },
   unwire(path, text) {
     if (path.endsWith('.json') || !text.includes(ENTRY)) return text;
+    if (isViteConfig(path)) return removeVitePlugin(path, text);
     const module = parseConfig(path, text);
     return mentions(module, ENTRY) ? removeImport(parseConfig(path, unwrapExport(module)), ENTRY) : text;
   },

@@ -38,7 +38,8 @@ export function wireConfigs(projects: readonly Project[], files: Snapshot): Conf
         const used = target.nonAtomizedTarget ? [] : wiring.configsOf({ id, project, target }, files);
         if (used.length === 0) continue;
         result.targets.push(id);
-        for (const config of used)
+        const others = wiring.alsoWires?.({ id, project, target }, used, projects, files) ?? [];
+        for (const config of [...used, ...others])
           configs.set(config, [...(configs.get(config) ?? []), { id, project, target }]);
       }
     }

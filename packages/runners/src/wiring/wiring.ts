@@ -1,10 +1,17 @@
-import type { Snapshot } from '@nx-impact/core/model';
+import type { Project, Snapshot } from '@nx-impact/core/model';
 import type { RunnerTarget } from '../runner';
 
 /** How to connect a runner to the plan by editing its configs. It uses the native parser. */
 export interface Wiring {
   /** The configs that a target starts with, or the path to create one at. None for another runner's target. */
   configsOf(target: RunnerTarget, files: Snapshot): string[];
+  /** Files of other projects that have to be wired for a target with these configs, such as its subject's build. */
+  alsoWires?(
+    target: RunnerTarget,
+    configs: readonly string[],
+    projects: readonly Project[],
+    files: Snapshot,
+  ): string[];
   /** `text` is undefined for a file to create. `targets` are those that start with it. Throws `UnsafeEdit`. */
   wire(path: string, text: string | undefined, files: Snapshot, targets: readonly RunnerTarget[]): Wired;
   /**

@@ -87,7 +87,12 @@ export class Apps {
     const isHelper = (path: string): boolean => {
       const owner = projects.projectOf(path);
       const isOfSuite = owner?.name === this.target.project && END_TO_END.test(`${owner.name} ${owner.root}`);
-      return isOfSuite || isTest(path) || TEST_FOLDER.test(path) || (subjects.size > 0 && !!owner && !subjects.has(owner));
+      return (
+        isOfSuite ||
+        isTest(path) ||
+        TEST_FOLDER.test(path) ||
+        (subjects.size > 0 && !!owner && !subjects.has(owner))
+      );
     };
     const isPlaced = (path: string): boolean =>
       isSource(path) && !ofBuild.has(path) && (ofApp.has(path) || (ofSpecs.has(path) && isHelper(path)));
@@ -136,7 +141,10 @@ export class Apps {
   }
 
   private importsOfSpecs(): Promise<Imports> {
-    const loadedByRunner = this.target.suites.flatMap(({ setupFiles, toolModules }) => [...setupFiles, ...toolModules]);
+    const loadedByRunner = this.target.suites.flatMap(({ setupFiles, toolModules }) => [
+      ...setupFiles,
+      ...toolModules,
+    ]);
     return this.importsFrom([...new Set([...this.specs(), ...loadedByRunner])]);
   }
 

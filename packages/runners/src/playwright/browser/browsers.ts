@@ -1,6 +1,7 @@
 // Records the browsers that Playwright starts from this process.
 import { ChildProcess } from 'node:child_process';
 import type { Debugger } from 'node:inspector';
+import { type EncodedSourceMap, TraceMap } from '@jridgewell/trace-mapping';
 import type { ScriptRun } from '@nx-impact/core/model';
 import type { Part } from '../../record/events';
 import { Log, unobserved } from '../../record/process/log';
@@ -12,6 +13,7 @@ import { type AppScript, identify } from './app-script';
 import { Chromium } from './chromium';
 import type { Evaluation, ParsedScript } from './evaluation';
 import { mapOf } from './fetch-map';
+import { keptMapsOf } from './kept-maps';
 import { patiently } from './patience';
 import { withoutShiftedFunctions } from './rewritten-imports';
 import type { Target } from './target';
@@ -64,7 +66,14 @@ async function read({ root }: Session, parsed: ParsedScript, target: Target<AppS
     target.send<Debugger.GetScriptSourceReturnType>('Debugger.getScriptSource', { scriptId }),
     mapOf(parsed, target),
   ]);
-  return unobserved(() => identify(root, { url, code, map, isInline: startLine + startColumn > 0 }));
+  return unobserved(() => {
+    const maps = map
+      ? [map]
+      : keptMapsOf(root, code).map((kept) => new TraceMap(kept as EncodedSourceMap, url));
+    const served = { url, code, isInline: startLine + startColumn > 0 };
+    const readings = maps.map((each) => identify(root, { ...served, map: each }));
+    return readings.find(({ gap }) => !gap) ?? readings[0] ?? identify(root, { ...served, map: undefined });
+  });
 }
 
 async function runsOf(session: Session, evaluation: Evaluation<AppScript>, log: Log): Promise<ScriptRun[]> {

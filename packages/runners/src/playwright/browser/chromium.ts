@@ -118,7 +118,9 @@ export class Chromium<Script> implements Listener {
       describe: this.host.describe,
       onIsolate: (located) => this.blurSharers(located),
       inside: (outer) =>
-        [...this.alive.values()].filter((each) => each !== outer && this.isWithin(each.info.targetId, info.targetId)),
+        [...this.alive.values()].filter(
+          (each) => each !== outer && this.isWithin(each.info.targetId, info.targetId),
+        ),
     });
     if (this.hasRival) target.blur();
     this.alive.set(sessionId, target);

@@ -133,7 +133,8 @@ export class Target<Script> {
 
   /** A navigation that ends in a download, or within the document, leaves the scripts alive. */
   private onStay({ frameId }: { frameId: string }): void {
-    if (frameId === this.info.targetId) for (const target of [this, ...this.host.inside(this)]) target.unsettle();
+    if (frameId === this.info.targetId)
+      for (const target of [this, ...this.host.inside(this)]) target.unsettle();
   }
 
   private unsettle(): void {
