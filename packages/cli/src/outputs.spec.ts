@@ -14,7 +14,7 @@ const exceptions = [
   { rule: 'deep-import', path: 'web/**', reason: 'It is being moved.' },
   { symbol: 'gone.ts#gone', reason: 'It was a hub.' },
 ];
-const targets = { test: { command: 'jest', options: { cwd: 'math' } }, e2e: { command: 'playwright test' } };
+const targets = { test: { command: 'jest', options: { cwd: 'math' } }, e2e: { command: 'cypress run' } };
 const { root, cli, write } = createShop(
   { gate: { rules: { hotspot }, exceptions }, export: { out: '.nx/graph.json' } },
   {

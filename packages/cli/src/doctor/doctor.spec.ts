@@ -24,7 +24,7 @@ const { root, cli, write } = createRepository(
       { outputs: ['{projectRoot}/coverage'] },
       {
         report: { command: 'echo', dependsOn: ['test'] },
-        e2e: { command: 'playwright test' },
+        e2e: { command: 'cypress run' },
         unit: { command: 'vitest', options: { cwd: 'good' } },
       },
     ),

@@ -9,7 +9,6 @@ async function reason(name: string, target: TargetSketch, names?: string[]) {
 }
 
 test.each<[string, TargetSketch, string]>([
-  ['check', 'playwright test', 'runs playwright'],
   ['check', 'npx mocha', 'runs mocha'],
   ['check', 'cargo test --all', 'runs cargo test'],
   ['check', { executor: '@angular-devkit/build-angular:karma' }, 'runs karma'],
@@ -19,8 +18,7 @@ test.each<[string, TargetSketch, string]>([
   ['test', 'tsc && jest', 'also runs tsc'],
   ['test', 'vitest $FILES', 'variable'],
   ['test', 'jest one && jest other', 'finds no test file'],
-  ['e2e', 'jest', 'marks it as end-to-end'],
-  ['test', { options: { command: 'jest' }, dependsOn: ['api:serve'] }, 'depends on the server "api:serve"'],
+  ['e2e', 'pytest', 'marks it as end-to-end'],
 ])('the target %s, %j, can only run whole', async (name, target, expected) => {
   expect(await reason(name, target)).toContain(expected);
 });
@@ -37,4 +35,16 @@ test.each<[string, TargetSketch, string]>([
 ])('the target %s, %j, is listed only when it is named', async (name, target, expected) => {
   expect(await reason(name, target)).toBeUndefined();
   expect(await reason(name, target, [name])).toContain(expected);
+});
+
+test.each<[string, TargetSketch, string]>([
+  ['e2e', 'jest', 'marks it as end-to-end'],
+  [
+    'test',
+    { executor: 'nx:run-commands', options: { command: 'jest', cwd: 'a' }, dependsOn: ['api:serve'] },
+    'depends on the server "api:serve"',
+  ],
+])('the suites of the target %s, %j, are end-to-end', async (name, target, sign) => {
+  const { suites } = (await describeTargets(root, { a: { [name]: target } }))[`a:${name}`];
+  expect(suites.map(({ endToEnd }) => endToEnd.sign)).toEqual([expect.stringContaining(sign)]);
 });
