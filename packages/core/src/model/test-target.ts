@@ -32,6 +32,8 @@ export interface NarrowableTarget extends TargetId {
   readonly hasCoverageThresholds?: boolean;
   /** For a runner that is narrowed from inside: how to add this package to its config, if it is not there. */
   readonly missingWiring?: string | undefined;
+  /** For a config that narrows but does not record: a sentence that says how to add that. */
+  readonly missingRecording?: string | undefined;
   /** Whether its runner leaves a trace, as it is wired now. */
   readonly records?: boolean | undefined;
   /** Whether its runner adds the recorded coverage of the files that it skips, so that thresholds judge the whole. */

@@ -1,6 +1,7 @@
 // A filter sees only paths. What else narrowing needs is reached through the Jest that this process has loaded.
-import { createRequire } from 'node:module';
+import type { Config } from '@jest/types';
 import type { FileResult } from '../outcome/outcome';
+import type { Test } from './run/jest-types';
 
 interface AggregatedResult {
   readonly testResults: readonly {
@@ -29,13 +30,26 @@ export function observeResults(listener: (results: FileResult[]) => void): void 
   }
 }
 
-/** Returns whether it worked. */
-export function dropThresholds(): boolean {
-  const reporters = loadedCopies(/[\\/]@jest[\\/]core[\\/]build[\\/]index\.js$/)
-    .map(({ filename }) => createRequire(filename)('@jest/reporters').CoverageReporter.prototype)
-    .filter((prototype) => '_checkThreshold' in prototype);
-  for (const prototype of reporters) prototype._checkThreshold = () => {};
-  return reporters.length > 0;
+export interface Search {
+  readonly tests: readonly Test[];
+}
+
+/**
+ * Jest's exported `SearchSource` is what calls a filter. It has the configs, and its result has each file's project.
+ * Tools that only list files, such as Nx's plugin for Jest, search without the filter, and are left alone.
+ */
+export function interceptSearch(
+  around: (globalConfig: Config.GlobalConfig, search: () => Promise<Search>) => Promise<Search>,
+): void {
+  for (const { exports } of loadedCopies(/[\\/]@jest[\\/]core[\\/]build[\\/]index\.js$/)) {
+    const prototype = exports.SearchSource?.prototype;
+    const getTestPaths = prototype?.getTestPaths;
+    if (!getTestPaths) continue;
+    prototype.getTestPaths = function (globalConfig: Config.GlobalConfig, ...rest: unknown[]) {
+      const search = () => getTestPaths.call(this, globalConfig, ...rest);
+      return typeof rest.at(-1) === 'function' ? around(globalConfig, search) : search();
+    };
+  }
 }
 
 function loadedCopies(path: RegExp): NodeJS.Module[] {

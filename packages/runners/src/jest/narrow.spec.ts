@@ -52,13 +52,6 @@ test("the user's own filter still applies, and narrowing waits for its answer on
   });
 });
 
-test('thresholds judge partial coverage, unless the plan drops them', () => {
-  const run = (dropsThresholds: boolean) =>
-    runPlanned(repository, [...JEST, '--coverage'], { skipped: files.slice(0, 2), dropsThresholds });
-  expect(run(false).output).toMatch(/threshold/);
-  expect(run(true)).toMatchObject({ status: 0, ran: ['b'] });
-});
-
 test('shadow mode runs everything, and names the failure that would have been missed', () => {
   expect(runPlanned(repository, JEST, { skipped: files.slice(0, 2) }, 'shadow')).toMatchObject({
     status: 1,

@@ -10,6 +10,8 @@ import { BUILT_IN_COVERAGE_REPORTER, locateAll, preloadsOf, toolsOf } from '../p
 import { readJsonc } from '../probe/child/tsconfig';
 import { Inherent, Unsupported } from '../probe/child/unsupported';
 import type { ProbeRequest, SuiteSettings } from '../probe/protocol';
+import { FILE_RUNNERS } from './entries';
+import { BUILT_IN_REPORTER } from './reports';
 import { environmentRulesOf, resolutionOf } from './resolution';
 import { checkSettings } from './settings';
 import { testPatternsOf } from './test-patterns';
@@ -18,8 +20,6 @@ import { transformsOf } from './ways';
 
 const CONFIG_EXTENSIONS = ['js', 'ts', 'mjs', 'mts', 'cjs', 'cts', 'json'];
 const MANIFEST_FIELDS = ['babel', 'jest'];
-const BUILT_IN_REPORTER = /^(default|summary|github-actions|agent)$/;
-const FILE_RUNNERS = ['jest-runner', 'jest-runner-groups', 'jest-serial-runner'];
 
 export function toSuite(
   config: Config.ProjectConfig,

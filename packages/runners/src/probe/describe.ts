@@ -123,6 +123,10 @@ function merge(first: TestTarget, second: TestTarget): TestTarget {
     enforcesCoverage: first.enforcesCoverage || second.enforcesCoverage,
     hasCoverageThresholds: Boolean(first.hasCoverageThresholds || second.hasCoverageThresholds),
     missingWiring: first.missingWiring ?? second.missingWiring,
+    missingRecording: first.missingRecording ?? second.missingRecording,
+    records: Boolean(first.records && second.records),
+    carriesCoverage: Boolean(first.carriesCoverage && second.carriesCoverage),
+    writesReports: Boolean(first.writesReports || second.writesReports),
     assumedVariables: mergeAssumed(first.assumedVariables, second.assumedVariables),
     suites: [...first.suites, ...second.suites],
   };

@@ -60,7 +60,14 @@ export interface SuiteSettings extends Omit<Suite, 'tests' | 'cwd' | 'modules'> 
 
 export interface RunnerSettings extends Pick<
   NarrowableTarget,
-  'enforcesCoverage' | 'hasCoverageThresholds' | 'missingWiring' | 'assumedVariables'
+  | 'enforcesCoverage'
+  | 'hasCoverageThresholds'
+  | 'missingWiring'
+  | 'missingRecording'
+  | 'records'
+  | 'carriesCoverage'
+  | 'writesReports'
+  | 'assumedVariables'
 > {
   readonly suites: readonly SuiteSettings[];
 }

@@ -39,6 +39,15 @@ export function takeCounts(): ScriptCoverage[] {
   return taken;
 }
 
+/** Lets V8 free what it has counted. Counts that were not taken are gone. */
+export function stopCounting(): void {
+  const { own } = state;
+  Object.assign(state, { own: undefined, isCounting: false, taken: [], isLost: false });
+  if (!own) return;
+  ask(own, 'Profiler.stopPreciseCoverage');
+  own.disconnect();
+}
+
 /** Sends a command to the thread's own inspector, which answers at once. */
 export function ask<Answer>(session: Session, method: string, params: object = {}): Answer {
   let reply: Parameters<Done> = [new Error(`The inspector did not answer ${method}.`)];

@@ -43,6 +43,8 @@ export interface Event {
 export interface Part {
   readonly events: readonly Event[];
   readonly runs: readonly ScriptRun[];
+  /** Only some of the file's tests ran, which its result does not show. */
+  readonly isPartial?: boolean | undefined;
 }
 
 // A test may replace the clock.

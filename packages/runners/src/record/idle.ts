@@ -10,6 +10,7 @@ interface Range {
 
 /** These span a class's fields, and with them whatever stands between the fields. */
 const INITIALIZER = /^<\w+_initializer>$/;
+const INSTANCE_INITIALIZER = '<instance_members_initializer>';
 
 /** `offset` is the length of what stood before `code` in the script. The result is that of `ScriptRun.idle`. */
 export function idleRanges(
@@ -33,18 +34,16 @@ export function idleRanges(
 
 /** Outer ranges come first. Of two equal ones, that which ran comes last. */
 function rangesOf(functions: readonly Profiler.FunctionCoverage[]): Range[] {
-  const all = functions.flatMap(({ functionName, ranges: [first] }) => {
-    const isInitializer = INITIALIZER.test(functionName);
-    return first
-      ? [{ start: first.startOffset, end: first.endOffset, ran: first.count > 0, isInitializer }]
-      : [];
+  const ranges = functions.flatMap(({ functionName, ranges: [first] }): Range[] => {
+    if (!first) return [];
+    const { startOffset: start, endOffset: end, count } = first;
+    if (!INITIALIZER.test(functionName)) return [{ start, end, ran: count > 0 }];
+    // One that ran must not hide the idle members between its fields. An idle one may span a class that was evaluated.
+    return count > 0 && functionName !== INSTANCE_INITIALIZER
+      ? []
+      : [{ start: start + 1, end, ran: count > 0 }];
   });
-  const initializersThatRan = all.filter(({ isInitializer, ran }) => isInitializer && ran);
-  const hidesStaticCode = ({ isInitializer, ran, start, end }: (typeof all)[number]) =>
-    isInitializer && !ran && initializersThatRan.some((other) => other.start < end && start < other.end);
-  return all
-    .filter((range) => !hidesStaticCode(range))
-    .sort((a, b) => b.end - b.start - (a.end - a.start) || Number(a.ran) - Number(b.ran));
+  return ranges.sort((a, b) => b.end - b.start - (a.end - a.start) || Number(a.ran) - Number(b.ran));
 }
 
 /**

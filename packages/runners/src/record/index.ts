@@ -1,13 +1,18 @@
 // What the runners and other packages may use, as `@nx-impact/runners/record`.
 export { noteMissingModule, watchModules } from './child/modules';
-export { type ScriptCoverage, startCounting, takeCounts } from './counts';
+export { type ScriptCoverage, startCounting, stopCounting, takeCounts } from './counts';
 export type { Event, Part } from './events';
-export { COMMON, leavePart } from './parts';
+export { COMMON, leavePart, writeWhole } from './parts';
 export { isOwnPath, packageOf } from './process/callers';
 export { unobserved } from './process/log';
-export { installHooks, observe, type Observer } from './process/observer';
+export { installHooks, noteAddon, observe, type Observer } from './process/observer';
+export { perThread } from './process/per-thread';
+export { watchSandbox } from './process/sandbox';
 export { followedEnvironment } from './process/tickets';
+export { watchStringified } from './process/watch-text';
 export { watchVariables } from './process/watch-variables';
+export { wrap } from './process/wrap';
+export { quietly } from './quietly';
 export { type Compiled, runOf, type SourceMap } from './scripts';
 export { findSession, RECORD_VARIABLE, type Session } from './session';
 export type { FileEnd } from './task/assemble';

@@ -1,12 +1,14 @@
 // The entry that the preload requires. It never listens for a signal, which would change how the child dies.
-import { attempt } from '@nx-impact/core/model';
 import { startCounting, takeCounts } from '../counts';
 import { unobserved } from '../process/log';
 import { observe } from '../process/observer';
 import { absolute } from '../process/originals';
 import { perThread } from '../process/per-thread';
 import type { Ticket } from '../process/tickets';
+import { watchStringified } from '../process/watch-text';
 import { wrap } from '../process/wrap';
+import { quietly } from '../quietly';
+import type { Compiled } from '../scripts';
 import { openJournal } from './journal';
 import { watchModules } from './modules';
 
@@ -26,7 +28,10 @@ export function enter(ticket: Ticket): void {
   // Node takes the counts for that variable as it ends. With no runs, all that was loaded counts as having run.
   if (!unobserved(() => process.env['NODE_V8_COVERAGE'])) {
     startCounting();
-    atLastMoment(() => attempt(() => unobserved(() => write({ runs: runsOf(takeCounts()) }))));
+    const stringifiedAmong = watchStringified(globalThis);
+    const noteTexts = (modules: Compiled[]) =>
+      stringifiedAmong(modules).forEach((path) => observer.note('read', path));
+    atLastMoment(() => quietly(() => unobserved(() => write({ runs: runsOf(takeCounts(), noteTexts) }))));
   }
   write('entered');
 }

@@ -16,7 +16,9 @@ import type { Session } from '../session';
 const EXTENSIONS = ['', '.js', '.json', '.node', '.ts'];
 
 /** Notes each module as it is compiled. The result turns counts into the runs of the workspace's modules. */
-export function watchModules(session: Session): (counts: readonly ScriptCoverage[]) => ScriptRun[] {
+export function watchModules(
+  session: Session,
+): (counts: readonly ScriptCoverage[], onModules?: (modules: Compiled[]) => void) => ScriptRun[] {
   const scripts = new Map<string, { path: string; mapUrl: string | undefined }>();
   const inspector = new Inspector();
   inspector.connect();
@@ -32,16 +34,19 @@ export function watchModules(session: Session): (counts: readonly ScriptCoverage
   isEnabled = true;
   watchMissingModules();
 
-  return (counts) =>
-    counts.flatMap(({ scriptId, functions }) => {
+  return (counts, onModules) => {
+    const counted = counts.flatMap(({ scriptId, functions }) => {
       const script = scripts.get(scriptId);
       if (!script) return [];
       const source = ask<Debugger.GetScriptSourceReturnType>(inspector, 'Debugger.getScriptSource', {
         scriptId,
       });
       const { path, mapUrl } = script;
-      return [runOf(session, functions, { path, code: source.scriptSource, ...mapAt(mapUrl, path) })];
+      return [{ functions, path, code: source.scriptSource, ...mapAt(mapUrl, path) }];
     });
+    onModules?.(counted);
+    return counted.map((module) => runOf(session, module.functions, module));
+  };
 }
 
 function mapAt(url: string | undefined, module: string): Pick<Compiled, 'map' | 'mapPath'> {

@@ -3,27 +3,34 @@ import { callerFiles } from '../../probe/child/callers';
 import type { Log } from './log';
 import { dirname, fileURLToPath, sep } from './originals';
 
-/** `node` is Node's own loader of modules. */
-export type Caller = 'test' | 'runner' | 'node';
+/** `node` is Node's own loader of modules, and `checker` the runner's type checker, which reads the whole program. */
+export type Caller = 'test' | 'runner' | 'checker' | 'node';
 
 /** These compile modules as they are loaded, or read them to map a stack trace. */
 const LOADERS =
   /^(tsx|ts-node|jiti|esbuild-register|pirates|tsconfig-paths|@swc-node\/.*|@(babel|swc)\/register|(@cspotcode\/)?source-map-support)$/;
 /** A loader's compiler reads modules. A test's may read anything. */
 const COMPILERS = /^(typescript|esbuild|get-tsconfig|@swc\/.*|@babel\/.*|oxc-.*|@oxc-.*)$/;
+const TYPE_CHECKERS = /^(typescript|ts-jest|jest-preset-angular)$/;
 const FRAMES = 30;
 
-export function callerOf({ session, options }: Log): Caller {
+/** `requirer` looks past Node's loader, at the module that asked it. */
+export function callerOf({ session, options }: Log, wanted?: 'requirer'): Caller {
   const files = callerFiles(callerOf, FRAMES)
     .map((file) => (file.startsWith('file:') ? fileURLToPath(file) : file))
-    .filter((file) => !isGoBetween(file));
+    .filter((file) => !isGoBetween(file) && !(wanted && file.startsWith('node:')));
   const [nearest] = files;
   if (nearest === undefined) return 'test';
   if (nearest.startsWith('node:')) return 'node';
-  if (options.isRunner?.(nearest, files) || LOADERS.test(packageOf(nearest))) return 'runner';
+  const runner = TYPE_CHECKERS.test(packageOf(nearest)) ? 'checker' : 'runner';
+  if (options.isRunner?.(nearest, files) || LOADERS.test(packageOf(nearest))) return runner;
   if (!COMPILERS.test(packageOf(nearest))) return 'test';
   const employer = files.find((file) => isOwnPath(session.root, file) || LOADERS.test(packageOf(file)));
-  return employer && !isOwnPath(session.root, employer) ? 'runner' : 'test';
+  return employer && !isOwnPath(session.root, employer) ? runner : 'test';
+}
+
+export function isRunners(log: Log, wanted?: 'requirer'): boolean {
+  return /^(runner|checker)$/.test(callerOf(log, wanted));
 }
 
 /** Whether an absolute path lies in the workspace, and not among its installed packages. */

@@ -2,7 +2,7 @@ import { syncBuiltinESMExports } from 'node:module';
 import type { Gap } from '@nx-impact/core/model';
 import type { Event, EventKind } from '../events';
 import type { Session } from '../session';
-import { callerOf } from './callers';
+import { isRunners } from './callers';
 import { closeLog, Log, openLog, withLog, type LogOptions } from './log';
 import { perThread } from './per-thread';
 import { watchFiles } from './watch-files';
@@ -50,7 +50,12 @@ export function installHooks(): void {
 
 function watchNativeCode(): void {
   wrap(process, 'dlopen', (call, args) => {
-    withLog((log) => callerOf(log) !== 'runner' && log.note('addon', String(args[1])));
+    withLog((log) => !isRunners(log, 'requirer') && log.note('addon', String(args[1])));
     return call(...args);
   });
+}
+
+/** For an addon that the thread may have loaded already. */
+export function noteAddon(path: string): void {
+  withLog((log) => log.note('addon', path));
 }

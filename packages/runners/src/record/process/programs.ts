@@ -2,6 +2,7 @@
 import { parse, type ParseEntry } from 'shell-quote';
 import type { Log } from './log';
 import { absolute, basename, closeSync, delimiter, kindOfPath, openSync, readSync, sep } from './originals';
+import { isScratchGit } from './scratch-git';
 
 export interface Command {
   /** The program and its arguments. */
@@ -29,7 +30,7 @@ export function programsOf({ words, cwd, env }: Command, log: Log): Programs {
     const rest = withoutAssignments(args);
     if (rest[0] && !rest[0].startsWith('-')) return programsOf({ words: rest, cwd, env }, log);
   }
-  if (INERT.test(program)) return { nodes: 0 };
+  if (INERT.test(program) || (name === 'git' && isScratchGit(args, cwd, env, log))) return { nodes: 0 };
   // Node's permission model would refuse the recorder, and end the process.
   const isConfined = [...args, env['NODE_OPTIONS']].some((arg) =>
     /--(experimental-)?permission/.test(`${arg}`),

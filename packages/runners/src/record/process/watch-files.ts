@@ -115,6 +115,7 @@ export function noteUse(log: Log, use: Use, path: string): void {
   if (caller === 'test') log.note(use, path, use === 'probe' ? { found: kindOfPath(path) } : undefined);
   else if (use !== 'read') return;
   else if (caller === 'node') log.note('load', path);
+  else if (caller === 'checker' && !/^[tj]sconfig.*\.json$/.test(basename(path))) return;
   // The static graph knows how modules resolve, and which of them the compiler looks into.
   else if (!MODULE_FILE.test(path) && basename(path) !== 'package.json') log.note('read', path);
 }

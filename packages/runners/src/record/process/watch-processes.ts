@@ -1,6 +1,6 @@
 // The hooks lie below `spawn` and its relatives, so a test's spies see the arguments that the test gave.
 import childProcess, { type SpawnOptions } from 'node:child_process';
-import { callerOf } from './callers';
+import { isRunners } from './callers';
 import { unobserved, withLog, type Log } from './log';
 import { absolute, fileURLToPath } from './originals';
 import { programsOf } from './programs';
@@ -64,7 +64,7 @@ function followSync(log: Log, [program, ...rest]: unknown[], isLine: boolean): u
 
 /** Another program gets its variables as they are: it may print them. */
 function follow(log: Log, words: string[], folder: string | URL | undefined, env: NodeJS.ProcessEnv) {
-  if (callerOf(log) === 'runner') return undefined;
+  if (isRunners(log)) return undefined;
   const cwd = absolute(typeof folder === 'object' && folder ? fileURLToPath(folder.href) : (folder ?? ''));
   const programs = programsOf({ words, cwd, env }, log);
   if ('foreign' in programs) log.gap('process', `starts ${programs.foreign}`);

@@ -1,6 +1,6 @@
 import Module from 'node:module';
 import threads, { type WorkerOptions } from 'node:worker_threads';
-import { callerOf } from './callers';
+import { callerOf, isRunners } from './callers';
 import { unobserved, withLog } from './log';
 import { issueTicket, PRELOAD, TICKET } from './tickets';
 import { withoutStandIns } from './watch-variables';
@@ -16,7 +16,7 @@ export function watchThreads(): void {
       const options = workerData === given?.workerData ? given : { ...given, workerData };
       const start = (used: unknown) => unobserved(() => Reflect.construct(Worker, [script, used], newTarget));
       const ticket = withLog((log) => {
-        if (callerOf(log) === 'runner') return undefined;
+        if (isRunners(log)) return undefined;
         const issued = issueTicket(log.session);
         log.note('child', issued.id, { gap: NOT_ENTERED, entries: 1 });
         return issued;

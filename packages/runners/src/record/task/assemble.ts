@@ -44,7 +44,8 @@ export function assemble(
     const file = placesOf(path)[0]?.path;
     // An empty record would hold for ever.
     if (!file || own.length < all.length || own.every(({ runs }) => runs.length === 0)) return [];
-    return [{ file, ...verdictOf(all), ...observationOf(own, gathering) }];
+    const isPartial = own.some((part) => part.isPartial);
+    return [{ file, ...verdictOf(all, isPartial), ...observationOf(own, gathering) }];
   });
   const ofNode: Part = {
     runs: [],
@@ -54,10 +55,11 @@ export function assemble(
   return { disturbed: [...disturbed].sort(), scripts: scripts.used, common, files };
 }
 
-function verdictOf(ends: readonly FileEnd[]): Omit<FileEnd, 'path'> {
+function verdictOf(ends: readonly FileEnd[], isPartial: boolean): Omit<FileEnd, 'path'> {
+  const results = [...ends.map(({ result }) => result), isPartial && 'partial'];
   const isWatched = ends.every(({ residue }) => residue);
   return {
-    result: WORST_FIRST.find((result) => ends.some((end) => end.result === result)) ?? 'partial',
+    result: WORST_FIRST.find((result) => results.includes(result)) ?? 'partial',
     milliseconds: Math.round(ends.reduce((sum, { milliseconds }) => sum + milliseconds, 0)),
     residue: isWatched ? [...new Set(ends.flatMap(({ residue = [] }) => residue))] : undefined,
     // One project's coverage is not the file's.

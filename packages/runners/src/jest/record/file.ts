@@ -1,0 +1,91 @@
+// Records one test file, from before its setup files until its environment is gone.
+import { existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import {
+  leavePart,
+  observe,
+  quietly,
+  startCounting,
+  stopCounting,
+  takeCounts,
+  unobserved,
+  watchSandbox,
+  type Observer,
+  type Session,
+} from '../../record';
+import { stopWatchingOutside, watchOutside } from './outside';
+import { watchResolver } from './resolver';
+import { runsOf } from './runs';
+import { isJestsInTest } from './toolchain';
+import { watchTransformer } from './transformer';
+import type { RecordedConfig } from './workers';
+
+interface Environment {
+  readonly global: typeof globalThis;
+  teardown(): Promise<void>;
+}
+
+export type RuntimeArguments = [
+  config: RecordedConfig,
+  environment: Environment,
+  resolver: object,
+  transformer: object,
+  cacheFS: unknown,
+  coverageOptions: unknown,
+  testPath: string,
+];
+
+/** Jest does not tear down the environment of a file whose setup file throws. */
+let abandon: (() => void) | undefined;
+
+export function recordFile(session: Session, args: RuntimeArguments): void {
+  const [config, environment, resolver, transformer, , , testPath] = args;
+  abandon?.();
+  const observer = observe(session, { isRunner: (...callers) => isJestsInTest(session.root, ...callers) });
+  abandon = () => {
+    abandon = undefined;
+    observer.stop();
+    // While it counts, V8 keeps every sandbox alive.
+    stopCounting();
+  };
+  const stringifiedAmong = watchSandbox(environment.global);
+  watchResolver(resolver, config);
+  const modules = watchTransformer(transformer, config, session, observer);
+  startCounting();
+
+  const leave = (isPartial: boolean) => {
+    const counts = takeCounts();
+    for (const path of stringifiedAmong(modules.compiled)) observer.note('read', path);
+    const seen = [...observer.stop(), ...modules.events];
+    const events = seen.filter(({ value }) => !value.startsWith(config.cacheDirectory));
+    const runs = runsOf(session, counts, modules.compiled);
+    const isCommonLeft = stopWatchingOutside();
+    watchOutside(session);
+    if (isCommonLeft) leavePart(session, testPath, { events, runs, isPartial });
+  };
+
+  const { teardown } = environment;
+  environment.teardown = async function (this: Environment) {
+    const isPartial = quietly(() => hasFocusedTests(this.global)) ?? true;
+    quietly(() => noteSnapshots(this.global, testPath, observer));
+    await teardown.call(this);
+    quietly(() => leave(isPartial));
+    quietly(() => abandon?.());
+  };
+}
+
+/** In a result, the cases that `.only` left out look like any skipped ones. Circus keeps its state in the sandbox. */
+function hasFocusedTests(global: typeof globalThis): boolean {
+  const key = Object.getOwnPropertySymbols(global).find(
+    ({ description }) => description === 'JEST_STATE_SYMBOL',
+  );
+  return key !== undefined && Boolean(Reflect.get(global, key)?.hasFocusedTests);
+}
+
+/** Jest reads snapshots with functions that it took from `fs` before the hooks were there. */
+function noteSnapshots(global: typeof globalThis, testPath: string, observer: Observer): void {
+  const resolved = Reflect.get(global, Symbol.for('$$jest-matchers-object'))?.state?.snapshotState
+    ?._snapshotPath;
+  const path = resolved ?? join(dirname(testPath), '__snapshots__', `${basename(testPath)}.snap`);
+  observer.note(unobserved(() => existsSync(path)) ? 'read' : 'probe', path);
+}
