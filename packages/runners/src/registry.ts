@@ -1,6 +1,7 @@
 import { angularRunner } from './angular/runner';
 import { goRunner } from './go/runner';
 import { jestRunner } from './jest/runner';
+import { nodeTestRunner } from './node-test/runner';
 import { playwrightRunner } from './playwright/runner';
 import { pytestRunner } from './pytest/runner';
 import type { Runner } from './runner';
@@ -12,6 +13,6 @@ export const runners: readonly Runner[] = [
   vitestRunner,
   angularRunner,
   playwrightRunner,
-  pytestRunner,
+  nodeTestRunner, pytestRunner,
   goRunner,
 ];

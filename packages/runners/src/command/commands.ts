@@ -15,12 +15,14 @@ export interface Command {
   readonly envLoads?: readonly (EnvLoad & { readonly assignedBefore: Command['env'] })[] | undefined;
   /** False if the shell or Nx fills in a part of it. */
   readonly plain: boolean;
+  /** The globs that the shell expands, if they are all that keeps the command from being plain. */
+  readonly shellGlobs?: readonly string[] | undefined;
 }
 
 /** The files in which scripts are looked up. */
 export type ScriptSource = Pick<Snapshot, 'files' | 'read'>;
 
-type Context = Pick<Command, 'cwd' | 'env' | 'envLoads' | 'plain'> & {
+type Context = Pick<Command, 'cwd' | 'env' | 'envLoads' | 'plain' | 'shellGlobs'> & {
   readonly head: ScriptSource;
   readonly depth: number;
 };
@@ -64,8 +66,8 @@ export function commandsOf(project: Project, target: Target, head: ScriptSource)
 
 function fromLine(line: string, appended: readonly string[], start: Context): Command[] {
   let context = start;
-  return splitCommands(line).flatMap(({ words, plain }, index, all) => {
-    context = { ...context, plain: context.plain && plain };
+  return splitCommands(line).flatMap(({ words, plain, shellGlobs }, index, all) => {
+    context = { ...context, plain: context.plain && plain, shellGlobs: start.plain ? shellGlobs : undefined };
     if (words[0] !== 'cd')
       return fromWords(index === all.length - 1 ? [...words, ...appended] : words, context);
     context = { ...context, cwd: posix.join(context.cwd, words[1] ?? '.', '.') };
@@ -81,7 +83,7 @@ function fromWords([first, ...args]: readonly string[], context: Context): Comma
   const program = programOf(first);
   if (LAUNCHERS.includes(program)) return fromWords(withoutSwitches(args), context);
   if (program === 'nx' && args[0] === 'exec' && args[1] === '--') return fromWords(args.slice(2), context);
-  const { cwd, env, envLoads, plain } = context;
+  const { cwd, env, envLoads, plain, shellGlobs } = context;
   const launch = envLaunchOf(program, args, cwd, context.head);
   if (launch) {
     const loads = [...(envLoads ?? []), { ...launch.load, assignedBefore: env }];
@@ -91,7 +93,7 @@ function fromWords([first, ...args]: readonly string[], context: Context): Comma
     program === 'node'
       ? fromNode(args, context)
       : fromPackageManager(program, withoutSwitches(args), context);
-  return seenThrough ?? [{ program, args, cwd, env, ...(envLoads && { envLoads }), plain }];
+  return seenThrough ?? [{ program, args, cwd, env, ...(envLoads && { envLoads }), plain, ...(shellGlobs && { shellGlobs }) }];
 }
 
 /** `node --experimental-vm-modules node_modules/x/bin/x.js` starts `x`, with that flag in `NODE_OPTIONS`. */

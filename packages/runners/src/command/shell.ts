@@ -5,6 +5,8 @@ export interface Words {
   readonly words: readonly string[];
   /** False if what runs depends on the shell: a variable, an unquoted glob, a pipe or a redirection. */
   readonly plain: boolean;
+  /** The unquoted globs of the line, if they are all that keeps it from being plain. */
+  readonly shellGlobs?: readonly string[];
 }
 
 export function splitCommands(line: string): Words[] {
@@ -12,15 +14,18 @@ export function splitCommands(line: string): Words[] {
   if (/^ *\w[\w =./:@,+-]*$/.test(line)) return [{ words: line.trim().split(/ +/), plain: true }];
   let plain = !/[`\n]/.test(line.trim());
   const commands: string[][] = [[]];
+  const shellGlobs: string[] = [];
   for (const token of tokens(line, () => (plain = false))) {
     if (typeof token === 'string') commands.at(-1)!.push(token);
     else if ('pattern' in token) commands.at(-1)!.push(token.pattern);
     else commands.push([]);
     // A glob in a flag's value matches no file, so the shell leaves it alone.
     const literal = typeof token === 'string' || ('pattern' in token && token.pattern.startsWith('--'));
-    if (!literal && !('comment' in token) && token.op !== '&&') plain = false;
+    if (!literal && 'pattern' in token) shellGlobs.push(token.pattern);
+    else if (!literal && !('comment' in token) && token.op !== '&&') plain = false;
   }
-  return commands.filter((words) => words.length > 0).map((words) => ({ words, plain }));
+  const doubt = plain && shellGlobs.length > 0 ? { plain: false, shellGlobs } : { plain };
+  return commands.filter((words) => words.length > 0).map((words) => ({ words, ...doubt }));
 }
 
 function tokens(line: string, onDoubt: () => void) {
