@@ -30,6 +30,7 @@ export type {
   ModuleSettings,
   NarrowableTarget,
   OpaqueTarget,
+  StartedTask,
   Suite,
   TargetId,
   TestTarget,

@@ -5,6 +5,11 @@ export interface TargetId {
   readonly target: string;
 }
 
+/** A task that another starts through an Nx of its own. */
+export interface StartedTask extends TargetId {
+  readonly configuration: string | undefined;
+}
+
 /** A target that runs tests, as its runner describes it. */
 export type TestTarget = NarrowableTarget | OpaqueTarget;
 
@@ -42,6 +47,8 @@ export interface NarrowableTarget extends TargetId {
   readonly writesReports?: boolean | undefined;
   /** The environment that the config was loaded in, as far as it matters. The runner checks it before it skips. */
   readonly assumedVariables?: AssumedVariables | undefined;
+  /** For a target that only starts another: the tasks on the way to the runner, whose own is the last. */
+  readonly through?: readonly StartedTask[] | undefined;
   /** One for a plain config, or one for each project of a multi-project config. */
   readonly suites: readonly Suite[];
 }

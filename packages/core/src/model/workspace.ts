@@ -12,6 +12,8 @@ export interface Workspace {
   readonly plugins?: readonly NxPlugin[];
   /** Sorted by name. */
   readonly projects: readonly Project[];
+  /** Set where `projects` have the configuration of one command as their default: the same without it. */
+  readonly unconfiguredProjects?: readonly Project[];
   /** Files that differ from when Nx was asked. Their imports may be missing from `dependencies`. */
   readonly editedSinceComputed: readonly string[];
 }

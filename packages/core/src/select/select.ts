@@ -2,8 +2,8 @@ import { diffUntracked } from '../generated/untracked';
 import { languageOf, languages } from '../languages/registry';
 import type { DecidedTest, SelectedTest, Selection, TargetSelection } from '../model/selection';
 import type { Comparison, Snapshot } from '../model/snapshot';
-import type { NarrowableTarget, TestTarget } from '../model/test-target';
-import type { Workspace } from '../model/workspace';
+import type { NarrowableTarget, TargetId, TestTarget } from '../model/test-target';
+import type { Project, Workspace } from '../model/workspace';
 import { compareEnclosing } from '../snapshot/enclosing';
 import { askLanguages, observersIn, type SuiteRun } from './ask-languages';
 import type { RecordOptions } from './ask-records';
@@ -56,18 +56,24 @@ export async function judgeTests({
   const projects = await currentProjects(given, workingTree ?? head);
   const workspace = { ...given, projects: projects.projects() };
   const narrowable = targets.filter((target) => target.kind === 'narrowable');
-  const untracked = await diffUntracked({ comparison, enclosing, workspace, projects, targets });
+  const started = narrowable.flatMap((target) => (target.through ?? []).map((id) => ({ ...target, ...id })));
+  const untracked = await diffUntracked({ comparison, enclosing, workspace, projects, targets: [...targets, ...started] });
   const nxCauseOf = await nxCauses(comparison, workspace, projects, untracked);
   const declarations = new Declarations(comparison, workspace, projects, nxCauseOf);
 
   const changedConfigOf = await configChanges(narrowable, comparison, workingTree ?? head);
   const affecting = affectingChanges(comparison, declarations, projects, untracked.changesPackages);
   const byName = new Map(workspace.projects.map((project) => [project.name, project]));
+  const ownerOf = (task: TargetId): Project => {
+    const project = byName.get(task.project);
+    if (!project) throw new Error(`The workspace has no project ${task.project}, whose target was described.`);
+    return project;
+  };
   const runsOf = (target: NarrowableTarget): SuiteRun[] => {
-    const project = byName.get(target.project);
-    if (!project)
-      throw new Error(`The workspace has no project ${target.project}, whose target was described.`);
-    const declared = declarations.ofTarget(project, target.target, target.suites);
+    // A target that starts others runs under the definitions of them all.
+    const tasks = [target, ...(target.through ?? [])];
+    const project = ownerOf(tasks.at(-1) ?? target);
+    const declared = tasks.map((task) => declarations.ofTarget(ownerOf(task), task.target, target.suites)).find(Boolean);
     return target.suites.map((described) => {
       const suite = { ...described, tests: described.tests.filter((test) => head.files.has(test)) };
       const { endToEnd, configFiles } = suite;

@@ -1,5 +1,5 @@
 import type { ProjectGraph, TaskGraph } from '@nx/devkit';
-import type { Project, TargetId } from '@nx-impact/core/model';
+import type { NarrowableTarget, Project, TargetId } from '@nx-impact/core/model';
 import { dependenciesOf, scheduleOf } from '../tasks/consumers';
 import { taskName } from '../tasks/task-id';
 
@@ -47,12 +47,12 @@ export function graphOf(projects: readonly Project[]): ProjectGraph {
 
 /** Answers for these tasks, and for all that they lead to. */
 export function prerequisiteFinder(
-  tasks: readonly TargetId[],
+  tasks: readonly (TargetId & Pick<NarrowableTarget, 'through'>)[],
   projects: readonly Project[],
   { configuration, root }: { readonly configuration: string | undefined; readonly root: string },
 ): PrerequisitesOf {
   const byName = new Map(projects.map((project) => [project.name, project]));
-  const waiting = tasks.filter(
+  const waiting = tasks.flatMap((task) => [task, ...(task.through ?? [])]).filter(
     ({ project, target }) => byName.get(project)?.targets[target]?.prerequisites?.length,
   );
   if (waiting.length === 0) return () => [];
@@ -66,6 +66,12 @@ export function prerequisiteFinder(
       ...dependenciesOf(schedule, schedule.continuousDependencies[id]),
     ];
     found.set(taskName(target), needed.map(toPrerequisite));
+  }
+  // What an inner task waits for is started by another Nx, in a configuration of its own.
+  for (const { through = [], ...task } of tasks.filter((each) => each.through)) {
+    const inner = through.flatMap((each) => found.get(taskName(each)) ?? []);
+    const own = found.get(taskName(task)) ?? [];
+    found.set(taskName(task), [...own, ...inner.map((needed) => ({ ...needed, standsAlone: false }))]);
   }
   return (task) => found.get(taskName(task)) ?? [];
 }

@@ -10,6 +10,7 @@ import { revisionVariables } from '../executors/typed-revisions';
 import { sealAfterRun } from '../records/after-run';
 import { SELECTION_VARIABLE, UNSEEN_VARIABLE } from '../wiring';
 import { handoverId } from './handover';
+import { relayedVariables } from './relay';
 import { runFolder, writeRunFile } from './run-folder';
 import { mayRunTests, readComputedGraph } from './runs-tests';
 import { overlookedFailure } from './verdict';
@@ -29,7 +30,8 @@ export async function preTasksExecution(
   const plan = isPlanned(args, Boolean(options?.shadow), env)
     ? await planOf(args, options, context, { ...env })
     : undefined;
-  const variables = plan ? publish(plan, context.id, isOnDaemon(env)) : {};
+  const onDaemon = isOnDaemon(env);
+  const variables = plan ? publish(plan, context.id, onDaemon) : onDaemon ? {} : relayedVariables(env);
 
   const inherited = Object.keys(env).filter((name) => name.startsWith(SELECTION_VARIABLE));
   for (const name of [PLAN_VARIABLE, UNSEEN_VARIABLE, ...inherited]) env[name] = '';

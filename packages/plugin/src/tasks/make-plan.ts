@@ -10,6 +10,7 @@ import { consumerFinder, scheduleOf } from './consumers';
 import { handoverId, readHandover } from './handover';
 import { nxMajorVersion } from './installed-nx';
 import { viewOf } from './nx-view';
+import { withRelay } from './plan-relays';
 import { planTasks, variableOf } from './plan-tasks';
 import { doubtAbout, usesBase } from './real-run';
 import { readComputedGraph } from './runs-tests';
@@ -73,8 +74,7 @@ export async function makePlan({ id, root, nxJson, args: line, onDaemon }: PlanR
   const seenBase = process.env['NX_BASE'] ?? '';
   const isRangeUnsure = onDaemon && !handover && usesBase(args.range);
   const isBaseUnsure = isRangeUnsure && !args.range.base;
-  // A command that skips nothing still has the causes of its tests hashed.
-  const planned = planTasks(refusal ? [] : targets, {
+  const circumstances = {
     graph,
     nxJson,
     configuration: args.configuration,
@@ -83,10 +83,13 @@ export async function makePlan({ id, root, nxJson, args: line, onDaemon }: PlanR
     // Runtime inputs inherit the daemon's variables, so they can show that the shell has a base, but not that it has none.
     nonce: isBaseUnsure ? { value: id, always: seenBase !== '' } : undefined,
     unhashed: unhashedCauses(causes, view),
-  });
+  };
+  // A command that skips nothing still has the causes of its tests hashed.
+  const planned = planTasks(refusal ? [] : targets, circumstances);
+  const relaying = { targets, causes, view, circumstances };
   const assumed = new Map(assumptions.map((each) => [taskName(each), each]));
   const tasks = [
-    ...planned.tasks.map((task) => ({ ...task, ...assumed.get(taskName(task)) })),
+    ...planned.tasks.map((task) => withRelay({ ...task, ...assumed.get(taskName(task)) }, relaying)),
     ...opaque.map(({ reason, ...id }) => ({ ...id, selected: [], skipped: [], refusal: reason })),
   ];
   const isOfCommand = (task: TargetId) => args.targets.includes(task.target) || includes(atoms, task);
@@ -109,6 +112,10 @@ export async function makePlan({ id, root, nxJson, args: line, onDaemon }: PlanR
     required,
     remarks: mayBeStale ? [STALE_VARIABLES] : [],
     inputs: { ...planned.variables, ...(skipsCache && { NX_SKIP_NX_CACHE: 'true' }) },
-    variables: variablesForHook(targets, workspace, onDaemon),
+    variables: {
+      ...variablesForHook(targets, workspace, onDaemon),
+      // A hook on the daemon cannot tell which task has started its Nx.
+      ...(assumptions.some(({ through }) => through) && { NX_DAEMON: 'false' }),
+    },
   };
 }

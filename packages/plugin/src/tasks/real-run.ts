@@ -45,5 +45,5 @@ export function withConfigurations(
     });
     return { ...project, targets: Object.fromEntries(targets) };
   };
-  return { ...workspace, projects: workspace.projects.map(configure) };
+  return { ...workspace, projects: workspace.projects.map(configure), unconfiguredProjects: workspace.projects };
 }

@@ -26,7 +26,7 @@ export interface RunSelection {
   readonly accidents: readonly string[];
 }
 
-export type Assumption = Pick<NarrowableTarget, keyof TargetId | 'assumedVariables'>;
+export type Assumption = Pick<NarrowableTarget, keyof TargetId | 'assumedVariables' | 'through'>;
 
 /** The analysis of the tests as they will run under Nx's arguments. */
 export async function analyseForRun(
@@ -58,10 +58,11 @@ export function selectionForRun(analysis: Analysis, { forwarded }: NxArguments):
       because(target, target.kind === 'opaque' ? target.reason : undefined),
     ),
     unwired: narrowable.flatMap((target) => because(target, target.missingWiring)),
-    assumptions: narrowable.map(({ project, target, assumedVariables }) => ({
+    assumptions: narrowable.map(({ project, target, assumedVariables, through }) => ({
       project,
       target,
       assumedVariables,
+      through,
     })),
     accidents: [
       ...targets

@@ -1,5 +1,6 @@
 // What other packages may use, as `@nx-impact/runners/narrowing`.
 export { countFiles, say } from './announce';
+export { findTask } from './claim';
 export { argumentsThatMatter, judgeForwarded } from './forwarded-flags';
 export { inheritanceOf } from './inherited';
 export {

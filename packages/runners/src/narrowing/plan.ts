@@ -69,6 +69,10 @@ export interface PlannedTask extends TargetId {
   readonly input?: Variable;
   /** The variables that the runner's config read. Nothing is skipped if one has another value in the task. */
   readonly assumedVariables?: AssumedVariables | undefined;
+  /** For a task that only starts another through Nx: what the hook of that Nx plans. */
+  readonly relay?: Required<Pick<Plan, 'tasks' | 'inputs'>>;
+  /** For a task that is started so: the one that the user's command has. */
+  readonly standsFor?: TargetId;
   /** Why this task is not narrowed. */
   readonly refusal?: string | undefined;
   /** Set when the user accepts partial coverage, which no threshold should judge. */

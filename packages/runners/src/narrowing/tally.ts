@@ -16,6 +16,7 @@ export function leaveTally({ planPath, mode, task }: Claim): void {
   const tally: Tally = {
     project: task.project,
     target: task.target,
+    ...task.standsFor,
     skipped: mode === 'narrow' ? task.skipped : [],
   };
   attempt(() => writeFileSync(join(dirname(planPath), randomUUID() + SUFFIX), JSON.stringify(tally)));

@@ -1,5 +1,6 @@
 import type { OpaqueTarget, Project, Snapshot, TargetId, TestTarget, Workspace } from '@nx-impact/core/model';
 import { commandsOf } from '../command/commands';
+import { asForwarded, forwardingOf } from './forwarding';
 import { endToEndSign, isNamedLikeTests, otherRunner } from './other-tests';
 import { runners } from '../registry';
 import type { Runner, RunnerTarget } from '../runner';
@@ -12,25 +13,50 @@ export async function loadTestTargets(
   isWanted: (task: TargetId) => boolean = () => true,
 ): Promise<TestTarget[]> {
   const found: TestTarget[] = [];
-  const recognised = new Map<Runner, RunnerTarget[]>(runners.map((runner) => [runner, []]));
+  const recognised = new Map<Runner, Asked[]>(runners.map((runner) => [runner, []]));
   for (const project of workspace.projects) {
     for (const [name, target] of Object.entries(project.targets)) {
       if (names?.length && !names.includes(name)) continue;
       const candidate = { id: { project: project.name, target: name }, project, target };
       if (!isWanted(candidate.id)) continue;
-      const verdict = classify(candidate, Boolean(names?.length), workspace, workingTree);
+      // Without names, the target at the end is listed by itself.
+      const asked = names?.length ? followed(candidate, workspace, workingTree) : direct(candidate);
+      const verdict = classify(asked.last, Boolean(names?.length), workspace, workingTree);
       if (verdict && 'reason' in verdict)
-        found.push({ ...candidate.id, ...verdict, kind: 'opaque', configFiles: [] });
-      else if (verdict) recognised.get(verdict)!.push(candidate);
+        found.push(asked.rename({ ...asked.last.id, ...verdict, kind: 'opaque', configFiles: [] }));
+      else if (verdict) recognised.get(verdict)?.push(asked);
     }
   }
   // One runner at a time, because each may use every core.
-  for (const [runner, targets] of recognised) {
+  for (const [runner, asked] of recognised) {
+    const targets = asked.map(({ last }) => last);
     const described = targets.length > 0 ? await runner.describe(targets, workspace, workingTree) : [];
-    found.push(...described.map((target, at) => markedEndToEnd(target, targets[at]?.project, workspace)));
+    const marked = described.map((target, at) => markedEndToEnd(target, targets[at]?.project, workspace));
+    found.push(...marked.map((target, at) => asked[at]?.rename(target) ?? target));
   }
   const order = ({ project, target }: TestTarget) => `${project}\0${target}`;
   return found.sort((a, b) => (order(a) < order(b) ? -1 : 1));
+}
+
+/** The target that starts the runner, and how its description becomes that of the target which was asked about. */
+interface Asked {
+  readonly last: RunnerTarget;
+  readonly rename: (described: TestTarget) => TestTarget;
+}
+
+function direct(target: RunnerTarget): Asked {
+  return { last: target, rename: (described) => described };
+}
+
+function followed(first: RunnerTarget, workspace: Workspace, head: Snapshot): Asked {
+  const forwarding = forwardingOf(first, workspace, head);
+  if (!forwarding || first.target.continuous || endToEndSign(first.id.target, first.project, workspace.projects))
+    return direct(first);
+  // Arguments that narrow a runner would have to survive two shells.
+  const { project, target } = forwarding.last;
+  const commands = commandsOf(project, target, head);
+  if (runners.some((runner) => runner.narrowWith && runner.recognises(target, commands))) return direct(first);
+  return { last: forwarding.last, rename: (described) => asForwarded(described, first, forwarding) };
 }
 
 function markedEndToEnd(

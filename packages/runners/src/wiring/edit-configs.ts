@@ -7,6 +7,7 @@ import { jestWiring } from '../jest/wire';
 import { playwrightWiring } from '../playwright/wire';
 import type { RunnerTarget } from '../runner';
 import { vitestWiring } from '../vitest/wire';
+import { withoutConfig } from './without-config';
 import { UnsafeEdit, type Wiring } from './wiring';
 
 const wirings: readonly Wiring[] = [jestWiring, vitestWiring, angularWiring, playwrightWiring];
@@ -52,7 +53,7 @@ export function wireConfigs(projects: readonly Project[], files: Snapshot): Conf
       });
     }
   }
-  return result;
+  return { ...result, targets: [...result.targets, ...withoutConfig(projects, result.targets, files)] };
 }
 
 /** Finds the wiring by its text, because the targets that used it may be gone. `emptyBefore` is by file. */
