@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { addProperty, type JsonPath, removeEmpty, removeValue, valueAt } from '@nx-impact/core/editing';
+import { addProperty, holdsComment, type JsonPath, removeEmpty, removeValue, valueAt } from '@nx-impact/core/editing';
 import type { Snapshot } from '@nx-impact/core/model';
 import { effectiveOptions } from '../command/options';
 import type { RunnerTarget } from '../runner';
@@ -46,7 +46,13 @@ export const angularWiring: Wiring = {
       const options = [...targetsIn(path), name, 'options'];
       if (valueAt(edited, [...options, OPTION]) !== PACKAGED_CONFIG) return edited;
       const removed = removeValue(edited, [...options, OPTION]);
-      return emptyBefore.includes(options.join('.')) ? removed : removeEmpty(removed, options);
+      const isOwn = !emptyBefore.includes(options.join('.')) && !holdsComment(removed, options);
+      const isEmpty = Object.keys(valueAt(removed, options) ?? {}).length === 0;
+      if (!isOwn || !isEmpty) return removed;
+      // The target's own entry is new only if the target is inferred, or takes all from `targetDefaults`.
+      const target = options.slice(0, -1);
+      const withoutOptions = removeValue(removed, options);
+      return emptyBefore.includes(target.join('.')) ? withoutOptions : removeEmpty(withoutOptions, target);
     }, text);
   },
 };
