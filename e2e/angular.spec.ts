@@ -48,7 +48,13 @@ test("init alone narrows Angular's unit-test builder", () => {
         },
       }),
       'app/tsconfig.spec.json': json({
-        compilerOptions: { strict: true, target: 'es2022', module: 'preserve', types: ['vitest/globals'], skipLibCheck: true },
+        compilerOptions: {
+          strict: true,
+          target: 'es2022',
+          module: 'preserve',
+          types: ['vitest/globals'],
+          skipLibCheck: true,
+        },
         include: ['src/**/*.ts'],
       }),
       'app/src/unused.ts': 'export const count: number = 1;',

@@ -13,6 +13,7 @@ export const runners: readonly Runner[] = [
   vitestRunner,
   angularRunner,
   playwrightRunner,
-  nodeTestRunner, pytestRunner,
+  nodeTestRunner,
+  pytestRunner,
   goRunner,
 ];

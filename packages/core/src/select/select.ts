@@ -57,7 +57,13 @@ export async function judgeTests({
   const workspace = { ...given, projects: projects.projects() };
   const narrowable = targets.filter((target) => target.kind === 'narrowable');
   const started = narrowable.flatMap((target) => (target.through ?? []).map((id) => ({ ...target, ...id })));
-  const untracked = await diffUntracked({ comparison, enclosing, workspace, projects, targets: [...targets, ...started] });
+  const untracked = await diffUntracked({
+    comparison,
+    enclosing,
+    workspace,
+    projects,
+    targets: [...targets, ...started],
+  });
   const nxCauseOf = await nxCauses(comparison, workspace, projects, untracked);
   const declarations = new Declarations(comparison, workspace, projects, nxCauseOf);
 
@@ -66,14 +72,17 @@ export async function judgeTests({
   const byName = new Map(workspace.projects.map((project) => [project.name, project]));
   const ownerOf = (task: TargetId): Project => {
     const project = byName.get(task.project);
-    if (!project) throw new Error(`The workspace has no project ${task.project}, whose target was described.`);
+    if (!project)
+      throw new Error(`The workspace has no project ${task.project}, whose target was described.`);
     return project;
   };
   const runsOf = (target: NarrowableTarget): SuiteRun[] => {
     // A target that starts others runs under the definitions of them all.
     const tasks = [target, ...(target.through ?? [])];
     const project = ownerOf(tasks.at(-1) ?? target);
-    const declared = tasks.map((task) => declarations.ofTarget(ownerOf(task), task.target, target.suites)).find(Boolean);
+    const declared = tasks
+      .map((task) => declarations.ofTarget(ownerOf(task), task.target, target.suites))
+      .find(Boolean);
     return target.suites.map((described) => {
       const suite = { ...described, tests: described.tests.filter((test) => head.files.has(test)) };
       const { endToEnd, configFiles } = suite;

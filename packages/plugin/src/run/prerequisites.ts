@@ -52,9 +52,9 @@ export function prerequisiteFinder(
   { configuration, root }: { readonly configuration: string | undefined; readonly root: string },
 ): PrerequisitesOf {
   const byName = new Map(projects.map((project) => [project.name, project]));
-  const waiting = tasks.flatMap((task) => [task, ...(task.through ?? [])]).filter(
-    ({ project, target }) => byName.get(project)?.targets[target]?.prerequisites?.length,
-  );
+  const waiting = tasks
+    .flatMap((task) => [task, ...(task.through ?? [])])
+    .filter(({ project, target }) => byName.get(project)?.targets[target]?.prerequisites?.length);
   if (waiting.length === 0) return () => [];
 
   const targets = [...new Set(waiting.map(({ target }) => target))];

@@ -45,5 +45,9 @@ export function withConfigurations(
     });
     return { ...project, targets: Object.fromEntries(targets) };
   };
-  return { ...workspace, projects: workspace.projects.map(configure), unconfiguredProjects: workspace.projects };
+  return {
+    ...workspace,
+    projects: workspace.projects.map(configure),
+    unconfiguredProjects: workspace.projects,
+  };
 }

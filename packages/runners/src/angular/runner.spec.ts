@@ -12,7 +12,8 @@ import { testFilesOf } from './test-files';
 const component = (name: string, metadata: string, members = '') =>
   `import { Component, inject } from '@angular/core';\nimport { Prices } from '@shop/prices';\n` +
   `@Component({ ${metadata} })\nexport class ${name} { ${members} }`;
-const spec = (name: string) => `import { ${name} } from './${name.toLowerCase()}';\nit('', () => render(${name}));`;
+const spec = (name: string) =>
+  `import { ${name} } from './${name.toLowerCase()}';\nit('', () => render(${name}));`;
 
 const { root, write, git } = createInstalledRepository({
   'tsconfig.base.json': '{ "compilerOptions": { "paths": { "@shop/prices": ["./app/src/prices.ts"] } } }',
@@ -24,7 +25,11 @@ const { root, write, git } = createInstalledRepository({
   'app/src/about.ts': component('About', `templateUrl: './about.html'`),
   'app/src/about.html': '',
   'app/src/about.spec.ts': spec('About'),
-  'app/src/cart.ts': component('Cart', `template: '{{ prices.total() }}', styleUrl: './cart.scss'`, 'prices = inject(Prices);'),
+  'app/src/cart.ts': component(
+    'Cart',
+    `template: '{{ prices.total() }}', styleUrl: './cart.scss'`,
+    'prices = inject(Prices);',
+  ),
   'app/src/cart.scss': `@use 'colours';`,
   'app/src/cart.spec.ts': spec('Cart'),
   'app/src/old/guest.ts': `export class Guest { word() { return 'hello'; } }`,
@@ -45,7 +50,11 @@ function projectWith(options: object = {}, configurations = {}) {
   const development = { fileReplacements: [{ with: 'app/src/environment.dev.ts' }] };
   return sketchProject('app', {
     build: { executor: '@angular/build:application', configurations: { development } },
-    test: { executor: '@angular/build:unit-test', options: { providersFile: 'app/src/providers.ts', ...options }, configurations },
+    test: {
+      executor: '@angular/build:unit-test',
+      options: { providersFile: 'app/src/providers.ts', ...options },
+      configurations,
+    },
   });
 }
 
@@ -77,7 +86,10 @@ test.each([
   [{ buildTarget: 'app:bundle' }, 'build target does not exist'],
   [{ novelty: true }, 'option novelty is not known'],
 ])('with %j it runs whole', async (options, reason) => {
-  const [target] = await loadTestTargets(sketchWorkspace(root, [projectWith(options)]), await openSnapshot(root));
+  const [target] = await loadTestTargets(
+    sketchWorkspace(root, [projectWith(options)]),
+    await openSnapshot(root),
+  );
   expect(target).toMatchObject({ kind: 'opaque', reason: expect.stringContaining(reason) });
 });
 
@@ -87,7 +99,9 @@ test.each([
   [{ include: ['.'], exclude: ['app/src/about*'] }, ['cart']],
   [{ include: ['../**/*.spec.ts'] }, both],
 ])('%j finds %j', async (options, names) =>
-  expect(testFilesOf(options, projectWith(), await openSnapshot(root))).toEqual(names.map((name) => `app/src/${name}.spec.ts`)),
+  expect(testFilesOf(options, projectWith(), await openSnapshot(root))).toEqual(
+    names.map((name) => `app/src/${name}.spec.ts`),
+  ),
 );
 
 test.each([
@@ -103,7 +117,9 @@ test.each([
 
 test('remove restores the project file', async () => {
   const wired = wireConfigs([projectWith()], await openSnapshot(root)).edits;
-  expect(JSON.parse(wired['app/project.json']).targets.test).toEqual({ options: { runnerConfig: PACKAGED_CONFIG } });
+  expect(JSON.parse(wired['app/project.json']).targets.test).toEqual({
+    options: { runnerConfig: PACKAGED_CONFIG },
+  });
   write(wired);
   const { edits } = unwireConfigs(await openSnapshot(root), { 'app/project.json': ['targets.test'] });
   expect(edits).toEqual({ 'app/project.json': '{ "targets": { "test": {} } }' });

@@ -1,6 +1,13 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { addProperty, holdsComment, type JsonPath, removeEmpty, removeValue, valueAt } from '@nx-impact/core/editing';
+import {
+  addProperty,
+  holdsComment,
+  type JsonPath,
+  removeEmpty,
+  removeValue,
+  valueAt,
+} from '@nx-impact/core/editing';
 import type { Snapshot } from '@nx-impact/core/model';
 import { effectiveOptions } from '../command/options';
 import type { RunnerTarget } from '../runner';

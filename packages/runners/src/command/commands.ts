@@ -93,7 +93,11 @@ function fromWords([first, ...args]: readonly string[], context: Context): Comma
     program === 'node'
       ? fromNode(args, context)
       : fromPackageManager(program, withoutSwitches(args), context);
-  return seenThrough ?? [{ program, args, cwd, env, ...(envLoads && { envLoads }), plain, ...(shellGlobs && { shellGlobs }) }];
+  return (
+    seenThrough ?? [
+      { program, args, cwd, env, ...(envLoads && { envLoads }), plain, ...(shellGlobs && { shellGlobs }) },
+    ]
+  );
 }
 
 /** `node --experimental-vm-modules node_modules/x/bin/x.js` starts `x`, with that flag in `NODE_OPTIONS`. */

@@ -26,7 +26,10 @@ const SWITCHES = kinds(
 
 /** Whether the command starts Node's own test runner, directly or through tsx. */
 export function isNodeTest({ program, args }: Command): boolean {
-  return ['node', 'tsx'].includes(posix.basename(program, '.exe')) && parseArguments(args).valuesOf(/^--test$/).length > 0;
+  return (
+    ['node', 'tsx'].includes(posix.basename(program, '.exe')) &&
+    parseArguments(args).valuesOf(/^--test$/).length > 0
+  );
 }
 
 /** Node reads no flag after the first path. */

@@ -3,13 +3,14 @@
 import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import Module from 'node:module';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { isMainThread } from 'node:worker_threads';
 import { announce } from '../narrowing/announce';
 import { claimTask } from '../narrowing/claim';
 import { reasonToSkip } from '../narrowing/skips';
 import { reportOutcomes, wantsOutcomes } from '../outcome/channel';
 import type { FileResult } from '../outcome/outcome';
+import { withoutPreload } from './node-options';
 
 const FOLDER_VARIABLE = 'NX_IMPACT_NODE_TEST';
 const ORDERS = 'orders.json';
@@ -55,9 +56,17 @@ function inTestFile(folder: string, file: string): void {
   });
 }
 
+/** This package's own processes load runners' configs, which have to meet the options that the user set. */
+function inOwnProcess(): void {
+  const own = withoutPreload(process.env['NODE_OPTIONS']);
+  if (own) process.env['NODE_OPTIONS'] = own;
+  else delete process.env['NODE_OPTIONS'];
+}
+
 function start(): void {
   const folder = process.env[FOLDER_VARIABLE];
   const file = process.argv[1];
+  if (file && dirname(file) === __dirname) return inOwnProcess();
   if (!process.env['NODE_TEST_CONTEXT']) return process.execArgv.includes('--test') ? inRunner() : undefined;
   // A runner that a test starts must not find the folder.
   delete process.env[FOLDER_VARIABLE];

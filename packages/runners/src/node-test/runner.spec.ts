@@ -13,8 +13,23 @@ test('${name}', () => { ${extra} assert.equal(${name}(2, 3), ${result}); });`;
 const math = 'exports.add = (a, b) => a + b;\nexports.mul = (a, b) => a * b;\n';
 
 describe('the test files are those that Node runs', () => {
-  const names = ['a.test.js', 'b-test.mjs', 'c_test.cjs', 'test-d.js', 'test.js', 'test/e.js', 'test/deep/f.js'];
-  const others = ['contest.js', 'g.spec.js', 'src/h.test.js', 'src/deep/i.test.js', 'src/j.js', 'src/test/k.js'];
+  const names = [
+    'a.test.js',
+    'b-test.mjs',
+    'c_test.cjs',
+    'test-d.js',
+    'test.js',
+    'test/e.js',
+    'test/deep/f.js',
+  ];
+  const others = [
+    'contest.js',
+    'g.spec.js',
+    'src/h.test.js',
+    'src/deep/i.test.js',
+    'src/j.js',
+    'src/test/k.js',
+  ];
   const body = (name: string) => `console.log('ran:app/${name}');`;
   const { root } = createRepository(
     Object.fromEntries([...names, ...others].map((name) => [`app/${name}`, body(name)])),
@@ -22,12 +37,19 @@ describe('the test files are those that Node runs', () => {
   );
   const own = parseInt(process.versions.node) > 20 ? [`'**/*.{spec,test}.js'`] : ['src', 'test/'];
 
-  test.each(['', 'g.spec.js src/j.js', 'src/**/*.test.js *.spec.js', ...own])('node --test %s', async (paths) => {
-    const command = `node --test --test-reporter tap ${paths}`;
-    const output = execFileSync('sh', ['-c', command], { cwd: join(root, 'app'), env: cleanEnv() });
-    const described = await describeTargets(root, { app: { test: command } });
-    expect(suiteOf(described['app:test']).tests).toEqual(String(output).match(/(?<=ran:)\S+/g)?.sort());
-  });
+  test.each(['', 'g.spec.js src/j.js', 'src/**/*.test.js *.spec.js', ...own])(
+    'node --test %s',
+    async (paths) => {
+      const command = `node --test --test-reporter tap ${paths}`;
+      const output = execFileSync('sh', ['-c', command], { cwd: join(root, 'app'), env: cleanEnv() });
+      const described = await describeTargets(root, { app: { test: command } });
+      expect(suiteOf(described['app:test']).tests).toEqual(
+        String(output)
+          .match(/(?<=ran:)\S+/g)
+          ?.sort(),
+      );
+    },
+  );
 
   test.each([
     ['node --test --test-shard=1/2', 'passes --test-shard'],

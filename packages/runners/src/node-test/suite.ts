@@ -8,7 +8,8 @@ import { testFilesOf } from './test-files';
 
 const TSX = /^tsx(\/(esm|cjs))?$/;
 /** Installed preloads that change neither how a module is found nor what it holds. */
-const PLAIN_PRELOAD = /^(dotenv\/config|reflect-metadata|(source-map-support|global-jsdom)\/register)(\.js)?$/;
+const PLAIN_PRELOAD =
+  /^(dotenv\/config|reflect-metadata|(source-map-support|global-jsdom)\/register)(\.js)?$/;
 const BUILT_IN_REPORTER = /^(spec|tap|dot|junit|lcov)$/;
 const HOOKS = /\bregister(Hooks)?\b|\brequire\.extensions\b|\bModule\._/;
 
@@ -24,7 +25,8 @@ export function describeSuite(command: Command, parsed: NodeTestArguments, head:
     ...valuesOf(/global-setup$/),
     ...valuesOf(/^--test-reporter$/).filter((name) => !BUILT_IN_REPORTER.test(name)),
   ];
-  const usesTsx = posix.basename(command.program) === 'tsx' || [...preloads, ...loaders].some((name) => TSX.test(name));
+  const usesTsx =
+    posix.basename(command.program) === 'tsx' || [...preloads, ...loaders].some((name) => TSX.test(name));
   const tsconfig = usesTsx ? tsconfigOf(command, parsed, head) : undefined;
   const setupFiles = located(preloads.filter(isPath));
   const changesLoading =
@@ -39,7 +41,10 @@ export function describeSuite(command: Command, parsed: NodeTestArguments, head:
     tests,
     cwd,
     configFiles: [
-      ...located([...valuesOf(/^--env-file/), ...(preloads.some((name) => name.startsWith('dotenv')) ? ['.env'] : [])]),
+      ...located([
+        ...valuesOf(/^--env-file/),
+        ...(preloads.some((name) => name.startsWith('dotenv')) ? ['.env'] : []),
+      ]),
       ...(usesTsx ? [posix.join(cwd, 'tsconfig.json')] : []),
       ...(tsconfig ? chainOf(tsconfig, head) : []),
       // Node keeps a test's snapshots beside it, under a name that no other runner uses.
@@ -56,9 +61,18 @@ export function describeSuite(command: Command, parsed: NodeTestArguments, head:
   };
 }
 
-function modulesOf({ valuesOf }: NodeTestArguments, isCompiled: boolean, tsconfig: string | undefined): ModuleSettings {
+function modulesOf(
+  { valuesOf }: NodeTestArguments,
+  isCompiled: boolean,
+  tsconfig: string | undefined,
+): ModuleSettings {
   const scripts = isCompiled ? ['.ts', '.tsx', '.js', '.jsx', '.mts', '.cts', '.mjs', '.cjs'] : ['.js'];
-  const compilers = [isCompiled, tsconfig, valuesOf(/^(-r|--require|--import)$|loader$/), valuesOf(/-types$/).length];
+  const compilers = [
+    isCompiled,
+    tsconfig,
+    valuesOf(/^(-r|--require|--import)$|loader$/),
+    valuesOf(/-types$/).length,
+  ];
   return {
     resolution: {
       conditions: ['node', 'node-addons', 'module-sync', ...valuesOf(/^(-C|--conditions)$/)],
@@ -84,7 +98,11 @@ function modulesOf({ valuesOf }: NodeTestArguments, isCompiled: boolean, tsconfi
 }
 
 /** tsx uses one tsconfig for all files: the one that it is given, or the nearest above the folder that it starts in. */
-function tsconfigOf({ cwd, env }: Command, { valuesOf }: NodeTestArguments, head: Snapshot): string | undefined {
+function tsconfigOf(
+  { cwd, env }: Command,
+  { valuesOf }: NodeTestArguments,
+  head: Snapshot,
+): string | undefined {
   const given = valuesOf(/^--tsconfig$/).at(-1) ?? env['TSX_TSCONFIG_PATH'];
   return given ? posix.join(cwd, given) : findUp(cwd, ['tsconfig.json'], head);
 }
@@ -92,5 +110,7 @@ function tsconfigOf({ cwd, env }: Command, { valuesOf }: NodeTestArguments, head
 function chainOf(tsconfig: string, { root }: Snapshot): string[] {
   const slashed = (path: string) => path.replaceAll('\\', '/');
   const { files } = readTsconfig(resolve(root, tsconfig));
-  return files.map((file) => posix.relative(slashed(root), slashed(file))).filter((file) => !/^\.\.\/|node_modules\//.test(file));
+  return files
+    .map((file) => posix.relative(slashed(root), slashed(file)))
+    .filter((file) => !/^\.\.\/|node_modules\//.test(file));
 }

@@ -7,13 +7,21 @@ const head = { files: new Map(), read: () => undefined } as never;
 function through(command: string, configuration?: string) {
   const unit = { options: { command: 'jest' }, configurations: { ci: {} } };
   const projects = [
-    sketchProject('a', { test: command, unit, 'test:unit': unit, again: 'nx unit b -c ci', loop: 'nx run a:test' }),
+    sketchProject('a', {
+      test: command,
+      unit,
+      'test:unit': unit,
+      again: 'nx unit b -c ci',
+      loop: 'nx run a:test',
+    }),
     sketchProject('b', { unit }),
   ];
   const workspace = withConfiguration(sketchWorkspace('', projects), configuration);
   const [project] = workspace.projects;
   const first = { id: { project: 'a', target: 'test' }, project, target: project.targets.test };
-  return forwardingOf(first, workspace, head)?.through.map((task) => Object.values(task).filter(Boolean).join(' '));
+  return forwardingOf(first, workspace, head)?.through.map((task) =>
+    Object.values(task).filter(Boolean).join(' '),
+  );
 }
 
 test.each([

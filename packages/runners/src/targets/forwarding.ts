@@ -19,7 +19,11 @@ const NX_FLAG = /^--(output-?style=.*|verbose|skip-?nx-?cache|no-cloud|no-tui|tu
 const CONFIGURATION_FLAG = /^(?:-c|--configuration)(?:=(.+))?$/;
 
 /** Undefined unless the target does nothing but have Nx start one other, which may do the same. */
-export function forwardingOf(first: RunnerTarget, workspace: Projects, head: Snapshot): Forwarding | undefined {
+export function forwardingOf(
+  first: RunnerTarget,
+  workspace: Projects,
+  head: Snapshot,
+): Forwarding | undefined {
   const through: StartedTask[] = [];
   const envFiles: string[] = [];
   let last = first;
@@ -27,7 +31,9 @@ export function forwardingOf(first: RunnerTarget, workspace: Projects, head: Sna
     const [command, other] = commandsOf(last.project, last.target, head);
     const next = command && !other && startedBy(command, workspace);
     if (!next) return through.length > 0 ? { last, through, envFiles } : undefined;
-    const isLoop = through.some(({ project, target }) => project === next.id.project && target === next.id.target);
+    const isLoop = through.some(
+      ({ project, target }) => project === next.id.project && target === next.id.target,
+    );
     if (isLoop) return undefined;
     envFiles.push(...envFilesFor(last, command));
     through.push({ ...next.id, configuration: next.target.defaultConfiguration });
@@ -53,14 +59,17 @@ export function asForwarded(described: TestTarget, { id }: RunnerTarget, forward
   };
 }
 
-function startedBy({ program, args, env, envLoads, plain }: Command, workspace: Projects): RunnerTarget | undefined {
+function startedBy(
+  { program, args, env, envLoads, plain }: Command,
+  workspace: Projects,
+): RunnerTarget | undefined {
   // The runner's config is loaded with the variables of the last target alone.
   const setsVariables = Object.keys(env).length > 0 || envLoads !== undefined;
   if (program !== 'nx' || !plain || setsVariables) return undefined;
   const words = args.filter((arg) => !NX_FLAG.test(arg));
   const flagAt = words.findIndex((word) => CONFIGURATION_FLAG.test(word));
   const attached = CONFIGURATION_FLAG.exec(words[flagAt] ?? '')?.[1];
-  const flagged = flagAt < 0 ? undefined : words.splice(flagAt, attached ? 1 : 2)[1] ?? attached;
+  const flagged = flagAt < 0 ? undefined : (words.splice(flagAt, attached ? 1 : 2)[1] ?? attached);
   const [verb = '', subject = '', ...more] = words;
   if (more.length > 0) return undefined;
 

@@ -50,12 +50,17 @@ function direct(target: RunnerTarget): Asked {
 
 function followed(first: RunnerTarget, workspace: Workspace, head: Snapshot): Asked {
   const forwarding = forwardingOf(first, workspace, head);
-  if (!forwarding || first.target.continuous || endToEndSign(first.id.target, first.project, workspace.projects))
+  if (
+    !forwarding ||
+    first.target.continuous ||
+    endToEndSign(first.id.target, first.project, workspace.projects)
+  )
     return direct(first);
   // Arguments that narrow a runner would have to survive two shells.
   const { project, target } = forwarding.last;
   const commands = commandsOf(project, target, head);
-  if (runners.some((runner) => runner.narrowWith && runner.recognises(target, commands))) return direct(first);
+  if (runners.some((runner) => runner.narrowWith && runner.recognises(target, commands)))
+    return direct(first);
   return { last: forwarding.last, rename: (described) => asForwarded(described, first, forwarding) };
 }
 

@@ -9,7 +9,11 @@ import { endToEndSign } from '../targets/other-tests';
  * The targets that are narrowed with no config to edit: those whose runner finds the plan through a variable, and
  * those that only start one of these or of the `wired` ones. They too need the selection among their inputs.
  */
-export function withoutConfig(projects: readonly Project[], wired: readonly TargetId[], files: Snapshot): TargetId[] {
+export function withoutConfig(
+  projects: readonly Project[],
+  wired: readonly TargetId[],
+  files: Snapshot,
+): TargetId[] {
   const isWired = ({ id }: RunnerTarget) =>
     wired.some(({ project, target }) => project === id.project && target === id.target);
   const findsPlan = ({ project, target }: RunnerTarget) => {
@@ -23,8 +27,14 @@ export function withoutConfig(projects: readonly Project[], wired: readonly Targ
   };
   return projects
     .flatMap((project) =>
-      Object.entries(project.targets).map(([name, target]) => ({ id: { project: project.name, target: name }, project, target })),
+      Object.entries(project.targets).map(([name, target]) => ({
+        id: { project: project.name, target: name },
+        project,
+        target,
+      })),
     )
-    .filter((each) => isNarrowed(each) && !isWired(each) && !endToEndSign(each.id.target, each.project, projects))
+    .filter(
+      (each) => isNarrowed(each) && !isWired(each) && !endToEndSign(each.id.target, each.project, projects),
+    )
     .map(({ id }) => id);
 }
