@@ -38,6 +38,6 @@ export function ownOutputs(target: TargetConfiguration | undefined): string[] {
 
 /** Plugins write a project's folder out. With the placeholder for it, one list serves many projects. */
 export function portableOutput(output: string, { root }: ProjectConfiguration): string {
-  const isWrittenOut = output.startsWith('{workspaceRoot}/') && output.endsWith(`/${root}`);
-  return isWrittenOut ? `${output.slice(0, -root.length)}{projectRoot}` : output;
+  if (!output.startsWith('{workspaceRoot}/') || root === '.') return output;
+  return `${output}/`.replace(`/${root}/`, '/{projectRoot}/').slice(0, -1);
 }

@@ -74,7 +74,7 @@ function recordingNotes({ project, target, records }: NarrowableTarget, setting:
   if (!setting.workspace.options.record || !data) return [];
   if (!records || cachesTraces(setting.nxJson, data, target)) return [];
   return [
-    `A replay or an agent brings no records along: add "${traceOutput(target)}" to its outputs, or run init again.`,
+    `A replay or an agent brings no records along: add "${traceOutput(target)}" to the outputs that it has. init does so where it safely can.`,
   ];
 }
 

@@ -145,6 +145,20 @@ describe('traces', () => {
       add: addTraceOutputs,
     }));
 
+  test("on Nx 22, a path that names one project stays in it, and Playwright's outputs are not copied", () =>
+    check({
+      files: {
+        'nx.json': '{}',
+        'shop/project.json': `{ "name": "shop"«, "targets": { "test": { "outputs": ["${folder}/test", "{workspaceRoot}/out/shop-unit"] } }» }`,
+        'web/project.json': '{}',
+      },
+      targets: {
+        'shop:test': { outputs: ['{workspaceRoot}/out/shop-unit'] },
+        'web:browser': { outputs: ['{projectRoot}/out'], metadata: { technologies: ['playwright'] } },
+      },
+      add: addTraceOutputs,
+    }));
+
   test('from Nx 23, inferred outputs are spread', () =>
     check({
       files: {

@@ -1,4 +1,5 @@
 // Traces stand first in a list that is a copy of other outputs, which marks it as one that may go stale.
+import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { ProjectConfiguration, Tree } from '@nx/devkit';
 import type { TargetId } from '@nx-impact/core/model';
@@ -8,6 +9,7 @@ import { includes } from '../tasks/task-id';
 import {
   ANY_TRACE_OUTPUT,
   cachesTraces,
+  isTraceOutput,
   LONE_TRACE_OUTPUT,
   portableOutput,
   traceOutput,
@@ -36,6 +38,8 @@ export function addTraceOutputs(context: ListContext, targets: readonly TargetId
     if (own) return (addTo(tree, own, traceOutput(target)), []);
 
     const key = defaultsKey(nxJson, project, target);
+    const isInferred = !hasSpread && !nxJson.targetDefaults?.[key]?.outputs;
+    if (isInferred && dependsOnMachine(project, target)) return [];
     if (!served.has(key)) served.set(key, addToDefaults(context, key, targets));
     if (includes(served.get(key) ?? [], task)) return [];
 
@@ -67,6 +71,7 @@ function addToDefaults(context: ListContext, key: string, tests: readonly Target
     const list = commonest(governed.map(listOf));
     served = governed.filter((each) => isDeepStrictEqual(listOf(each), list));
     if (governed.some((each) => !served.includes(each) && !includes(tests, each))) return [];
+    if (served.some(({ data }) => list.some((path) => namesProject(path, data)))) return [];
     create(tree, lists.general, list);
   }
   for (const list of lists.existing) addTo(tree, list, output);
@@ -75,6 +80,19 @@ function addToDefaults(context: ListContext, key: string, tests: readonly Target
 
 function addTo(tree: Tree, list: Place, output: string): void {
   append(tree, list, readAt<string[]>(tree, list)?.length === 0 ? LONE_TRACE_OUTPUT : output);
+}
+
+/** Nx's Playwright plugin infers more outputs in CI, which a copy that is made elsewhere would lose. */
+function dependsOnMachine(project: ProjectConfiguration, target: string): boolean {
+  return project.targets?.[target]?.metadata?.technologies?.includes('playwright') ?? false;
+}
+
+/** A project that is added later must not inherit such a path. */
+function namesProject(output: string, { root, name }: ProjectConfiguration): boolean {
+  const names = [name, posix.basename(root)].filter((each) => each !== undefined && each !== '.');
+  const isNamed = (word: string | undefined) =>
+    [...'/-.'].some((end) => `${output}/`.includes(`/${word}${end}`));
+  return output.startsWith('{workspaceRoot}/') && !isTraceOutput(output) && names.some(isNamed);
 }
 
 /** Nx takes the option `outputPath` for the output of a target that lists none. */
