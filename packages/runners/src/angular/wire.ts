@@ -25,7 +25,7 @@ import {
 
 const OPTION = 'runnerConfig';
 const ISOLATION =
-  "Angular's unit-test builder now isolates its test files, as none could be skipped while they shared their modules. Each file then starts its own DOM, which makes a full run slower. To keep sharing and run a target whole, set its option isolate to false.";
+  "Angular's unit-test builder now isolates its test files, as none could be skipped while they shared their modules. Each file then starts its own DOM, which makes a full run slower. To keep sharing and run a target whole, set its option runnerConfig to false.";
 
 /** A target with a Vitest config gets the plugin there. One without is given the packaged config. */
 export const angularWiring: Wiring = {

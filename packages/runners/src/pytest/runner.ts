@@ -1,13 +1,7 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { delimiter, dirname, join, posix, resolve } from 'node:path';
-import {
-  bundlePath,
-  type Snapshot,
-  type Target,
-  type TestTarget,
-  type Workspace,
-} from '@nx-impact/core/model';
+import { delimiter, dirname, join, posix } from 'node:path';
+import { bundlePath, type Snapshot, type Target, type TestTarget } from '@nx-impact/core/model';
 import { type Command, commandsOf } from '../command/commands';
+import { isSetByEnvFile } from '../command/env-files';
 import { launchedEnv } from '../command/launched-env';
 import { envFilesFor, soleCommand } from '../command/sole';
 import type { Runner, RunnerTarget } from '../runner';
@@ -48,7 +42,7 @@ export const pytestRunner: Runner = {
     const known = env['PYTHONPATH']?.split(delimiter).filter(Boolean) ?? [];
     // The daemon still holds what an earlier command added, which the shell does not.
     const own = known.filter((path) => path !== folder);
-    if (own.length === 0 && hasPathInEnvFile(workspace)) return {};
+    if (own.length === 0 && isSetByEnvFile('PYTHONPATH', workspace)) return {};
     return { PYTHONPATH: [...own, folder].join(delimiter) };
   },
 };
@@ -81,33 +75,4 @@ function describe(
   } catch (error) {
     return opaque(`Its settings cannot be read: ${String(error).split('\n')[0]}`);
   }
-}
-
-/** Nx and `dotenv` take a variable from a file only if it is not set, so setting it would hide the file's value. */
-function hasPathInEnvFile({ root, projects }: Workspace): boolean {
-  const named = projects.flatMap(({ targets }) =>
-    Object.values(targets).flatMap(({ options }) => options['envFile'] ?? []),
-  );
-  const read = (path: string) =>
-    existsSync(join(root, path)) ? readFileSync(join(root, path), 'utf8') : undefined;
-  const disk = { files: new Map(), read };
-  const launched = projects.flatMap((project) =>
-    Object.values(project.targets)
-      .flatMap((target) => commandsOf(project, asCommands(target), disk))
-      .flatMap(({ envLoads = [] }) => envLoads.flatMap(({ files }) => files)),
-  );
-  const beside = ['.', ...projects.map((project) => project.root)]
-    .filter((folder) => existsSync(join(root, folder)))
-    .flatMap((folder) =>
-      readdirSync(join(root, folder))
-        .filter((name) => /\.env(\.|$)/.test(name))
-        .map((name) => join(folder, name)),
-    );
-  return [...named, ...launched, ...beside]
-    .map((file) => resolve(root, String(file)))
-    .some(
-      (file) =>
-        statSync(file, { throwIfNoEntry: false })?.isFile() &&
-        readFileSync(file, 'utf8').includes('PYTHONPATH'),
-    );
 }
