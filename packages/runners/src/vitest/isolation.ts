@@ -16,14 +16,20 @@ export function poolOptionsOf(config: TestConfig, shared: TestConfig): PoolOptio
   );
 }
 
-export function refuseUnisolated(config: TestConfig, shared: TestConfig): void {
+export function whyUnisolated(config: TestConfig, shared: TestConfig): Error | undefined {
   const pools = poolsOf(config);
   if (config.browser?.enabled || pools.includes('browser'))
-    throw new Inherent('Vitest runs these tests in a browser, which cannot be narrowed.');
+    return new Inherent('Vitest runs these tests in a browser, which cannot be narrowed.');
   if (config.poolRunner || !pools.every((pool) => KNOWN_POOLS.includes(pool)))
-    throw new Unsupported('Its custom Vitest pool may not isolate test files: use threads or forks.');
+    return new Unsupported('Its custom Vitest pool may not isolate test files: use threads or forks.');
   if ([config, shared, ...poolOptionsOf(config, shared)].some(({ isolate }) => isolate === false))
-    throw new Unsupported('Its test files are not isolated from each other: remove isolate: false.');
+    return new Unsupported('Its test files are not isolated from each other: remove isolate: false.');
+  return undefined;
+}
+
+export function refuseUnisolated(config: TestConfig, shared: TestConfig): void {
+  const refusal = whyUnisolated(config, shared);
+  if (refusal) throw refusal;
 }
 
 /** The setting by which test files get modules of their own, but one global scope or one set of variables. */

@@ -1,33 +1,32 @@
 // The entry `nx-impact/vitest`.
-import { relative, resolve, sep } from 'node:path';
-import { claimTask } from '../narrowing/claim';
 import { mapConfig } from '../wiring/map-config';
-import { begin, type ProjectConfig, type Vitest } from './narrow-run';
-import { narrowThroughSequencer, type ViteConfig } from './narrow-sequencer';
+import { enterOldVitest, type ViteConfig } from './task/old-versions';
+import { enterProject } from './task/new-versions';
+import type { Project, Vitest } from './task/running';
+import { joinTask } from './task/task';
+import { toolWatch } from './task/watch-tools';
 
 interface Plugin {
   readonly name: string;
-  config(config: ViteConfig): void;
-  configureVitest(context: { vitest: Vitest; project: { config: ProjectConfig } }): void;
+  config(config: ViteConfig): Promise<void>;
+  readonly buildStart: object;
+  readonly load: object;
+  configureVitest(context: { vitest: Vitest; project: Project }): Promise<void>;
 }
 
-/** A Vite plugin that makes Vitest leave out the test files that cannot observe the change. */
+/** A Vite plugin that makes Vitest record what its test files do, and leave out those that cannot observe the change. */
 export function nxImpact(): Plugin {
   return {
     name: 'nx-impact',
-    config(config) {
-      const claim = process.env['VITEST'] ? claimTask() : undefined;
-      if (claim) narrowThroughSequencer(config, claim);
+    async config(config) {
+      const task = process.env['VITEST'] ? await joinTask() : undefined;
+      if (task) enterOldVitest(config, task);
     },
-    configureVitest({ vitest, project: { config } }) {
-      const claim = claimTask();
-      if (!claim) return;
-      // Vitest takes a relative `dir` from the current folder, not from the root.
-      const folder = resolve(config.dir || config.root);
-      const patterns = Array.from(begin(vitest, claim), (path) => literalGlob(relative(folder, path)));
-      // The arrays may be shared with other projects, so they are replaced.
-      config.exclude = [...config.exclude, ...patterns];
-      config.typecheck = { ...config.typecheck, exclude: [...config.typecheck.exclude, ...patterns] };
+    buildStart: { order: 'post', sequential: true, handler: toolWatch.onPluginsStarted },
+    load: { order: 'pre', handler: toolWatch.onLoad },
+    async configureVitest({ vitest, project }) {
+      const task = await joinTask();
+      if (task) enterProject(vitest, project, task);
     },
   };
 }
@@ -38,8 +37,4 @@ export function withNxImpact<Config>(config: Config): Config {
     ...own,
     plugins: [...(own.plugins ?? []), nxImpact()],
   }));
-}
-
-function literalGlob(path: string): string {
-  return path.replaceAll(sep, '/').replace(/[\\*?[\]{}()!+@|"]/g, '\\$&');
 }

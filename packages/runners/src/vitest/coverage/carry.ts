@@ -1,0 +1,72 @@
+// Adds the recorded coverage of skipped files to a run, before the provider's reporters and thresholds see it.
+import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import { attempt } from '@nx-impact/core/model';
+import type { Claim } from '../../narrowing/claim';
+import { unobserved } from '../../record';
+import { nameOf, type Vitest } from '../task/running';
+import { compilersOf } from './compiler';
+import { providerOf, type Provider } from './provider';
+import { STORED_VERSION, type StoredCoverage } from './stored';
+import { Unpacker, type Unpacked } from './unpack';
+
+interface Carried extends Pick<Unpacked, 'fits'> {
+  readonly file: string;
+  readonly stored: StoredCoverage;
+  readonly unpacker: Unpacker;
+}
+
+/** Returns the files whose coverage will be added, if `isSkipped` is still true of them when the run ends. */
+export async function carryCoverage(
+  vitest: Vitest,
+  claim: Claim,
+  isSkipped: (file: string) => boolean,
+): Promise<Set<string>> {
+  const provider = providerOf(vitest);
+  if (!provider) return new Set();
+  const unpackers = new Map<string, Unpacker>();
+  const fitting: Carried[] = [];
+  const { skipped, skips = {} } = claim.task;
+  const timeOf = (file: string) => skips[file]?.milliseconds ?? Infinity;
+  for (const file of skipped.toSorted((a, b) => timeOf(a) - timeOf(b) || 0)) {
+    const stored = readStored(skips[file]?.coverage, provider);
+    const project = vitest.projects.find((other) => nameOf(other) === stored?.project);
+    if (!stored || !project) continue;
+    const key = `${stored.environment} ${stored.project}`;
+    const unpacker = unpackers.get(key) ?? new Unpacker(provider, compilersOf(project)(stored.environment), claim.root);
+    unpackers.set(key, unpacker);
+    const unpacked = await unpacker.unpack(stored).catch(() => undefined);
+    if (unpacked) fitting.push({ file, stored, unpacker, fits: unpacked.fits });
+  }
+
+  const carried = [...unpackers.values()].flatMap((unpacker) => {
+    const own = withoutReporters(fitting.filter((other) => other.unpacker === unpacker));
+    unpacker.compiler.forgetAllBut(new Set(own.flatMap(({ fits }) => [...fits.keys()])));
+    return own;
+  });
+  provider.beforeMerging(async () => {
+    for (const { file, stored, unpacker } of carried.filter((other) => isSkipped(other.file))) {
+      // Vitest 4 adds a source map to the code when a worker asks for it, which moves the end of the script.
+      const unpacked = await unpacker.unpack(stored);
+      if (!unpacked) throw new Error(`The code that ${file} covers changed during the run, so its coverage is missing.`);
+      provider.add({ ...stored, file }, unpacked.coverage);
+    }
+  });
+  return new Set(carried.map(({ file }) => file));
+}
+
+/** A new declaration is in no record. So one test that loads its module runs, the quickest, and reports it for all. */
+function withoutReporters(quickestFirst: readonly Carried[]): Carried[] {
+  const reported = new Set(quickestFirst.flatMap(({ fits }) => [...fits.keys()].filter((id) => fits.get(id) === 'whole')));
+  return quickestFirst.filter(({ fits }) => {
+    const unreported = [...fits.keys()].filter((id) => !reported.has(id));
+    for (const id of unreported) reported.add(id);
+    return unreported.length === 0;
+  });
+}
+
+function readStored(path: string | undefined, { kind }: Provider): StoredCoverage | undefined {
+  if (!path) return undefined;
+  const stored: StoredCoverage | undefined = unobserved(() => attempt(() => JSON.parse(String(gunzipSync(readFileSync(path))))));
+  return stored?.version === STORED_VERSION && stored.provider === kind ? stored : undefined;
+}

@@ -1,0 +1,150 @@
+// Which files one Vitest runs, and in which order.
+import { relative, resolve, sep } from 'node:path';
+import { announce, countFiles, say } from '../../narrowing/announce';
+import type { Claim } from '../../narrowing/claim';
+import { alsoRunning } from '../../narrowing/skips';
+import { reportOutcomes, wantsOutcomes } from '../../outcome/channel';
+import { carryCoverage } from '../coverage/carry';
+import { sharingSetting } from '../isolation';
+import type { Recording } from './recording';
+import { listSkippedInReports, writesTestReport } from './reports';
+import { toResult } from './results';
+import { pathOf, projectOf, type Sort, type Specification, type Vitest } from './running';
+import type { Task } from './task';
+import { typeTestMatcher } from './type-tests';
+
+export interface Order {
+  readonly sort: Sort;
+  /** Whether the user has left the order to Vitest. */
+  readonly isDefault: boolean;
+}
+
+const runs = new WeakMap<Vitest, Run>();
+
+export function runOf(vitest: Vitest, task: Task): Run {
+  const run = runs.get(vitest) ?? new Run(vitest, task.claim, task.recording);
+  runs.set(vitest, run);
+  return run;
+}
+
+class Run {
+  /** Before Vitest 4, the files of each pool are scheduled on their own. */
+  private readonly leftOut = new Set<Specification>();
+  /** The files that `schedule` has handed to the pool itself. The pool has them sorted once more. */
+  private readonly started = new Set<Specification>();
+  private madeWhole: Promise<void> | undefined;
+  private isAnnounced = false;
+
+  constructor(
+    private readonly vitest: Vitest,
+    private claim: Claim | undefined,
+    private readonly recording: Recording | undefined,
+  ) {
+    recording?.follow(vitest);
+    if (!claim) return;
+    // Nx's executor keeps Vitest's reporters to itself, so the results are read when the process ends.
+    if (wantsOutcomes(claim))
+      process.once('exit', () => reportOutcomes(claim, vitest.state.getFiles().map(toResult)));
+    if (this.skippedFiles().length > 0) vitest.config.passWithNoTests = true;
+  }
+
+  /**
+   * The absolute paths that Vitest need not even find. Where it finds none, it spares the global setup too. That is
+   * only for a run in which nothing that happens later can call for a skipped file.
+   */
+  leaveOutEarly(): string[] {
+    const { claim, vitest } = this;
+    const isPlain = !vitest.config.coverage.enabled && !writesTestReport(vitest);
+    const shares = vitest.projects.some(({ config }) => sharingSetting(config, vitest.config));
+    if (!claim || !isPlain || (shares && claim.task.selected.length > 0)) return [];
+    this.announce();
+    return this.skippedFiles().map((file) => resolve(claim.root, file));
+  }
+
+  /** Takes the place of the sequencer's `sort`. Global setup has run, and no worker has started. */
+  async schedule(files: Specification[], order: Order): Promise<Specification[]> {
+    if (files.every((file) => this.started.has(file))) return files;
+    this.recording?.enter(this.vitest);
+    await (this.madeWhole ??= this.keepCoverageWhole());
+    this.announce();
+    const skipped = new Set(this.skippedFiles());
+    const kept = files.filter((file) => !skipped.has(this.nameOf(file)));
+    for (const file of files) if (skipped.has(this.nameOf(file))) this.leftOut.add(file);
+    const sorted = await this.sorted(kept, order);
+    const absent = files.filter((file) => this.leftOut.has(file) && this.isOwnSharer(file));
+    if (absent.length === 0 || !kept.some((file) => this.shares(file))) return sorted;
+
+    // What a file leaves behind is known only when it has run, and the skipped files might have met it.
+    for (const file of sorted) this.started.add(file);
+    await this.vitest.pool.runTests(sorted, []);
+    const residue = this.residueOf(kept.filter((file) => this.shares(file)));
+    if (!residue || this.vitest.isCancelling) return [];
+    const sharers = files.filter((file) => absent.includes(file) || (kept.includes(file) && this.shares(file)));
+    say(`running all ${countFiles(sharers.length)} that share a global scope: ${residue}`);
+    this.runAfterAll(absent);
+    return order.sort(sharers);
+  }
+
+  /** Where coverage is collected, a file is skipped only if its own can be carried over. */
+  private async keepCoverageWhole(): Promise<void> {
+    const { claim, vitest } = this;
+    if (!claim || !vitest.config.coverage.enabled || this.skippedFiles().length === 0) return;
+    const carried = await carryCoverage(vitest, claim, (file) => this.skippedFiles().includes(file));
+    const isTypeTest = typeTestMatcher(vitest, claim.root);
+    const mustRun = (file: string) => !carried.has(file) && claim.task.skips?.[file]?.by !== 'shard' && !isTypeTest(file);
+    this.claim = { ...claim, task: alsoRunning(claim.task, mustRun) };
+  }
+
+  /** The likeliest failures start first, unless the order can change a result. */
+  private async sorted(files: Specification[], { sort, isDefault }: Order): Promise<Specification[]> {
+    const sorted = await sort(files);
+    if (!isDefault || !this.claim || files.some((file) => this.shares(file))) return sorted;
+    const ranks = new Map(this.claim.task.selected.map((file, rank) => [file, rank]));
+    const rankOf = (file: Specification) => ranks.get(this.nameOf(file)) ?? ranks.size;
+    return sorted.toSorted((a, b) => rankOf(a) - rankOf(b));
+  }
+
+  /** A clause about the first file that may have left something behind. */
+  private residueOf(files: readonly Specification[]): string | undefined {
+    for (const file of files) {
+      const residue = this.recording?.residueOf(file);
+      if (!residue) return `what ${this.nameOf(file)} left behind is not known`;
+      if (residue.length > 0) return `${this.nameOf(file)} left ${residue[0]} changed`;
+    }
+    return undefined;
+  }
+
+  private runAfterAll(files: readonly Specification[]): void {
+    if (!this.claim) return;
+    const names = new Set(files.map((file) => this.nameOf(file)));
+    for (const file of files) this.leftOut.delete(file);
+    this.claim = { ...this.claim, task: alsoRunning(this.claim.task, (name) => names.has(name)) };
+  }
+
+  private announce(): void {
+    const { claim, vitest, leftOut } = this;
+    if (!claim || this.isAnnounced) return;
+    this.isAnnounced = true;
+    const { selected, skipped } = claim.task;
+    announce(claim, skipped.length, selected.length + skipped.length || undefined);
+    listSkippedInReports(vitest, claim, leftOut);
+  }
+
+  private skippedFiles(): readonly string[] {
+    return this.claim?.mode === 'narrow' ? this.claim.task.skipped : [];
+  }
+
+  private shares(file: Specification): boolean {
+    const isTypeTest = Reflect.get(file, 'pool') === 'typescript';
+    return !isTypeTest && sharingSetting(projectOf(file).config, this.vitest.config) !== undefined;
+  }
+
+  private isOwnSharer(file: Specification): boolean {
+    return this.shares(file) && this.claim?.task.skips?.[this.nameOf(file)]?.by !== 'shard';
+  }
+
+  /** As the plan names it. */
+  private nameOf(file: Specification): string {
+    return relative(this.claim?.root ?? '', pathOf(file)).replaceAll(sep, '/');
+  }
+}

@@ -1,0 +1,33 @@
+// Where a plugin changes code and gives no map, Vite still makes one, and it points to the wrong functions.
+import type { Session } from '../../record';
+import type { VitePlugin } from '../api';
+import { noteUnmapped } from '../worker/notes';
+
+type Transform = (this: unknown, code: string, id: string, ...rest: unknown[]) => unknown;
+
+/** Those of Vite and Vitest give a map whenever they move code. */
+const BUILT_IN = /^(vite:|vitest(:|$)|builtin:)/;
+
+/** Tells the workers of each such module, all of which then counts as having run. */
+export function watchForMissingMaps(plugins: readonly VitePlugin[], session: Session): void {
+  for (const plugin of plugins.filter(({ name, transform }) => transform && !BUILT_IN.test(name))) {
+    const [owner, key] =
+      typeof plugin.transform === 'function' ? [plugin, 'transform'] : [Object(plugin.transform), 'handler'];
+    const original: Transform = Reflect.get(owner, key);
+    const watched: Transform = function (code, id, ...rest) {
+      const check = (result: unknown) => {
+        if (isUnmapped(result, code)) noteUnmapped(session, id.replace(/\?.*/, ''));
+        return result;
+      };
+      const result = original.call(this, code, id, ...rest);
+      return result instanceof Promise ? result.then(check) : check(result);
+    };
+    Reflect.set(owner, key, watched);
+  }
+}
+
+function isUnmapped(result: unknown, given: string): boolean {
+  const { code, map } = typeof result === 'string' ? { code: result, map: undefined } : Object(result);
+  // Text that is added at the end moves nothing.
+  return typeof code === 'string' && !map && !code.startsWith(given);
+}

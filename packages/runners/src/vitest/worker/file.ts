@@ -1,0 +1,157 @@
+// Records one test file, from before its setup files until after its last hook.
+import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { attempt } from '@nx-impact/core/model';
+import { installHooks, leavePart, observe, packageOf, runOf, startCounting, stopCounting, takeCounts, takePackageScripts, unobserved, watchStringified } from '../../record';
+import type { Event, Observer } from '../../record';
+import { CoverageWatch } from './coverage';
+import { isText, Modules, type Matched, type Module } from './modules';
+import { leaveNotes, readUnmapped, SETTINGS_KEY, type WorkerSettings } from './notes';
+import { ResidueWatch } from './residue';
+import type { Realm, WorkerState } from './state';
+
+const RUNNER = /^((rolldown-)?vite(-node|st)?|@vitest\/.*|tinypool|std-env|tinyrainbow)$/;
+const SCRIPT = /\.[cm]?[jt]sx?$/;
+const PACKAGE_FOLDER = /^.*[\\/]node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/;
+const FOCUS = /\.only\s*[(.`]|\bonly:\s*true/;
+/** Such a fixture is torn down after the last hook. */
+const WORKER_FIXTURE = /\bscope:\s*["'`]worker/;
+/** Vitest's stand-in for `process.env` reads each variable from it, but does not ask it which there are. */
+const WHOLE_ENV = /__vite_ssr_import_meta__\.env\b(?!\??[.[])/;
+const FILTERS = ['testLocations', 'testNamePattern', 'testIds', 'testNames', 'testTagsFilter'];
+
+/** The context that runs tests now. */
+let current: {
+  readonly realm?: Realm;
+  readonly stringifiedAmong?: ReturnType<typeof watchStringified>;
+  observer?: Observer;
+} = {};
+let modules: Modules | undefined;
+/** Node loads a module once for all files of a thread, so each later file may use it unseen. */
+const loadedByNode = new Set<string>();
+const watchedSnapshots = new WeakSet<object>();
+
+/** Called for each context, before any of the user's modules is evaluated in it. */
+export function prepareThread(realm: Realm): Modules {
+  const { enabled, provider } = realm.__vitest_worker__.config.coverage;
+  installHooks();
+  if (current.realm !== realm) current = { realm, stringifiedAmong: watchStringified(realm as never) };
+  startCounting({ borrowed: Boolean(enabled) && provider !== 'istanbul' });
+  return (modules ??= new Modules(() => current.realm));
+}
+
+export class FileRecorder {
+  private readonly state: WorkerState;
+  private readonly settings: WorkerSettings;
+  private readonly residue: ResidueWatch | undefined;
+  private readonly coverage: CoverageWatch | undefined;
+  private readonly observer: Observer;
+
+  constructor(
+    private readonly realm: Realm,
+    private readonly path: string,
+  ) {
+    this.state = realm.__vitest_worker__;
+    this.settings = this.state.providedContext[SETTINGS_KEY];
+    this.residue = this.settings.sharesScope ? new ResidueWatch(realm) : undefined;
+    this.coverage = this.settings.coverage && new CoverageWatch(realm, this.settings);
+    current.observer?.stop();
+    this.observer = current.observer = observe(this.settings.session, { isRunner });
+    watchSnapshots(this.state);
+  }
+
+  beforeImport(source: 'collect' | 'setup'): this {
+    if (source === 'collect') this.residue?.afterSetup();
+    else this.residue?.beforeSetup();
+    return this;
+  }
+
+  afterSuite(): void {
+    this.coverage?.keepStore();
+  }
+
+  finish(): void {
+    const residue = this.residue?.finish();
+    const matched = unobserved(() => modules?.match(takeCounts()));
+    if (!matched) return;
+    const { session } = this.settings;
+    const evaluated = [...matched.counted.map(({ module }) => module), ...matched.uncounted];
+    for (const { path } of evaluated) if (path && packageOf(path)) this.observer.note('load', path);
+    const own = evaluated.filter(({ path }) => path && !packageOf(path));
+    const mentions = (pattern: RegExp) => own.some(({ code }) => pattern.test(code));
+    if (mentions(WHOLE_ENV)) this.observer.note('copy');
+    for (const path of current.stringifiedAmong?.(own.map(({ path = '', code }) => ({ path, code }))) ?? [])
+      this.observer.note('read', path);
+    const whole = mentions(WORKER_FIXTURE) ? new Set(own.map(({ path }) => path)) : readUnmapped(session);
+    const runs = this.runsOf(matched, whole);
+
+    const events = this.observer.stop();
+    for (const event of events) if (this.isCached(event)) loadedByNode.add(event.value);
+    leavePart(session, resolve(this.path), { events, runs });
+    const coverage = unobserved(() => this.coverage?.finish(matched, loadedByNode));
+    leaveNotes(this.settings, resolve(this.path), { isPartial: this.isPartial(), mayFocus: mentions(FOCUS), residue, coverage });
+    if (this.realm === (globalThis as object)) return;
+    // Vitest could not free a context that the recorder holds, or in which V8 still counts.
+    current = {};
+    stopCounting();
+  }
+
+  /** Notes the modules that counts say nothing of, and returns the runs of the others. */
+  private runsOf({ counted, uncounted, native }: Matched, whole: ReadonlySet<string | undefined>) {
+    for (const path of [...native.map((script) => script.path), ...packagesThatRan()]) loadedByNode.add(path);
+    // A module that is loaded and has no run counts as having run whole.
+    const whollyRun = new Set([...loadedByNode, ...uncounted.flatMap(({ path }) => path ?? [])]);
+    for (const path of whollyRun) this.observer.note('load', path);
+    return counted.flatMap(({ module, script: { functions } }) => {
+      const { path, code, offset, map } = module;
+      if (!path || packageOf(path) || whollyRun.has(path)) return [];
+      if (isPlainScript(module) && !whole.has(path))
+        return [runOf(this.settings.session, functions, { path, code, offset, map })];
+      this.observer.note('read', path);
+      return [runOf(this.settings.session, [], { path, code: '' })];
+    });
+  }
+
+  /** In a context, Vitest does Node's part, and keeps the files that it has read. */
+  private isCached({ kind, value }: Event): boolean {
+    const isContext = this.realm !== (globalThis as object);
+    return kind === 'load' || (isContext && kind === 'read' && value.endsWith('.json'));
+  }
+
+  private isPartial(): boolean {
+    const { config, ctx } = this.state;
+    const filters = ctx.files.flatMap((file) => (typeof file === 'string' ? [] : FILTERS.map((name) => file[name])));
+    const isFiltered = [config.testNamePattern, config.tagsFilter, ...filters].flat().some(Boolean);
+    return isFiltered || config.snapshotOptions.updateSnapshot === 'all';
+  }
+}
+
+/** One path in each. Node reads an ES module without the recorder's hooks. */
+function packagesThatRan(): string[] {
+  const paths = takePackageScripts().map((url) => attempt(() => fileURLToPath(url)) ?? url);
+  const folders = paths.flatMap((path) => PACKAGE_FOLDER.exec(path)?.[0] ?? []);
+  return [...new Set(folders)].map((folder) => resolve(folder, 'package.json'));
+}
+
+/** Anything else becomes code by way of a plugin, and its whole text counts. */
+function isPlainScript(module: Module): boolean {
+  const { name, path = '' } = module;
+  return SCRIPT.test(path) && !name.includes('?') && !isText(module);
+}
+
+/** `import.meta.env` and `vi.stubEnv` are Vitest's code, but they read for their caller. */
+function isRunner(caller: string, [, next]: readonly string[]): boolean {
+  return RUNNER.test(packageOf(caller)) && (!next || next.startsWith('node:') || RUNNER.test(packageOf(next)));
+}
+
+/** The runner's reads of scripts are passed over, and a snapshot may have any name. */
+function watchSnapshots({ config }: WorkerState): void {
+  const snapshots = config.snapshotOptions.snapshotEnvironment;
+  if (watchedSnapshots.has(snapshots)) return;
+  watchedSnapshots.add(snapshots);
+  const read = snapshots.readSnapshotFile.bind(snapshots);
+  snapshots.readSnapshotFile = (path) => {
+    current.observer?.note('read', resolve(path));
+    return read(path);
+  };
+}

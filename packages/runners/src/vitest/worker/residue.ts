@@ -1,0 +1,109 @@
+// What one test file leaves changed for the next, apart from what that file would set for itself anyway.
+import { isBuiltin } from 'node:module';
+import { attempt } from '@nx-impact/core/model';
+import { packageOf } from '../../record';
+import { differences, pictureOf, type Difference, type Scope } from './scope';
+import type { Realm } from './state';
+
+/** The hook makes a new object for each test. */
+const ANY_OBJECT = Symbol('any object');
+
+/** The default exports of the packages that Vitest has had Node load, which all files of the thread share. */
+const packages = new Map<string, object>();
+const imported = new Set<string>();
+const watchedLoaders = new WeakSet<object>();
+let active: ResidueWatch | undefined;
+
+export class ResidueWatch {
+  /** By name, the values that setup files and packages gave. */
+  private readonly excused = new Map<string, Set<unknown>>();
+  /** A file in a context of its own shares only the process. */
+  private readonly shared: Realm | undefined;
+  private readonly start: Map<string, ReadonlyMap<PropertyKey, unknown>>;
+  private readonly afterSetupHooks: (() => void)[] = [];
+
+  constructor(private readonly realm: Realm) {
+    this.shared = realm === (globalThis as object) ? realm : undefined;
+    this.start = new Map(this.picture());
+    active = this; // eslint-disable-line @typescript-eslint/no-this-alias -- The loader's hook outlives each file.
+    watchPackages(realm, this.shared !== undefined);
+  }
+
+  /** Called before each setup file. Only then can a hook be added. */
+  beforeSetup(): void {
+    if (this.afterSetupHooks.length === 0) this.encloseSetupHooks();
+  }
+
+  /** Called between the setup files and the test file. */
+  afterSetup(): void {
+    if (this.afterSetupHooks.length === 0) return;
+    this.excuse(differences(this.start, this.picture()));
+    for (const register of this.afterSetupHooks) register();
+  }
+
+  finish(): string[] {
+    active = undefined;
+    // Vitest does this next.
+    this.realm.__vitest_index__.vi.restoreAllMocks();
+    const isExcused = ({ name, after }: Difference) => {
+      const values = this.excused.get(name);
+      return values?.has(after) || (values?.has(ANY_OBJECT) && Object(after) === after);
+    };
+    const left = differences(this.start, this.picture()).filter((difference) => !isExcused(difference));
+    return left.map(({ name }) => name).sort();
+  }
+
+  /** What a package does as it loads is done once, for whichever file needs it first. The result ends the load. */
+  loading(name: string): (exports: unknown) => void {
+    const before = this.picture();
+    return (exports) => {
+      if (this.shared && Object(exports) === exports) packages.set(name, exports as object);
+      const after = this.picture();
+      this.excuse(differences(before, after));
+      for (const [owner, properties] of after) if (!this.start.has(owner)) this.start.set(owner, properties);
+    };
+  }
+
+  /** Hooks start in the order in which they were added, so two of these enclose those of the setup files. */
+  private encloseSetupHooks(): void {
+    const { beforeAll, beforeEach } = this.realm.__vitest_index__;
+    for (const add of [beforeAll, beforeEach]) {
+      let before: Scope | undefined;
+      let isDone = false;
+      add(() => void (isDone || (before = attempt(() => this.picture()))));
+      const close = () => {
+        if (before && !isDone) this.excuse(differences(before, this.picture()), add === beforeEach);
+        isDone = true;
+      };
+      this.afterSetupHooks.push(() => add(() => void attempt(close)));
+    }
+  }
+
+  private excuse(changes: readonly Difference[], repeats = false): void {
+    for (const { name, after } of changes) {
+      const values = this.excused.get(name) ?? new Set();
+      this.excused.set(name, values.add(repeats && Object(after) === after ? ANY_OBJECT : after));
+    }
+  }
+
+  private picture(): Scope {
+    return pictureOf(this.shared, packages);
+  }
+}
+
+function watchPackages({ __vitest_mocker__: mocker }: Realm, isShared: boolean): void {
+  const loader = mocker?.executor ?? mocker?.moduleRunner?.evaluator;
+  if (!loader || watchedLoaders.has(loader)) return;
+  watchedLoaders.add(loader);
+  // Each context evaluates packages for itself.
+  if (!isShared) imported.clear();
+  const method = mocker?.executor ? 'importExternalModule' : 'runExternalModule';
+  const original = Reflect.get(loader, method).bind(loader);
+  Reflect.set(loader, method, (id: string) => {
+    const name = packageOf(id);
+    if (isBuiltin(id) || !name || imported.has(id)) return original(id);
+    imported.add(id);
+    const end = attempt(() => active?.loading(name));
+    return original(id).then((module: { default?: unknown }) => (attempt(() => end?.(module.default)), module));
+  });
+}
