@@ -1,0 +1,71 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describeTrace } from '@nx-impact/testing/traces';
+import { createVitestRepository } from '@nx-impact/testing/vitest-task';
+
+const passes = (code = '') => `test('passes', () => { ${code} });`;
+const { root, run, major } = createVitestRepository({
+  'vitest.config.mjs': `import { nxImpact } from 'nx-impact/vitest';
+    export default { plugins: [nxImpact()],
+      test: { globals: true, dir: process.env.TESTS, setupFiles: './setup.js', maxWorkers: 1, minWorkers: 1 } };`,
+  'setup.js': `globalThis.helper = {};
+    beforeEach(() => { globalThis.fetch = vi.fn(); process.env.QUIET = 'yes'; });`,
+  'plain/a.test.js': passes(),
+  'plain/b.test.js': passes(),
+  'plain/c.test.js': passes(),
+  'shared/tidy.test.js': passes(`vi.spyOn(process, 'cwd'); process.env.BRIEF = '1'; delete process.env.BRIEF;`),
+  // Vitest starts the longest file first.
+  'shared/leaks.test.js': `${passes(`process.env.MODE_OF_TEST = 'odd';`)} // ${'long '.repeat(60)}`,
+  'shared/victim.test.js': passes(`expect(process.env.MODE_OF_TEST).toBeUndefined();`),
+  'messy/global.test.js': passes(`globalThis.cache = {}; Array.prototype.last = 1; process.on('custom', () => {});`),
+  'messy/timers.test.js': passes(`vi.useFakeTimers({ toFake: ['setInterval'] });`),
+  'messy/module.test.js': passes(`require('os').hostname = () => ''; process.env.QUIET = 'no';`),
+});
+const SHARING = major < 4 ? ['--pool=forks', '--poolOptions.forks.singleFork'] : ['--pool=vmThreads'];
+const inFolder = (TESTS: string, args: string[], selected?: string[], skipped: string[] = []) => {
+  const paths = (names) => names.map((name) => `${TESTS}/${name}.test.js`);
+  const plan = selected && { selected: paths(selected), skipped: paths(skipped) };
+  return run(['--no-cache', ...args], { plan, env: { TESTS } });
+};
+
+test('files start in the order of the plan', () => {
+  const { output } = inFolder('plain', ['--reporter=verbose'], ['c', 'a', 'b']);
+  expect(output.match(/\w(?=\.test\.js > )/g)).toEqual(['c', 'a', 'b']);
+});
+
+test.each([[['a']], [[]]])('with %j selected, JUnit and JSON reports list the skipped files and say why', (selected) => {
+  const reporters = ['junit', 'json'].flatMap((name) => [`--reporter=${name}`, `--outputFile.${name}=${name}.log`]);
+  const skipped = ['a', 'b', 'c'].slice(selected.length);
+  expect(inFolder('plain', reporters, selected, skipped).status).toBe(0);
+
+  const [junit, json] = ['junit.log', 'json.log'].map((name) => readFileSync(join(root, name), 'utf8'));
+  const cases = junit.matchAll(/classname="plain\/(\w)\.test\.js" name="Skipped by nx-impact: [^>]*>\s*<skipped\/>/g);
+  expect(Array.from(cases, ([, name]) => name).sort()).toEqual(skipped);
+  const { success, testResults } = JSON.parse(json);
+  const statuses = testResults.map(({ assertionResults: [{ status }] }) => status);
+  expect([success, statuses]).toEqual([true, [...selected.map(() => 'passed'), ...skipped.map(() => 'skipped')]]);
+});
+
+describe('where files share a global scope', () => {
+  test('a file that leaves nothing behind runs alone, whatever its setup files set', () => {
+    const { status, said, trace } = inFolder('shared', SHARING, ['tidy'], ['leaks', 'victim']);
+    expect([status, said]).toEqual([0, ['running 1 of 3 test files']]);
+    expect(trace.files).toMatchObject([{ file: 'shared/tidy.test.js', residue: [] }]);
+  });
+
+  test('a file that leaves something behind has all run, so the task fails as a full run does', () => {
+    const { status, said, output } = inFolder('shared', SHARING, ['leaks'], ['tidy', 'victim']);
+    expect([status, output]).toEqual([1, expect.stringMatching(/Test Files +1 failed \| 2 passed \(3\)/)]);
+    expect(said[1]).toMatch(/^running all 3 test files .*leaks.test.js left process.env.MODE_OF_TEST changed$/);
+  });
+
+  test('each kind of residue is named', () => {
+    const { files } = describeTrace(root, inFolder('messy', SHARING).trace);
+    const inRealm = (...names) => (major < 4 ? names : []);
+    expect(files).toMatchObject({
+      global: { residue: [...inRealm('Array.prototype.last', 'globalThis.cache'), 'process.listeners.custom'] },
+      timers: { residue: expect.arrayContaining(inRealm('globalThis.setInterval')) },
+      module: { residue: ['node:os.hostname', 'process.env.QUIET'] },
+    });
+  });
+});
