@@ -1,6 +1,6 @@
 // What the runners and other packages may use, as `@nx-impact/runners/record`.
 export { noteMissingModule, watchModules } from './child/modules';
-export { type ScriptCoverage, startCounting, stopCounting, takeCounts } from './counts';
+export { type ScriptCoverage, startCounting, stopCounting, takeCounts, takePackageScripts } from './counts';
 export type { Event, Part } from './events';
 export { COMMON, leavePart, writeWhole } from './parts';
 export { isOwnPath, packageOf } from './process/callers';

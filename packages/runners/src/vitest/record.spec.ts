@@ -61,7 +61,9 @@ const repository = createVitestRepository({
 });
 const { root, run, major } = repository;
 const resultsOf = ({ trace }) =>
-  Object.fromEntries(Object.entries(describeTrace(root, trace).files).map(([name, { result }]) => [name, result]));
+  Object.fromEntries(
+    Object.entries(describeTrace(root, trace).files).map(([name, { result }]) => [name, result]),
+  );
 
 test.each([
   ['--pool=forks'],
@@ -100,7 +102,11 @@ test('only a file that passed whole at the first attempt counts as passed, and t
     flaky: 'partial',
     fine: 'passed',
   });
-  const linesOf = ({ output }) => output.replace(/ *\d+ms|(Start at|Duration).*/g, '').split('\n').sort();
+  const linesOf = ({ output }) =>
+    output
+      .replace(/ *\d+ms|(Start at|Duration).*/g, '')
+      .split('\n')
+      .sort();
   expect([recorded.status, linesOf(recorded)]).toEqual([1, linesOf(plain)]);
   expect(plain.trace).toBeUndefined();
 });
@@ -110,13 +116,17 @@ test.each(['--testNamePattern=fine', '--update'])('%s leaves no pass', (flag) =>
 });
 
 test("the user's own runner still runs the tests, also where Vite compiles every package", () => {
-  const base = major < 4 ? `{ VitestTestRunner as Base } from 'vitest/runners'` : `{ TestRunner as Base } from 'vitest'`;
+  const base =
+    major < 4 ? `{ VitestTestRunner as Base } from 'vitest/runners'` : `{ TestRunner as Base } from 'vitest'`;
   repository.write({
     'runner.ts': `import ${base};
       export default class extends Base { onBeforeCollect(): void { console.log('own runner'); } }`,
   });
   const result = run(['fine'], { env: { TESTS: 'odd', RUNNER: './runner.ts', INLINE: '1' } });
-  expect([result.output, resultsOf(result)]).toEqual([expect.stringContaining('own runner'), { fine: 'passed' }]);
+  expect([result.output, resultsOf(result)]).toEqual([
+    expect.stringContaining('own runner'),
+    { fine: 'passed' },
+  ]);
 });
 
 test('each project of a config records its files', () => {

@@ -20,6 +20,7 @@ export function watchStringified(realm: typeof globalThis): (modules: readonly C
 
   return (modules) => {
     const asked = [...texts];
+    texts.clear();
     return modules.filter(({ code }) => asked.some((text) => code.includes(text))).map(({ path }) => path);
   };
 }

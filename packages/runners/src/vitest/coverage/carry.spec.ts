@@ -15,8 +15,6 @@ const BASE = {
   'src/shapes.ts': `export class Square { side = 2; area(scale = 1) { return this.side * scale; } name() { return 'é'; } }`,
   'src/old.ts': `export const old = () => 1;`,
   'src/index.ts': `export * from './shapes';\nexport * from './old';`,
-  'src/fresh.ts': null,
-  'src/untested.ts': null,
   'tests/below.test.ts': `import { sign } from '../src/math'; test('below', () => void sign(-1));`,
   'tests/above.test.ts': `import { sign } from '../src/math'; test('above', () => void sign(1));`,
   'tests/half.test.ts': `import { half } from '../src/math'; test('half', () => void half(1));`,
@@ -29,6 +27,10 @@ const repository = createVitestRepository({
   ...BASE,
 });
 const { root, run, write, major } = repository;
+function reset() {
+  repository.git('clean', '--quiet', '--force');
+  write(BASE);
+}
 const pathOf = (name) => `tests/${name}.test.ts`;
 const NAMES = ['above', 'area', 'below', 'half'];
 
@@ -36,7 +38,10 @@ const NAMES = ['above', 'area', 'below', 'half'];
 function report() {
   const text = readFileSync(join(root, 'coverage/lcov.info'), 'utf8');
   const plain = text.replace(/^(DA:\d+,|BRDA:\d+,\d+,\d+,|FNDA:)[1-9]\d*/gm, '$1covered');
-  return plain.split('end_of_record').map((file) => file.trim()).sort();
+  return plain
+    .split('end_of_record')
+    .map((file) => file.trim())
+    .sort();
 }
 
 describe.each([
@@ -47,14 +52,16 @@ describe.each([
   let first, skips;
   const narrowed = (selected: string[], more: string[] = [], given = skips) => {
     const skipped = NAMES.filter((name) => !selected.includes(name)).map(pathOf);
-    const result = run([...flags, ...more], { plan: { selected: selected.map(pathOf), skipped, skips: given } });
+    const result = run([...flags, ...more], {
+      plan: { selected: selected.map(pathOf), skipped, skips: given },
+    });
     const ran = (result.trace?.files ?? []).map(({ file }) => /(\w+)\.test/.exec(file)[1]).sort();
     return { ...result, ran, report: report() };
   };
   const full = () => (run(flags, { env: { NX_IMPACT: 'off' } }), report());
 
   beforeAll(() => {
-    write(BASE);
+    reset();
     first = { ...run(flags), report: report() };
     const entries = first.trace.files.map(({ file, coverage }) => {
       const path = join(scratchFolder(), 'coverage.gz');
@@ -63,7 +70,7 @@ describe.each([
     });
     skips = Object.fromEntries(entries);
   });
-  beforeEach(() => write(BASE));
+  beforeEach(reset);
 
   test('recording changes no figure, and keeps neither text nor an absolute path', () => {
     expect(first.report).toEqual(full());
@@ -80,8 +87,11 @@ describe.each([
   });
 
   test('a new function is reported by the quickest test that loads it, and fails a threshold', () => {
-    write({ 'src/math.ts': ['export const unused', 'export function extra() { return 1; }\nexport const spare'] });
+    write({
+      'src/math.ts': ['export const unused', 'export function extra() { return 1; }\nexport const spare'],
+    });
     const result = narrowed([], ['--coverage.thresholds.functions=45']);
+    expect(result.said).toEqual(['running 1 of 4 test files']);
     expect(result).toMatchObject({ status: 1, ran: ['half'], report: full() });
     expect(result.output).toContain('does not meet global threshold');
   });

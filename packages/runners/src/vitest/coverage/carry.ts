@@ -33,7 +33,8 @@ export async function carryCoverage(
     const project = vitest.projects.find((other) => nameOf(other) === stored?.project);
     if (!stored || !project) continue;
     const key = `${stored.environment} ${stored.project}`;
-    const unpacker = unpackers.get(key) ?? new Unpacker(provider, compilersOf(project)(stored.environment), claim.root);
+    const unpacker =
+      unpackers.get(key) ?? new Unpacker(provider, compilersOf(project)(stored.environment), claim.root);
     unpackers.set(key, unpacker);
     const unpacked = await unpacker.unpack(stored).catch(() => undefined);
     if (unpacked) fitting.push({ file, stored, unpacker, fits: unpacked.fits });
@@ -48,7 +49,8 @@ export async function carryCoverage(
     for (const { file, stored, unpacker } of carried.filter((other) => isSkipped(other.file))) {
       // Vitest 4 adds a source map to the code when a worker asks for it, which moves the end of the script.
       const unpacked = await unpacker.unpack(stored);
-      if (!unpacked) throw new Error(`The code that ${file} covers changed during the run, so its coverage is missing.`);
+      if (!unpacked)
+        throw new Error(`The code that ${file} covers changed during the run, so its coverage is missing.`);
       provider.add({ ...stored, file }, unpacked.coverage);
     }
   });
@@ -57,7 +59,9 @@ export async function carryCoverage(
 
 /** A new declaration is in no record. So one test that loads its module runs, the quickest, and reports it for all. */
 function withoutReporters(quickestFirst: readonly Carried[]): Carried[] {
-  const reported = new Set(quickestFirst.flatMap(({ fits }) => [...fits.keys()].filter((id) => fits.get(id) === 'whole')));
+  const reported = new Set(
+    quickestFirst.flatMap(({ fits }) => [...fits.keys()].filter((id) => fits.get(id) === 'whole')),
+  );
   return quickestFirst.filter(({ fits }) => {
     const unreported = [...fits.keys()].filter((id) => !reported.has(id));
     for (const id of unreported) reported.add(id);
@@ -67,6 +71,8 @@ function withoutReporters(quickestFirst: readonly Carried[]): Carried[] {
 
 function readStored(path: string | undefined, { kind }: Provider): StoredCoverage | undefined {
   if (!path) return undefined;
-  const stored: StoredCoverage | undefined = unobserved(() => attempt(() => JSON.parse(String(gunzipSync(readFileSync(path))))));
+  const stored: StoredCoverage | undefined = unobserved(() =>
+    attempt(() => JSON.parse(String(gunzipSync(readFileSync(path))))),
+  );
   return stored?.version === STORED_VERSION && stored.provider === kind ? stored : undefined;
 }

@@ -70,6 +70,8 @@ export class Compiler {
   /** The workspace's modules that one imports, as far as it has been compiled. Undefined if Vite does not know it. */
   importsOf(id: string): string[] | undefined {
     const node = this.graph?.getModuleById(slashed(id));
-    return node && [...node.importedModules].flatMap((other) => (other.id && !packageOf(other.id) ? other.id : []));
+    return (
+      node && [...node.importedModules].flatMap((other) => (other.id && !packageOf(other.id) ? other.id : []))
+    );
   }
 }

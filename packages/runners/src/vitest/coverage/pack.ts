@@ -4,7 +4,14 @@ import { outlineOf, packCounters, packRanges, type Outline } from '../../coverag
 import type { Session } from '../../record';
 import type { Compiler } from './compiler';
 import { slashed, type Provider } from './provider';
-import { printOf, STORED_VERSION, textOf, type CoveredModule, type OtherModule, type StoredCoverage } from './stored';
+import {
+  printOf,
+  STORED_VERSION,
+  textOf,
+  type CoveredModule,
+  type OtherModule,
+  type StoredCoverage,
+} from './stored';
 import { fileOf, readCode, urlOf, type TakenCoverage, type TakenModule } from './taken';
 
 /** One for each run, as most modules recur in many test files. */
@@ -41,7 +48,8 @@ export class Packer {
     }
     const { script, code, offset } = module;
     const outline = this.outlineOf(module);
-    const ranges = outline && script?.url === urlOf(module.id) && packRanges(outline, script.functions, offset);
+    const ranges =
+      outline && script?.url === urlOf(module.id) && packRanges(outline, script.functions, offset);
     return ranges ? { id, shape: outline.shape, offset: code ? offset : undefined, ranges } : undefined;
   }
 

@@ -35,7 +35,8 @@ const providers = new WeakMap<object, Provider>();
 export function providerOf({ config, coverageProvider, version = '1' }: Vitest): Provider | undefined {
   const provider = coverageProvider as VitestProvider | null | undefined;
   const kind = config.coverage.provider;
-  if (!provider || (kind !== 'v8' && kind !== 'istanbul') || provider.options.autoAttachSubprocess) return undefined;
+  if (!provider || (kind !== 'v8' && kind !== 'istanbul') || provider.options.autoAttachSubprocess)
+    return undefined;
   if (!providers.has(provider)) providers.set(provider, new Provider(provider, kind, parseInt(version)));
   return providers.get(provider);
 }
@@ -65,7 +66,8 @@ export class Provider {
   includes(id: string): boolean {
     const { provider, included } = this;
     const path = slashed(id);
-    const answer = included.get(path) ?? provider.isIncluded?.(path) ?? provider.testExclude.shouldInstrument(path);
+    const answer =
+      included.get(path) ?? provider.isIncluded?.(path) ?? provider.testExclude.shouldInstrument(path);
     included.set(path, answer);
     return answer;
   }
@@ -87,9 +89,15 @@ export class Provider {
 
   /** Hands over coverage as a worker would. From Vitest 5 on, that is the name of a file. */
   add({ file, project, environment }: Source, coverage: object): void {
-    const path = this.major >= 5 && join(this.provider.coverageFilesDirectory, `coverage-${randomUUID()}.json`);
+    const path =
+      this.major >= 5 && join(this.provider.coverageFilesDirectory, `coverage-${randomUUID()}.json`);
     if (path) unobserved(() => writeFileSync(path, JSON.stringify(coverage)));
-    const meta = { projectName: project, environment, transformMode: environment, testFiles: [`carried ${file}`] };
+    const meta = {
+      projectName: project,
+      environment,
+      transformMode: environment,
+      testFiles: [`carried ${file}`],
+    };
     this.provider.onAfterSuiteRun({ ...meta, coverage: path || coverage });
   }
 }

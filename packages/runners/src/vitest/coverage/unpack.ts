@@ -78,7 +78,11 @@ export class Unpacker {
 
   private outline(code: string | undefined): Outline | undefined {
     if (code === undefined) return undefined;
-    if (!this.outlines.has(code)) this.outlines.set(code, unobserved(() => outlineOf(code, this.root)));
+    if (!this.outlines.has(code))
+      this.outlines.set(
+        code,
+        unobserved(() => outlineOf(code, this.root)),
+      );
     return this.outlines.get(code);
   }
 

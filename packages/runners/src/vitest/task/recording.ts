@@ -1,7 +1,6 @@
 // The main process's side of a recording.
 import { join } from 'node:path';
-import { attempt } from '@nx-impact/core/model';
-import { wrap, type FileEnd, type RecordingTask } from '../../record';
+import { quietly, wrap, type FileEnd, type RecordingTask } from '../../record';
 import { compilersOf, type Compilers } from '../coverage/compiler';
 import { Packer } from '../coverage/pack';
 import { providerOf } from '../coverage/provider';
@@ -9,7 +8,15 @@ import type { TakenCoverage } from '../coverage/taken';
 import { sharingSetting, whyUnisolated } from '../isolation';
 import { readNotes, SETTINGS_KEY, type WorkerSettings } from '../worker/notes';
 import { toResult, verdictOf } from './results';
-import { nameOf, pathOf, projectOf, serverOf, type Project, type Specification, type Vitest } from './running';
+import {
+  nameOf,
+  pathOf,
+  projectOf,
+  serverOf,
+  type Project,
+  type Specification,
+  type Vitest,
+} from './running';
 import { watchForMissingMaps } from './unmapped';
 import { toolWatch } from './watch-tools';
 
@@ -26,7 +33,7 @@ export class Recording {
   constructor(private readonly task: RecordingTask) {
     toolWatch.start(task.session);
     // Nx's executor keeps Vitest's reporters to itself, so the results are read when the process ends.
-    process.once('exit', () => task.finish(attempt(() => this.ends()) ?? []));
+    process.once('exit', () => task.finish(quietly(() => this.ends()) ?? []));
   }
 
   /** Called as soon as Vitest can be reached. */
@@ -83,7 +90,10 @@ export class Recording {
         const { path, milliseconds } = toResult(file);
         const notes = readNotes(this.task.session, file.projectName ?? '', path);
         const result = notes ? verdictOf(file, notes, vitest) : 'partial';
-        const coverage = result === 'passed' ? attempt(() => this.pack(file.projectName ?? '', notes?.coverage, packer)) : undefined;
+        const coverage =
+          result === 'passed'
+            ? quietly(() => this.pack(file.projectName ?? '', notes?.coverage, packer))
+            : undefined;
         return { path, milliseconds, result, residue: notes?.residue, coverage };
       });
     });

@@ -13,7 +13,11 @@ export function writesTestReport({ config }: { readonly config: TestConfig }): b
 }
 
 /** `skipped` is read when the run has ended. No other reporter is told, so that the summary counts what really ran. */
-export function listSkippedInReports(vitest: Vitest, claim: Claim, skipped: ReadonlySet<Specification>): void {
+export function listSkippedInReports(
+  vitest: Vitest,
+  claim: Claim,
+  skipped: ReadonlySet<Specification>,
+): void {
   const standIns = () => Array.from(skipped, (file) => standInFor(file, claim));
   for (const reporter of (vitest.reporters ?? []).filter(isReport)) {
     addToFirstArgument(reporter, 'onFinished', standIns);
@@ -42,6 +46,14 @@ function standInFor(specification: Specification, { root, task }: Claim): object
   const name = nameFrom(project.config.root);
   const file = { ...skipped, type: 'suite', id: name, name, filepath, projectName: nameOf(project), tasks };
   const reason = reasonToSkip(task, nameFrom(root));
-  tasks.push({ ...skipped, type: 'test', id: `${name}_0`, name: reason, file, annotations: [], benchmarks: [] });
+  tasks.push({
+    ...skipped,
+    type: 'test',
+    id: `${name}_0`,
+    name: reason,
+    file,
+    annotations: [],
+    benchmarks: [],
+  });
   return file;
 }

@@ -27,7 +27,9 @@ export function verdictOf(file: TestFile, notes: Notes, vitest: Vitest): FileTra
   const isCutShort = unrun.length > 0 && (vitest.isCancelling || notes.mayFocus);
   const wasRetried = tasks.some(({ result }) => result?.retryCount);
   // An error that nothing caught may stem from any file, whichever was running at the time.
-  return errors.length > 0 || notes.isPartial || isUnfinished || isCutShort || wasRetried ? 'partial' : 'passed';
+  return errors.length > 0 || notes.isPartial || isUnfinished || isCutShort || wasRetried
+    ? 'partial'
+    : 'passed';
 }
 
 function withDescendants(task: TestTask): TestTask[] {

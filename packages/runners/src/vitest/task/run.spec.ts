@@ -13,11 +13,15 @@ const { root, run, major } = createVitestRepository({
   'plain/a.test.js': passes(),
   'plain/b.test.js': passes(),
   'plain/c.test.js': passes(),
-  'shared/tidy.test.js': passes(`vi.spyOn(process, 'cwd'); process.env.BRIEF = '1'; delete process.env.BRIEF;`),
+  'shared/tidy.test.js': passes(
+    `vi.spyOn(process, 'cwd'); process.env.BRIEF = '1'; delete process.env.BRIEF;`,
+  ),
   // Vitest starts the longest file first.
   'shared/leaks.test.js': `${passes(`process.env.MODE_OF_TEST = 'odd';`)} // ${'long '.repeat(60)}`,
   'shared/victim.test.js': passes(`expect(process.env.MODE_OF_TEST).toBeUndefined();`),
-  'messy/global.test.js': passes(`globalThis.cache = {}; Array.prototype.last = 1; process.on('custom', () => {});`),
+  'messy/global.test.js': passes(
+    `globalThis.cache = {}; Array.prototype.last = 1; process.on('custom', () => {});`,
+  ),
   'messy/timers.test.js': passes(`vi.useFakeTimers({ toFake: ['setInterval'] });`),
   'messy/module.test.js': passes(`require('os').hostname = () => ''; process.env.QUIET = 'no';`),
 });
@@ -33,18 +37,29 @@ test('files start in the order of the plan', () => {
   expect(output.match(/\w(?=\.test\.js > )/g)).toEqual(['c', 'a', 'b']);
 });
 
-test.each([[['a']], [[]]])('with %j selected, JUnit and JSON reports list the skipped files and say why', (selected) => {
-  const reporters = ['junit', 'json'].flatMap((name) => [`--reporter=${name}`, `--outputFile.${name}=${name}.log`]);
-  const skipped = ['a', 'b', 'c'].slice(selected.length);
-  expect(inFolder('plain', reporters, selected, skipped).status).toBe(0);
+test.each([[['a']], [[]]])(
+  'with %j selected, JUnit and JSON reports list the skipped files and say why',
+  (selected) => {
+    const reporters = ['junit', 'json'].flatMap((name) => [
+      `--reporter=${name}`,
+      `--outputFile.${name}=${name}.log`,
+    ]);
+    const skipped = ['a', 'b', 'c'].slice(selected.length);
+    expect(inFolder('plain', reporters, selected, skipped).status).toBe(0);
 
-  const [junit, json] = ['junit.log', 'json.log'].map((name) => readFileSync(join(root, name), 'utf8'));
-  const cases = junit.matchAll(/classname="plain\/(\w)\.test\.js" name="Skipped by nx-impact: [^>]*>\s*<skipped\/>/g);
-  expect(Array.from(cases, ([, name]) => name).sort()).toEqual(skipped);
-  const { success, testResults } = JSON.parse(json);
-  const statuses = testResults.map(({ assertionResults: [{ status }] }) => status);
-  expect([success, statuses]).toEqual([true, [...selected.map(() => 'passed'), ...skipped.map(() => 'skipped')]]);
-});
+    const [junit, json] = ['junit.log', 'json.log'].map((name) => readFileSync(join(root, name), 'utf8'));
+    const cases = junit.matchAll(
+      /classname="plain\/(\w)\.test\.js" name="Skipped by nx-impact: [^>]*>\s*<skipped\/>/g,
+    );
+    expect(Array.from(cases, ([, name]) => name).sort()).toEqual(skipped);
+    const { success, testResults } = JSON.parse(json);
+    const statuses = testResults.map(({ assertionResults: [{ status }] }) => status);
+    expect([success, statuses]).toEqual([
+      true,
+      [...selected.map(() => 'passed'), ...skipped.map(() => 'skipped')],
+    ]);
+  },
+);
 
 describe('where files share a global scope', () => {
   test('a file that leaves nothing behind runs alone, whatever its setup files set', () => {
@@ -56,14 +71,18 @@ describe('where files share a global scope', () => {
   test('a file that leaves something behind has all run, so the task fails as a full run does', () => {
     const { status, said, output } = inFolder('shared', SHARING, ['leaks'], ['tidy', 'victim']);
     expect([status, output]).toEqual([1, expect.stringMatching(/Test Files +1 failed \| 2 passed \(3\)/)]);
-    expect(said[1]).toMatch(/^running all 3 test files .*leaks.test.js left process.env.MODE_OF_TEST changed$/);
+    expect(said[1]).toMatch(
+      /^running all 3 test files .*leaks.test.js left process.env.MODE_OF_TEST changed$/,
+    );
   });
 
   test('each kind of residue is named', () => {
     const { files } = describeTrace(root, inFolder('messy', SHARING).trace);
     const inRealm = (...names) => (major < 4 ? names : []);
     expect(files).toMatchObject({
-      global: { residue: [...inRealm('Array.prototype.last', 'globalThis.cache'), 'process.listeners.custom'] },
+      global: {
+        residue: [...inRealm('Array.prototype.last', 'globalThis.cache'), 'process.listeners.custom'],
+      },
       timers: { residue: expect.arrayContaining(inRealm('globalThis.setInterval')) },
       module: { residue: ['node:os.hostname', 'process.env.QUIET'] },
     });

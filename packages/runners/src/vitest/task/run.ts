@@ -79,7 +79,9 @@ class Run {
     await this.vitest.pool.runTests(sorted, []);
     const residue = this.residueOf(kept.filter((file) => this.shares(file)));
     if (!residue || this.vitest.isCancelling) return [];
-    const sharers = files.filter((file) => absent.includes(file) || (kept.includes(file) && this.shares(file)));
+    const sharers = files.filter(
+      (file) => absent.includes(file) || (kept.includes(file) && this.shares(file)),
+    );
     say(`running all ${countFiles(sharers.length)} that share a global scope: ${residue}`);
     this.runAfterAll(absent);
     return order.sort(sharers);
@@ -91,7 +93,8 @@ class Run {
     if (!claim || !vitest.config.coverage.enabled || this.skippedFiles().length === 0) return;
     const carried = await carryCoverage(vitest, claim, (file) => this.skippedFiles().includes(file));
     const isTypeTest = typeTestMatcher(vitest, claim.root);
-    const mustRun = (file: string) => !carried.has(file) && claim.task.skips?.[file]?.by !== 'shard' && !isTypeTest(file);
+    const mustRun = (file: string) =>
+      !carried.has(file) && claim.task.skips?.[file]?.by !== 'shard' && !isTypeTest(file);
     this.claim = { ...claim, task: alsoRunning(claim.task, mustRun) };
   }
 

@@ -39,8 +39,7 @@ export interface Project {
 
 /** A test file in one project. Before Vitest 2.1 it is only a pair. */
 export type Specification =
-  | readonly [Project, string]
-  | { readonly project: Project; readonly moduleId: string };
+  readonly [Project, string] | { readonly project: Project; readonly moduleId: string };
 
 export type Sort = (files: Specification[]) => Specification[] | Promise<Specification[]>;
 

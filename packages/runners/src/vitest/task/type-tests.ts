@@ -12,5 +12,7 @@ export function typeTestMatcher({ projects }: Vitest, root: string): (file: stri
   const configs = projects.map(({ config }) => ({ ...config, folder: config.dir || config.root }));
   return (file) =>
     configs.some(({ typecheck, folder }) => typecheck.enabled && matches(typecheck.include, folder, file)) &&
-    !configs.some(({ include, includeSource = [], folder }) => matches([...include, ...includeSource], folder, file));
+    !configs.some(({ include, includeSource = [], folder }) =>
+      matches([...include, ...includeSource], folder, file),
+    );
 }

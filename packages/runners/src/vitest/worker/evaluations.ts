@@ -53,7 +53,7 @@ function tell(args: readonly unknown[]): void {
   const file = name.replace(/\?.*/, '');
   const evaluation = {
     name,
-    path: isAbsolute(file) ? resolve(file) : undefined,
+    path: isAbsolute(file) && !file.includes('\0') ? resolve(file) : undefined,
     code: script.slice(-columnOffset, -CLOSING.length),
     offset: -columnOffset,
     length: script.length,

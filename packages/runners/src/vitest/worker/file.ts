@@ -1,18 +1,25 @@
 // Records one test file, from before its setup files until after its last hook.
 import { resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { attempt } from '@nx-impact/core/model';
-import { installHooks, leavePart, observe, packageOf, runOf, startCounting, stopCounting, takeCounts, takePackageScripts, unobserved, watchStringified } from '../../record';
+import {
+  installHooks,
+  leavePart,
+  observe,
+  packageOf,
+  startCounting,
+  stopCounting,
+  takeCounts,
+  unobserved,
+  watchStringified,
+} from '../../record';
 import type { Event, Observer } from '../../record';
 import { CoverageWatch } from './coverage';
-import { isText, Modules, type Matched, type Module } from './modules';
+import { Modules } from './modules';
 import { leaveNotes, readUnmapped, SETTINGS_KEY, type WorkerSettings } from './notes';
 import { ResidueWatch } from './residue';
+import { loadedByNode, runsOf } from './runs';
 import type { Realm, WorkerState } from './state';
 
 const RUNNER = /^((rolldown-)?vite(-node|st)?|@vitest\/.*|tinypool|std-env|tinyrainbow)$/;
-const SCRIPT = /\.[cm]?[jt]sx?$/;
-const PACKAGE_FOLDER = /^.*[\\/]node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/;
 const FOCUS = /\.only\s*[(.`]|\bonly:\s*true/;
 /** Such a fixture is torn down after the last hook. */
 const WORKER_FIXTURE = /\bscope:\s*["'`]worker/;
@@ -27,8 +34,6 @@ let current: {
   observer?: Observer;
 } = {};
 let modules: Modules | undefined;
-/** Node loads a module once for all files of a thread, so each later file may use it unseen. */
-const loadedByNode = new Set<string>();
 const watchedSnapshots = new WeakSet<object>();
 
 /** Called for each context, before any of the user's modules is evaluated in it. */
@@ -71,45 +76,31 @@ export class FileRecorder {
   }
 
   finish(): void {
+    const { observer, settings } = this;
+    const { session } = settings;
     const residue = this.residue?.finish();
     const matched = unobserved(() => modules?.match(takeCounts()));
     if (!matched) return;
-    const { session } = this.settings;
     const evaluated = [...matched.counted.map(({ module }) => module), ...matched.uncounted];
-    for (const { path } of evaluated) if (path && packageOf(path)) this.observer.note('load', path);
-    const own = evaluated.filter(({ path }) => path && !packageOf(path));
+    const own = evaluated.flatMap(({ path, code }) => (path && !packageOf(path) ? { path, code } : []));
+    const ownPaths = new Set(own.map(({ path }) => path));
     const mentions = (pattern: RegExp) => own.some(({ code }) => pattern.test(code));
-    if (mentions(WHOLE_ENV)) this.observer.note('copy');
-    for (const path of current.stringifiedAmong?.(own.map(({ path = '', code }) => ({ path, code }))) ?? [])
-      this.observer.note('read', path);
-    const whole = mentions(WORKER_FIXTURE) ? new Set(own.map(({ path }) => path)) : readUnmapped(session);
-    const runs = this.runsOf(matched, whole);
+    if (mentions(WHOLE_ENV)) observer.note('copy');
+    for (const path of current.stringifiedAmong?.(own) ?? []) observer.note('read', path);
+    const doubted = mentions(WORKER_FIXTURE) ? ownPaths : readUnmapped(session);
+    const instrumented = this.coverage?.added() ?? {};
+    const runs = runsOf(matched, { session, observer, doubted, instrumented });
 
-    const events = this.observer.stop();
-    for (const event of events) if (this.isCached(event)) loadedByNode.add(event.value);
+    const events = observer.stop();
+    for (const event of events) if (this.isCached(event) && !ownPaths.has(event.value)) loadedByNode.add(event.value);
     leavePart(session, resolve(this.path), { events, runs });
-    const coverage = unobserved(() => this.coverage?.finish(matched, loadedByNode));
-    leaveNotes(this.settings, resolve(this.path), { isPartial: this.isPartial(), mayFocus: mentions(FOCUS), residue, coverage });
+    const coverage = unobserved(() => this.coverage?.finish(matched, loadedByNode, instrumented));
+    const notes = { isPartial: this.isPartial(), mayFocus: mentions(FOCUS), residue, coverage };
+    leaveNotes(settings, resolve(this.path), notes);
     if (this.realm === (globalThis as object)) return;
     // Vitest could not free a context that the recorder holds, or in which V8 still counts.
     current = {};
     stopCounting();
-  }
-
-  /** Notes the modules that counts say nothing of, and returns the runs of the others. */
-  private runsOf({ counted, uncounted, native }: Matched, whole: ReadonlySet<string | undefined>) {
-    for (const path of [...native.map((script) => script.path), ...packagesThatRan()]) loadedByNode.add(path);
-    // A module that is loaded and has no run counts as having run whole.
-    const whollyRun = new Set([...loadedByNode, ...uncounted.flatMap(({ path }) => path ?? [])]);
-    for (const path of whollyRun) this.observer.note('load', path);
-    return counted.flatMap(({ module, script: { functions } }) => {
-      const { path, code, offset, map } = module;
-      if (!path || packageOf(path) || whollyRun.has(path)) return [];
-      if (isPlainScript(module) && !whole.has(path))
-        return [runOf(this.settings.session, functions, { path, code, offset, map })];
-      this.observer.note('read', path);
-      return [runOf(this.settings.session, [], { path, code: '' })];
-    });
   }
 
   /** In a context, Vitest does Node's part, and keeps the files that it has read. */
@@ -120,28 +111,19 @@ export class FileRecorder {
 
   private isPartial(): boolean {
     const { config, ctx } = this.state;
-    const filters = ctx.files.flatMap((file) => (typeof file === 'string' ? [] : FILTERS.map((name) => file[name])));
+    const filters = ctx.files.flatMap((file) =>
+      typeof file === 'string' ? [] : FILTERS.map((name) => file[name]),
+    );
     const isFiltered = [config.testNamePattern, config.tagsFilter, ...filters].flat().some(Boolean);
     return isFiltered || config.snapshotOptions.updateSnapshot === 'all';
   }
 }
 
-/** One path in each. Node reads an ES module without the recorder's hooks. */
-function packagesThatRan(): string[] {
-  const paths = takePackageScripts().map((url) => attempt(() => fileURLToPath(url)) ?? url);
-  const folders = paths.flatMap((path) => PACKAGE_FOLDER.exec(path)?.[0] ?? []);
-  return [...new Set(folders)].map((folder) => resolve(folder, 'package.json'));
-}
-
-/** Anything else becomes code by way of a plugin, and its whole text counts. */
-function isPlainScript(module: Module): boolean {
-  const { name, path = '' } = module;
-  return SCRIPT.test(path) && !name.includes('?') && !isText(module);
-}
-
 /** `import.meta.env` and `vi.stubEnv` are Vitest's code, but they read for their caller. */
 function isRunner(caller: string, [, next]: readonly string[]): boolean {
-  return RUNNER.test(packageOf(caller)) && (!next || next.startsWith('node:') || RUNNER.test(packageOf(next)));
+  return (
+    RUNNER.test(packageOf(caller)) && (!next || next.startsWith('node:') || RUNNER.test(packageOf(next)))
+  );
 }
 
 /** The runner's reads of scripts are passed over, and a snapshot may have any name. */

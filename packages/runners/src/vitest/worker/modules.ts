@@ -60,7 +60,8 @@ export class Modules {
       if (evaluated) uncounted.delete(evaluated);
       const module = this.byScript.get(scriptId);
       if (module) counted.push({ module, script, wasEvaluated: Boolean(evaluated) });
-      else if (isAbsolute(name)) native.push({ path: resolve(name.replace(/\?.*/, '')), script });
+      else if (isAbsolute(name) && !name.includes('\0'))
+        native.push({ path: resolve(name.replace(/\?.*/, '')), script });
     }
     return { counted, uncounted: [...uncounted], native };
   }

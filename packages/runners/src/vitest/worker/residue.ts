@@ -104,6 +104,8 @@ function watchPackages({ __vitest_mocker__: mocker }: Realm, isShared: boolean):
     if (isBuiltin(id) || !name || imported.has(id)) return original(id);
     imported.add(id);
     const end = attempt(() => active?.loading(name));
-    return original(id).then((module: { default?: unknown }) => (attempt(() => end?.(module.default)), module));
+    return original(id).then(
+      (module: { default?: unknown }) => (attempt(() => end?.(module.default)), module),
+    );
   });
 }

@@ -2,18 +2,16 @@
 // included, and the last of them comes after Vitest has taken its own coverage.
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { debuglog } from 'node:util';
+import { quietly } from '../../record';
 import { FileRecorder, prepareThread } from './file';
 import { SETTINGS_KEY } from './notes';
 import type { Module, Realm, TestRunnerClass } from './state';
 
 type Import = (url: string) => Promise<Module>;
 
-const debug = debuglog('nx-impact');
-
 /** `importInRealm` is the `import` of the context that the tests run in. */
 export async function recordingRunner(realm: Realm, importInRealm: Import): Promise<TestRunnerClass> {
-  const isReady = guarded(() => prepareThread(realm)) !== undefined;
+  const isReady = quietly(() => prepareThread(realm)) !== undefined;
   const Base = await baseRunner(realm, importInRealm);
   if (!isReady) return Base;
 
@@ -22,12 +20,12 @@ export async function recordingRunner(realm: Realm, importInRealm: Import): Prom
 
     override onBeforeCollect(paths: string[]) {
       const [path] = paths;
-      if (path && paths.length === 1) this.#recorder = guarded(() => new FileRecorder(realm, path));
+      if (path && paths.length === 1) this.#recorder = quietly(() => new FileRecorder(realm, path));
       return super.onBeforeCollect?.(paths);
     }
 
     override importFile(path: string, source: 'collect' | 'setup') {
-      this.#recorder &&= guarded(() => this.#recorder?.beforeImport(source));
+      this.#recorder &&= quietly(() => this.#recorder?.beforeImport(source));
       return super.importFile(path, source);
     }
 
@@ -38,7 +36,7 @@ export async function recordingRunner(realm: Realm, importInRealm: Import): Prom
 
     override async onAfterRunFiles(files: unknown[]) {
       await super.onAfterRunFiles?.(files);
-      guarded(() => this.#recorder?.finish());
+      quietly(() => this.#recorder?.finish());
       this.#recorder = undefined;
     }
   };
@@ -49,20 +47,12 @@ async function baseRunner(realm: Realm, importInRealm: Import): Promise<TestRunn
   const load = (path: string) => importInRealm(pathToFileURL(path).href);
   if (ownRunner) {
     const { executor, moduleRunner } = realm.__vitest_mocker__ ?? {};
-    const module = await (executor?.executeId(ownRunner) ?? moduleRunner?.import(ownRunner) ?? load(ownRunner));
+    const module = await (executor?.executeId(ownRunner) ??
+      moduleRunner?.import(ownRunner) ??
+      load(ownRunner));
     return module['default'] as TestRunnerClass;
   }
   // Vitest 4.1 moved the class, and warns of the old entry.
   const moved = (await load(join(vitestFolder, 'index.js')))['TestRunner'];
   return (moved ?? (await load(join(vitestFolder, 'runners.js')))['VitestTestRunner']) as TestRunnerClass;
-}
-
-/** A recorder that fails leaves no record, and changes no verdict. */
-function guarded<Result>(work: () => Result): Result | undefined {
-  try {
-    return work();
-  } catch (error) {
-    debug('a test file could not be recorded: %o', error);
-    return undefined;
-  }
 }

@@ -25,10 +25,14 @@ const STORAGE = ['localStorage', 'sessionStorage'];
 
 const load = createRequire(__filename);
 const { cwd } = process;
+let wasRead = false;
 
 /** `realm` is left out where each file has its own. `more` are further objects to look into, by name. */
 export function pictureOf(realm: object | undefined, more: ReadonlyMap<string, object>): Scope {
   return unobserved(() => {
+    // Node adds further globals when some of its own are first read.
+    if (realm && !wasRead) globalsOf(realm);
+    wasRead ||= realm !== undefined;
     const owners: [string, unknown][] = [
       ['process', process],
       ['process.argv', process.argv],
@@ -37,8 +41,14 @@ export function pictureOf(realm: object | undefined, more: ReadonlyMap<string, o
       ...more,
     ];
     const scope = new Map(owners.map(([name, owner]) => [name, propertiesOf(owner)]));
-    scope.set('process.env', new Map(Object.entries(process.env).filter(([name]) => !OF_THE_RUNNER.test(name))));
-    scope.set('process.listeners', new Map(process.eventNames().map((name) => [name, process.listenerCount(name)])));
+    scope.set(
+      'process.env',
+      new Map(Object.entries(process.env).filter(([name]) => !OF_THE_RUNNER.test(name))),
+    );
+    scope.set(
+      'process.listeners',
+      new Map(process.eventNames().map((name) => [name, process.listenerCount(name)])),
+    );
     for (const name of ['stdout', 'stderr'] as const) scope.set(`process.${name}`, streamOf(process[name]));
     scope.get('process')?.delete('_eventsCount');
     scope.get('process')?.set('cwd()', attempt(cwd)).set('exitCode', process.exitCode);
@@ -54,7 +64,10 @@ function ownersIn(realm: object): [string, unknown][] {
   return names
     .flatMap((name): [string, unknown][] => {
       const value = Reflect.get(realm, name);
-      return [[name, value], [`${name}.prototype`, value?.prototype]];
+      return [
+        [name, value],
+        [`${name}.prototype`, value?.prototype],
+      ];
     })
     .concat([['expect', matchers]]);
 }
@@ -76,7 +89,19 @@ function globalsOf(realm: object): Map<PropertyKey, unknown> {
   const isLeftOut = (key: PropertyKey) =>
     OF_THE_RUNNER.test(String(key)) || (!hasDom && STORAGE.includes(String(key)));
   const keys = Reflect.ownKeys(realm).filter((key) => !isLeftOut(key));
-  return new Map(keys.map((key) => [key, attempt(() => Reflect.get(realm, key))]));
+  const valueOf = (key: PropertyKey) => {
+    const value = attempt(() => Reflect.get(realm, key));
+    const { get } = Reflect.getOwnPropertyDescriptor(realm, key) ?? {};
+    // Some make a new object for each call.
+    return get &&
+      !Object.is(
+        value,
+        attempt(() => Reflect.get(realm, key)),
+      )
+      ? get
+      : value;
+  };
+  return new Map(keys.map((key) => [key, valueOf(key)]));
 }
 
 function streamOf(stream: NodeJS.WriteStream): Map<PropertyKey, unknown> {
@@ -86,9 +111,16 @@ function streamOf(stream: NodeJS.WriteStream): Map<PropertyKey, unknown> {
 function documentOf(realm: object): Map<PropertyKey, unknown> {
   const { document, location } = realm as { document?: Record<string, unknown>; location?: object };
   if (!document) return new Map();
-  const storage = STORAGE.map((name) => [name, attempt(() => JSON.stringify(Reflect.get(realm, name)))] as const);
+  const storage = STORAGE.map(
+    (name) => [name, attempt(() => JSON.stringify(Reflect.get(realm, name)))] as const,
+  );
   const markup = Reflect.get(Object(document['documentElement']), 'outerHTML');
-  return new Map([['documentElement', markup], ['cookie', document['cookie']], ['location', String(location)], ...storage]);
+  return new Map([
+    ['documentElement', markup],
+    ['cookie', document['cookie']],
+    ['location', String(location)],
+    ...storage,
+  ]);
 }
 
 export interface Difference {

@@ -1,5 +1,5 @@
 // The parts of a Vitest worker that the recorder uses, in every version from Vitest 1 on.
-import type { Counts } from '../../coverage';
+import type { InstrumentedFile } from './instrumented';
 import type { SETTINGS_KEY, WorkerSettings } from './notes';
 
 type Hook = (callback: () => void) => void;
@@ -7,7 +7,7 @@ type Hook = (callback: () => void) => void;
 /** The global object that the tests see. In the pools that use `vm`, it is not that of the thread. */
 export interface Realm {
   readonly __vitest_worker__: WorkerState;
-  readonly __VITEST_COVERAGE__?: Readonly<Record<string, Counts>>;
+  readonly __VITEST_COVERAGE__?: Readonly<Record<string, InstrumentedFile>>;
   readonly __vitest_index__: {
     readonly vi: { restoreAllMocks(): void };
     readonly beforeAll: Hook;
@@ -33,7 +33,11 @@ export interface WorkerState {
       readonly snapshotEnvironment: { readSnapshotFile(path: string): unknown };
     };
   };
-  readonly environment: { readonly name: string; readonly viteEnvironment?: string; readonly transformMode?: string };
+  readonly environment: {
+    readonly name: string;
+    readonly viteEnvironment?: string;
+    readonly transformMode?: string;
+  };
   /** From Vitest 3 on, each file comes with the filters that apply to it alone. */
   readonly ctx: { readonly files: readonly (string | Readonly<Record<string, unknown>>)[] };
   /** From Vitest 4 on. */
