@@ -32,7 +32,7 @@ export type Compilers = (environment: string) => Compiler;
 /** The result outlasts the project, whose server Vitest takes away as it closes. */
 export function compilersOf(project: Project): Compilers {
   const server = serverOf(project);
-  const viteNode: ViteNode | undefined = Reflect.get(project, 'vitenode');
+  const viteNode = project.vitenode as ViteNode | undefined;
   return (environment) => new Compiler(server, viteNode, environment);
 }
 

@@ -34,6 +34,8 @@ export interface Project {
   /** `server` was renamed to `vite` in Vitest 3. */
   readonly vite?: ViteServer;
   readonly server?: ViteServer;
+  /** Before Vitest 4. Its cache has each module of which it was asked whether Node can load it. */
+  readonly vitenode?: { readonly externalizeCache?: ReadonlyMap<string, unknown> };
   provide(key: string, value: unknown): void;
 }
 

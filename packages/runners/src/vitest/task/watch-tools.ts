@@ -69,7 +69,9 @@ function resolvesPackage({ kind, value }: Event, projects: readonly Project[]): 
   if (!packageOf(value) || (kind !== 'read' && kind !== 'probe')) return false;
   if (kind === 'probe' || basename(value) === 'package.json') return true;
   const file = value.replaceAll(sep, '/');
-  return projects.some((project) => serverOf(project)?.moduleGraph.getModulesByFile(file));
+  return projects.some(
+    (project) => project.vitenode?.externalizeCache?.has(file) || serverOf(project)?.moduleGraph.getModulesByFile(file),
+  );
 }
 
 export const toolWatch = new ToolWatch();
