@@ -7,6 +7,7 @@ import { viteConfigOf, type VitestNode } from './api';
 import { startVitest } from './start';
 import { loadPostcss } from './styles';
 import { toSuite } from './suite';
+import { writesTestReport } from './task/reports';
 import { recordContainerConfigs } from './vite';
 
 const PLUGIN_NAME = 'nx-impact';
@@ -38,6 +39,10 @@ serveProbe(async (request) => {
     return {
       enforcesCoverage: hasCoverageThresholds && Boolean(coverage.enabled),
       hasCoverageThresholds,
+      records: isWired,
+      // A file whose coverage cannot be carried runs.
+      carriesCoverage: isWired,
+      writesReports: Boolean(coverage.enabled) || writesTestReport(vitest),
       missingWiring: isWired ? undefined : WIRING,
       suites: vitest.projects.map((project) => toSuite(project, vitest, filters, request)),
     };

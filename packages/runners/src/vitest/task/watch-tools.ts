@@ -70,7 +70,8 @@ function resolvesPackage({ kind, value }: Event, projects: readonly Project[]): 
   if (kind === 'probe' || basename(value) === 'package.json') return true;
   const file = value.replaceAll(sep, '/');
   return projects.some(
-    (project) => project.vitenode?.externalizeCache?.has(file) || serverOf(project)?.moduleGraph.getModulesByFile(file),
+    (project) =>
+      project.vitenode?.externalizeCache?.has(file) || serverOf(project)?.moduleGraph.getModulesByFile(file),
   );
 }
 

@@ -92,7 +92,8 @@ export class FileRecorder {
     const runs = runsOf(matched, { session, observer, doubted, instrumented });
 
     const events = observer.stop();
-    for (const event of events) if (this.isCached(event) && !ownPaths.has(event.value)) loadedByNode.add(event.value);
+    for (const event of events)
+      if (this.isCached(event) && !ownPaths.has(event.value)) loadedByNode.add(event.value);
     leavePart(session, resolve(this.path), { events, runs });
     const coverage = unobserved(() => this.coverage?.finish(matched, loadedByNode, instrumented));
     const notes = { isPartial: this.isPartial(), mayFocus: mentions(FOCUS), residue, coverage };

@@ -9,7 +9,9 @@ interface Position {
 }
 
 export interface InstrumentedFile extends Counts {
-  readonly fnMap: Readonly<Record<string, { readonly loc: { readonly start: Position; readonly end: Position } }>>;
+  readonly fnMap: Readonly<
+    Record<string, { readonly loc: { readonly start: Position; readonly end: Position } }>
+  >;
   readonly inputSourceMap?: SourceMap;
 }
 
