@@ -1,7 +1,7 @@
 // Gives each spec file what its worker, its browsers, its set-up and the servers did for it.
 import type { FullProject } from '@playwright/test';
 import type { Part } from '../record/events';
-import { COMMON, leavePart } from '../record/parts';
+import { COMMON, writePart } from '../record/parts';
 import { readScript } from '../record/scripts';
 import type { FileEnd } from '../record/task/assemble';
 import type { RecordingTask } from '../record/task/task';
@@ -62,13 +62,13 @@ export function finishRecording(task: RecordingTask, run: EndedRun): void {
     const recorded = specs.filter((spec) => !unrecordedBrowser(projectOf(spec) ?? { use: {} }));
     const needed = [...new Set(recorded.flatMap(withSetUp))];
     if (needed.length === 0 || !needed.every(isWatched)) return [];
-    for (const part of new Set(needed.flatMap(partsOf))) leavePart(session, path, part);
+    for (const part of new Set(needed.flatMap(partsOf))) writePart(session, path, part);
 
     const result = resultOf(recorded.flatMap(({ tests }) => tests));
     const isSound = !run.hasErrors && needed.every(({ tests }) => resultOf(tests) === 'passed');
     const milliseconds = millisecondsOf(specs.flatMap(({ tests }) => tests));
     return [{ path, result: result === 'passed' && !isSound ? 'partial' : result, milliseconds }];
   });
-  for (const part of servers.startUp) leavePart(session, COMMON, part);
+  for (const part of servers.startUp) writePart(session, COMMON, part);
   task.finish(ends, { served: servers.served });
 }

@@ -1,6 +1,6 @@
 // A global setup may start a server in Playwright's main process, so that process is recorded as one more server.
 import { attempt } from '@nx-impact/core/model';
-import { COMMON, leavePart } from '../record/parts';
+import { COMMON, writePart } from '../record/parts';
 import type { Session } from '../record/session';
 import { answerCuts } from '../servers/answer';
 import { startSlicing } from '../servers/slicer';
@@ -32,8 +32,8 @@ export function recordMainProcess(session: Session): MainRecording {
     },
     async end() {
       if (!hasSetUp || !answers) throw new Error('The global setup was not recorded.');
-      leavePart(session, COMMON, await drainBrowsers());
-      leavePart(session, COMMON, slicer.cut());
+      writePart(session, COMMON, await drainBrowsers());
+      writePart(session, COMMON, slicer.cut());
     },
   };
 }

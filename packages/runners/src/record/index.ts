@@ -2,7 +2,7 @@
 export { noteMissingModule, watchModules } from './child/modules';
 export { type ScriptCoverage, startCounting, stopCounting, takeCounts, takePackageScripts } from './counts';
 export type { Event, Part } from './events';
-export { COMMON, leavePart, writeWhole } from './parts';
+export { COMMON, leavePart } from './parts';
 export { isOwnPath, packageOf } from './process/callers';
 export { unobserved } from './process/log';
 export { installHooks, noteAddon, observe, type Observer } from './process/observer';
@@ -18,3 +18,4 @@ export { findSession, RECORD_VARIABLE, type Session } from './session';
 export type { FileEnd } from './task/assemble';
 export { beginTask, type RecordingTask, type TaskName } from './task/task';
 export { readTrace, readTraces, removeTraces, traceFolder, TRACES_FOLDER } from './traces';
+export { writeWhole } from './write-whole';

@@ -6,7 +6,7 @@ import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { attempt, type ScriptRun } from '@nx-impact/core/model';
 import { idleRanges } from './idle';
-import { writeWhole } from './parts';
+import { writeWhole } from './write-whole';
 import { unobserved } from './process/log';
 import type { Session } from './session';
 import { filesOfSource, plainText } from './sources';
@@ -49,6 +49,9 @@ export interface StoredScript {
 /** Compilers disagree about whether these end a line. */
 const DOUBTFUL_LINE_END = /\r(?!\n)|[\u2028\u2029]/;
 
+/** Nx writes this in front of an app that it builds without bundling. It has no map, and none of the app's code. */
+const NX_LAUNCHER = /^const distPath = __dirname;\nconst manifest = .*\nModule\._resolveFilename = /m;
+
 export function runOf(
   session: Session,
   functions: readonly Profiler.FunctionCoverage[],
@@ -78,6 +81,7 @@ function describe(
 ): StoredScript {
   const script = { path, isText: textOf(path) === code, bundled, output };
   const map = typeof given === 'function' ? attempt(given) : given;
+  if (!map && NX_LAUNCHER.test(code)) return { ...script, sources: [], mappings: ';', stale: [] };
   if (!map?.mappings || !Array.isArray(map.sources)) return { ...script, sources: [path], stale: [] };
 
   const sources = map.sources.map((source, index) => {

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { attempt } from '@nx-impact/core/model';
 import { now } from '../record/events';
-import { writeWhole } from '../record/parts';
+import { writeWhole } from '../record/write-whole';
 import { unobserved } from '../record/process/log';
 import { wrap } from '../record/process/wrap';
 import { lastCutFile, type Registration, registrations, serverSlices, type Slice } from './slices';

@@ -5,6 +5,8 @@ import { type Event, now } from '../record/events';
 import { isOwnPath } from '../record/process/callers';
 import { type LogOptions, unobserved } from '../record/process/log';
 import { observe } from '../record/process/observer';
+import { watchStringified } from '../record/process/watch-text';
+import { type Compiled, runOf } from '../record/scripts';
 import type { Session } from '../record/session';
 import type { Slice } from './slices';
 
@@ -26,10 +28,18 @@ export function startSlicing(session: Session, options: LogOptions): Slicer {
   startCounting();
   let observer = observe(session, options);
   let from = since;
+  const stringifiedAmong = watchStringified(globalThis);
+  const modules = new Map<string, Compiled>();
 
   const countedRuns = () => {
     try {
-      return unobserved(() => runsOf(takeCounts().filter(({ url }) => !url.endsWith(PREFLIGHT))));
+      return unobserved(() => {
+        const counts = takeCounts().filter(({ url }) => !url.endsWith(PREFLIGHT));
+        const runs = runsOf(counts, (counted) => counted.forEach((module) => modules.set(module.path, module)));
+        // A function that is sent to a page as text runs where no count shows it.
+        const sent = stringifiedAmong([...modules.values()]).flatMap((path) => modules.get(path) ?? []);
+        return [...runs, ...sent.map((module) => ({ ...runOf(session, [], module), idle: [] }))];
+      });
     } catch {
       observer.gap('other', 'uses a process whose coverage something else takes');
       return [];

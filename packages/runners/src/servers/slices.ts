@@ -4,7 +4,7 @@ import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from '@nx-impact/core/model';
 import type { Part } from '../record/events';
-import { writeWhole } from '../record/parts';
+import { writeWhole } from '../record/write-whole';
 import { unobserved } from '../record/process/log';
 
 /** Times are those of `now`. */

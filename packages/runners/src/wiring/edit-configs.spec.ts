@@ -195,13 +195,23 @@ test.each([
   expect(manual).toEqual([{ path, reason: expect.stringContaining(reason), lines }]);
 });
 
-test('an end-to-end target is not wired, since it is never narrowed', () => {
-  const files = snapshotOf({ 'lib/vitest.config.js': BARE });
-  expect(wire({ ...command('vitest'), dependsOn: ['api:serve'] }, files)).toEqual({
-    targets: [],
-    edits: {},
-    manual: [],
+test('a Playwright config is wrapped, and the Vite build that it is served keeps its source maps', () => {
+  const playwright = `import { defineConfig } from '@playwright/test';\n«import { withNxImpact } from 'nx-impact/playwright';\n»
+export default «withNxImpact(»defineConfig({ webServer: { command: 'vite preview' } })«)»;\n`;
+  const vite = `«import { keepSourceMaps } from 'nx-impact/playwright';\n»export default { plugins: [react('a')«, keepSourceMaps()»] };\n`;
+  const texts = (pattern: RegExp) => ({
+    'lib/playwright.config.ts': playwright.replace(pattern, ''),
+    'lib/vite.config.ts': vite.replace(pattern, ''),
   });
+  check(command('playwright test'), texts(/«[^»]*»/g), texts(/[«»]/g));
+});
+
+test('a Vite config that says anything of source maps is left alone', () => {
+  const files = snapshotOf({
+    'lib/playwright.config.ts': `export default { webServer: { command: 'vite preview' } };`,
+    'lib/vite.config.ts': 'export default { plugins: [], build: { sourcemap: false } };',
+  });
+  expect(Object.keys(wire(command('playwright test'), files).edits)).toEqual(['lib/playwright.config.ts']);
 });
 
 test('an import that the user still needs is not removed', () => {

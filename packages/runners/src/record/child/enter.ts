@@ -1,4 +1,5 @@
 // The entry that the preload requires. It never listens for a signal, which would change how the child dies.
+import { serveInSlices, type SharedChild } from '../../servers/shared-child';
 import { startCounting, takeCounts } from '../counts';
 import { unobserved } from '../process/log';
 import { observe } from '../process/observer';
@@ -15,8 +16,9 @@ import { watchModules } from './modules';
 export function enter(ticket: Ticket): void {
   const write = openJournal(ticket);
   const runsOf = watchModules(ticket.session);
-  const observer = observe(ticket.session, { onEvent: write });
-  perThread('followed', () => ({ root: ticket.session.root }));
+  let shared: SharedChild | undefined;
+  const observer = observe(ticket.session, { onEvent: (event) => (write(event), shared?.onEvent(event)) });
+  perThread('followed', () => ({ root: ticket.session.root, isShared: ticket.isShared === true }));
 
   // Node reads these by itself.
   const flags = process.execArgv.join('\0');
@@ -31,7 +33,9 @@ export function enter(ticket: Ticket): void {
     const stringifiedAmong = watchStringified(globalThis);
     const noteTexts = (modules: Compiled[]) =>
       stringifiedAmong(modules).forEach((path) => observer.note('read', path));
-    atLastMoment(() => quietly(() => unobserved(() => write({ runs: runsOf(takeCounts(), noteTexts) }))));
+    const take = () => unobserved(() => runsOf(takeCounts(), noteTexts));
+    if (ticket.isShared) shared = serveInSlices(ticket.session, take, (runs) => write({ runs }));
+    atLastMoment(() => quietly(() => (shared ? shared.end() : write({ runs: take() }))));
   }
   write('entered');
 }

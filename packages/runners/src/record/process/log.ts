@@ -80,3 +80,8 @@ export function withLog<Result>(work: (log: Log) => Result): Result | undefined 
     }
   });
 }
+
+/** Whether no log is open inside another, as that of a test file is inside that of its runner. */
+export function isOutermostLog(): boolean {
+  return state.open.length <= 1;
+}

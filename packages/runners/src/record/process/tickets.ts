@@ -1,8 +1,10 @@
 // A ticket lets the recorder into a process or a thread, and tells whose child that is.
 import { randomUUID } from 'node:crypto';
+import { isMainThread } from 'node:worker_threads';
 import { bundlePath, type Gap } from '@nx-impact/core/model';
 import { now, type Event } from '../events';
 import type { Session } from '../session';
+import { isOutermostLog } from './log';
 
 /** The name of a process's variable, and of a thread's environment data. The child removes it before it runs. */
 export const TICKET = 'NX_IMPACT_TICKET';
@@ -10,6 +12,8 @@ export const TICKET = 'NX_IMPACT_TICKET';
 export interface Ticket {
   readonly session: Session;
   readonly id: string;
+  /** Whether the child was started for all test files alike, as by a global setup. */
+  readonly isShared?: boolean | undefined;
   /** What the child would have had without the recorder. */
   readonly nodeOptions?: string | undefined;
 }
@@ -20,7 +24,9 @@ const prefix = randomUUID();
 let issued = 0;
 
 export function issueTicket(session: Session): Ticket {
-  return { session, id: `${prefix}-${issued++}` };
+  const parent: Pick<Ticket, 'isShared'> | undefined = Reflect.get(globalThis, Symbol.for('nx-impact.followed'));
+  const isMain = isMainThread && session.folder.endsWith(`-${process.pid}`);
+  return { session, id: `${prefix}-${issued++}`, isShared: parent?.isShared ?? (isMain && isOutermostLog()) };
 }
 
 /** The variables with which Node processes are entered, and the event that makes them children of a part. */

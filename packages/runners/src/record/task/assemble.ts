@@ -43,7 +43,8 @@ export function assemble(
     const own = parts.get(path) ?? [];
     const file = placesOf(path)[0]?.path;
     // An empty record would hold for ever.
-    if (!file || own.length < all.length || own.every(({ runs }) => runs.length === 0)) return [];
+    const left = own.filter(({ isAdded }) => !isAdded);
+    if (!file || left.length < all.length || left.every(({ runs }) => runs.length === 0)) return [];
     const isPartial = own.some((part) => part.isPartial);
     return [{ file, ...verdictOf(all, isPartial), ...observationOf(own, gathering) }];
   });

@@ -5,6 +5,7 @@ import { debuglog } from 'node:util';
 import { attempt, TRACE_VERSION, type TaskTrace, type Variables } from '@nx-impact/core/model';
 import { digestOfValue, NODE_PLATFORM } from '@nx-impact/core/trace';
 import { MODE_VARIABLE } from '../../narrowing/plan';
+import { joinServers } from '../../servers/join';
 import { unobserved } from '../process/log';
 import { RECORD_VARIABLE, sessionOf, type Session } from '../session';
 import { clearEarlierTraces, writeTrace } from '../traces';
@@ -15,7 +16,10 @@ export type TaskName = Pick<TaskTrace, 'project' | 'target' | 'configuration'>;
 
 export interface RecordingTask {
   readonly session: Session;
-  /** Writes the trace, and ends the session. `served` are addresses, such as `port 4200`, that leave no gap. */
+  /**
+   * Writes the trace, and ends the session. `served` are addresses, such as `port 4200`, that leave no gap.
+   * A runner that gives them has dealt out what its servers did.
+   */
   finish(
     ends: readonly FileEnd[],
     options?: { readonly served?: readonly string[]; readonly platform?: string },
@@ -36,10 +40,10 @@ export async function beginTask(name = nameOfTask()): Promise<RecordingTask | un
     clearEarlierTraces(session.root, name);
     const tree = await listStartingTree(session);
 
-    const finish: RecordingTask['finish'] = (ends, { served = [], platform = NODE_PLATFORM } = {}) =>
+    const finish: RecordingTask['finish'] = (ends, { served, platform = NODE_PLATFORM } = {}) =>
       unobserved(() => {
         try {
-          const seen = assemble(session, tree, ends, served);
+          const seen = assemble(session, tree, ends, served ?? joinServers(session));
           const trace = {
             version: TRACE_VERSION,
             ...name,
