@@ -9,7 +9,8 @@ import { registrations, type Span } from './slices';
  * Returns the addresses at which those servers listened.
  */
 export function joinServers(session: Session): readonly string[] {
-  if (serverFolders(session, process.env).every((folder) => registrations.read(folder).length === 0)) return [];
+  if (serverFolders(session, process.env).every((folder) => registrations.read(folder).length === 0))
+    return [];
   const spans = new Map<string, Span[]>();
   for (const { owner, events, leftAt } of readParts(session)) {
     const from = events.reduce((earliest, { time }) => Math.min(earliest, time), leftAt);
@@ -17,6 +18,7 @@ export function joinServers(session: Session): readonly string[] {
   }
   const servers = gatherServers(session, Math.min(...[...spans.values()].flat().map(({ from }) => from)));
   for (const part of servers.startUp) writePart(session, COMMON, part);
-  for (const [file, own] of spans) for (const part of servers.during(own)) writePart(session, file, { ...part, isAdded: true });
+  for (const [file, own] of spans)
+    for (const part of servers.during(own)) writePart(session, file, { ...part, isAdded: true });
   return servers.served;
 }

@@ -10,21 +10,20 @@ const prints = (name: string) => `test('prints', () =>
   expect(require('child_process').execFileSync('node', ['../dist/cli.js', '${name}']).toString()).toBe('${name}'));`;
 const waitFor = (port: number) =>
   `while (!(await fetch('http://127.0.0.1:${port}').catch(() => {}))) await new Promise((done) => setTimeout(done, 50));`;
-const suite = (name: string, dependsOn: string, config: object = {}) => ({
-  [`${name}/project.json`]: JSON.stringify({
+const project = (name: string, command: string, dependsOn: string) =>
+  JSON.stringify({
     name,
     implicitDependencies: ['app'],
-    targets: { e2e: { command: 'jest --runInBand', options: { cwd: name }, dependsOn: [dependsOn] } },
-  }),
-  [`${name}/jest.config.js`]: `module.exports = ${JSON.stringify({ filter: 'nx-impact/jest/record', transform: {}, ...config })};`,
-});
+    targets: { e2e: { command, options: { cwd: name }, dependsOn: [dependsOn] } },
+  });
 
 const files = (taskPort: number, setupPort: number) => ({
   'app/project.json': JSON.stringify({
     name: 'app',
     targets: {
       build: {
-        command: 'esbuild app/cli.ts app/server.ts --bundle --minify --sourcemap --platform=node --outdir=dist',
+        command:
+          'esbuild app/cli.ts app/server.ts --bundle --minify --sourcemap --platform=node --outdir=dist',
         outputs: ['{workspaceRoot}/dist'],
       },
       serve: { command: `node dist/server.js ${taskPort}`, continuous: true, dependsOn: ['build'] },
@@ -36,16 +35,20 @@ const files = (taskPort: number, setupPort: number) => ({
     const routes = { '/fee': fee, '/stock': stock };
     createServer((request, response) => response.end(routes[request.url]?.())).listen(+process.argv[2], '127.0.0.1');`,
   'app/schema.sql': 'create table prices ();',
-  ...suite('task', 'app:serve', { globalSetup: './setup.js' }),
+  'task/project.json': project('task', 'jest --runInBand', 'app:serve'),
+  'task/jest.config.js': `module.exports = { filter: 'nx-impact/jest/record', transform: {}, globalSetup: './setup.js' };`,
   'task/setup.js': `module.exports = async () => { ${waitFor(taskPort)} };`,
   'task/task-fee.spec.js': asks(taskPort, 'fee'),
   'task/task-stock.spec.js': asks(taskPort, 'stock'),
-  ...suite('own', 'app:build', { globalSetup: './setup.js', globalTeardown: './teardown.js' }),
-  'own/setup.js': `module.exports = async () => {
-    globalThis.server = require('child_process').spawn('node', ['../dist/server.js', '${setupPort}']);
-    ${waitFor(setupPort)}
-  };`,
-  'own/teardown.js': `module.exports = () => void globalThis.server.kill('SIGKILL');`,
+  'own/project.json': project('own', 'vitest run', 'app:build'),
+  'own/vitest.config.mjs': `import { nxImpact } from 'nx-impact/vitest';
+    export default { plugins: [nxImpact()], test: { globals: true, fileParallelism: false, globalSetup: './setup.js' } };`,
+  'own/setup.js': `import { spawn } from 'node:child_process';
+    export default async () => {
+      const server = spawn('node', ['../dist/server.js', '${setupPort}']);
+      ${waitFor(setupPort)}
+      return () => void server.kill('SIGKILL');
+    };`,
   'own/own-fee.spec.js': asks(setupPort, 'fee'),
   'own/own-stock.spec.js': asks(setupPort, 'stock'),
   'own/help.spec.js': prints('help'),
@@ -77,5 +80,8 @@ test('a record holds in the task too, though the build has other bytes', () => {
   workspace.commit({ [LOGIC]: [`'fee'`, `'fee'.trim()`] });
 
   const { output } = workspace.pass('affected -t e2e');
-  expect(output.match(/(?<=PASS\s+(\.\/)?)[\w-]+/g).sort()).toEqual(['own-fee', 'task-fee']);
+  expect(output.match(/running \d of \d test files/g).sort()).toEqual([
+    'running 1 of 2 test files',
+    'running 1 of 4 test files',
+  ]);
 });

@@ -35,7 +35,9 @@ export function startSlicing(session: Session, options: LogOptions): Slicer {
     try {
       return unobserved(() => {
         const counts = takeCounts().filter(({ url }) => !url.endsWith(PREFLIGHT));
-        const runs = runsOf(counts, (counted) => counted.forEach((module) => modules.set(module.path, module)));
+        const runs = runsOf(counts, (counted) =>
+          counted.forEach((module) => modules.set(module.path, module)),
+        );
         // A function that is sent to a page as text runs where no count shows it.
         const sent = stringifiedAmong([...modules.values()]).flatMap((path) => modules.get(path) ?? []);
         return [...runs, ...sent.map((module) => ({ ...runOf(session, [], module), idle: [] }))];

@@ -15,7 +15,8 @@ export function withoutBuildOutput(trace: TaskTrace): TaskTrace {
   const files = trace.files.map((entry) => withoutOutputs(entry, trace));
   const common = withoutOutputs(trace.common, trace);
   // A server may build as it starts, while the task is running. Each script was read as the server loaded it.
-  const readsOf = (observations: readonly Observation[]) => new Set(observations.flatMap(({ reads }) => reads));
+  const readsOf = (observations: readonly Observation[]) =>
+    new Set(observations.flatMap(({ reads }) => reads));
   const [before, after] = [readsOf([trace.common, ...trace.files]), readsOf([common, ...files])];
   const disturbed = trace.disturbed.filter((path) => !before.has(path) || after.has(path));
   // The output of any build may have been minified, even if it has one source.

@@ -24,7 +24,10 @@ const prefix = randomUUID();
 let issued = 0;
 
 export function issueTicket(session: Session): Ticket {
-  const parent: Pick<Ticket, 'isShared'> | undefined = Reflect.get(globalThis, Symbol.for('nx-impact.followed'));
+  const parent: Pick<Ticket, 'isShared'> | undefined = Reflect.get(
+    globalThis,
+    Symbol.for('nx-impact.followed'),
+  );
   const isMain = isMainThread && session.folder.endsWith(`-${process.pid}`);
   return { session, id: `${prefix}-${issued++}`, isShared: parent?.isShared ?? (isMain && isOutermostLog()) };
 }
