@@ -32,6 +32,8 @@ const INLINED = new Set([
 /** Its package also builds a native addon when it is installed, so users get only this file. */
 const GO_GRAMMAR = 'node_modules/tree-sitter-go/tree-sitter-go.wasm';
 
+const PYTHON_HARNESS = 'packages/runners/src/verify/python/nx_impact_verify';
+
 const root = fileURLToPath(new URL('../..', import.meta.url));
 const readJson = (path) => JSON.parse(readFileSync(join(root, path), 'utf8'));
 const common = {
@@ -67,6 +69,7 @@ async function buildPackage() {
   cpSync(join(root, 'packages/runners/src/vitest/worker/runner.mjs'), join(root, 'dist/vitest-runner.mjs'));
   await writeOptionsSchema(root);
   cpSync(join(root, 'packages/runners/src/pytest/plugin'), join(root, 'dist/python'), { recursive: true });
+  cpSync(join(root, PYTHON_HARNESS), join(root, 'dist/verify-python/nx_impact_verify'), { recursive: true });
   cpSync(join(root, 'packages/runners/src/angular/config'), join(root, 'dist/angular'), { recursive: true });
 }
 

@@ -13,6 +13,7 @@ import { registerReplay } from './replay';
 import { registerReview } from './review';
 import { registerRun } from './run';
 import { registerSelect } from './select';
+import { registerVerify } from './verify';
 
 /** Each entry declares its flags here, and imports the code that does the work only when it runs. */
 export const commands: readonly ((program: Command) => void)[] = [
@@ -23,6 +24,7 @@ export const commands: readonly ((program: Command) => void)[] = [
   registerIndex,
   registerAudit,
   registerReplay,
+  registerVerify,
   registerGate,
   registerReview,
   registerHook,

@@ -2,6 +2,7 @@ import type { Finding } from '@nx-impact/core/model';
 import { inertLine } from './inert';
 import { staleSentence, type Review } from './review';
 import { terminalReport } from './terminal';
+import { annotationsOf } from './verification';
 
 /** GitHub shows this many annotations of each level for a step, and drops the others without a word. */
 const MAX_ANNOTATIONS = 10;
@@ -24,10 +25,13 @@ export function githubReport(review: Review): string {
   const notices = verdict.staleExceptions.map((stale) =>
     annotation('notice', 'nx.json', 1, 'exception', [staleSentence(stale)]),
   );
+  const differences = annotationsOf(review.verified).map(({ file, line, lines }) =>
+    annotation('warning', file, line, 'differs', lines),
+  );
 
   return [
     ...capped('error', findingsOf('error')),
-    ...capped('warning', findingsOf('warning')),
+    ...capped('warning', [...findingsOf('warning'), ...differences]),
     ...capped('notice', notices),
     terminalReport(review),
   ].join('\n');

@@ -7,18 +7,28 @@ import {
   savingSentence,
   staleSentence,
   testsSentence,
+  UNRUN_TITLE,
   verdictSentence,
   type Review,
 } from './review';
+import { verificationItems, verificationSentence } from './verification';
 
 /** The first line of the report, by which a workflow finds its own comment again. */
 const MARKER = '<!-- nx-impact -->';
-/** In bytes. With the headings they stay below GitHub's limit of 65,536 characters for a comment. */
-const BUDGET = { findings: 28_000, exceptions: 4_000, tests: 26_000, notChecked: 5_000 };
+/** In bytes. With the headings they stay below GitHub's limit of 65,536 characters for a comment. The functions take theirs from the tests. */
+const BUDGET = {
+  findings: 28_000,
+  exceptions: 4_000,
+  tests: 26_000,
+  verified: 14_000,
+  unrun: 4_000,
+  notChecked: 5_000,
+};
 const MAX_UNFOLDED = 10;
 
 export function markdownReport(review: Review): string {
-  const { verdict, selection, saving } = review;
+  const { verdict, selection, saving, unrun = [], verified } = review;
+  const shared = BUDGET.tests - (verified ? BUDGET.verified : 0) - (unrun.length > 0 ? BUDGET.unrun : 0);
   const exceptions = [
     ...verdict.staleExceptions.map((exception) => `- **stale** ${prose(staleSentence(exception))}`),
     ...verdict.excepted.map(
@@ -32,13 +42,21 @@ export function markdownReport(review: Review): string {
     impactSentence(review),
     ...section('Findings', verdict.findings.map(findingItem), BUDGET.findings),
     ...section('Exceptions', exceptions, BUDGET.exceptions),
+    ...(verified
+      ? [`### ${verificationSentence(verified)}`, list(verificationItems(verified), BUDGET.verified)]
+      : []),
     ...(selection
       ? [
           `### ${testsSentence(selection)}`,
           saving && savingSentence(saving),
-          list(testItems(selection), BUDGET.tests),
+          list(testItems(selection), shared),
         ]
       : []),
+    ...section(
+      UNRUN_TITLE,
+      unrun.map(({ id }) => `- ${code(id)}`),
+      BUDGET.unrun,
+    ),
     ...section('Not checked', unchecked, BUDGET.notChecked),
   ];
   return blocks.filter(Boolean).join('\n\n');

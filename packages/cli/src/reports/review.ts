@@ -1,6 +1,8 @@
 import type { GateException, Selection, Verdict } from '@nx-impact/core/model';
+import type { UnrunFunction } from '@nx-impact/core/verify';
 import type { Estimate } from '@nx-impact/plugin/run';
 import { againstNx } from '@nx-impact/plugin/tasks';
+import type { VerifiedFunction } from '@nx-impact/plugin/verify';
 import { counted } from './counted';
 
 /** What every report is made from. */
@@ -14,7 +16,13 @@ export interface Review {
   /** Undefined when only the gate ran. */
   readonly selection?: Selection;
   readonly saving?: Estimate;
+  /** The changed functions that no test runs, as far as records show. */
+  readonly unrun?: readonly UnrunFunction[];
+  /** Only with `--verify`. */
+  readonly verified?: readonly VerifiedFunction[] | undefined;
 }
+
+export const UNRUN_TITLE = 'Changed functions that no recorded test runs';
 
 export function verdictSentence({ verdict: { passed, findings } }: Review): string {
   const errors = findings.filter(({ severity }) => severity === 'error').length;
@@ -48,14 +56,13 @@ export function staleSentence({ symbol, path }: GateException): string {
   return `The exception for ${symbol ?? path} is stale: nothing there breaks a rule. Remove it from nx.json.`;
 }
 
-export function notChecked({ verdict: { unchecked }, selection }: Review): string[] {
+export function notChecked({ verdict: { unchecked }, selection, verified }: Review): string[] {
   const { unresolvedReferences, unparsedFiles } = unchecked;
   const sentences = [];
   if (selection) {
     const { selected, total } = testCounts(selection);
-    sentences.push(
-      `This review ran no tests. The selection skips ${counted(total - selected, 'test file')}.`,
-    );
+    const ran = verified ? 'This review does not say whether the tests pass.' : 'This review ran no tests.';
+    sentences.push(`${ran} The selection skips ${counted(total - selected, 'test file')}.`);
   }
   if (unresolvedReferences > 0) {
     sentences.push(

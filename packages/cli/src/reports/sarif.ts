@@ -3,6 +3,13 @@ import type { Finding } from '@nx-impact/core/model';
 import { version } from '../../../../package.json';
 import { inertJson } from './inert';
 import { notChecked, staleSentence, type Review } from './review';
+import { annotationsOf } from './verification';
+
+const DIFFERS = {
+  id: 'differs',
+  shortDescription: { text: 'A changed function behaves differently.' },
+  help: { text: 'If that is meant, have a test say so.' },
+};
 
 export function sarifReport(review: Review): string {
   const { folder, verdict } = review;
@@ -30,17 +37,27 @@ export function sarifReport(review: Review): string {
     shortDescription: { text: rules[id].summary },
     help: { text: rules[id].remedy },
   }));
+  const differences = annotationsOf(review.verified).map((annotation) => ({
+    ruleId: DIFFERS.id,
+    ruleIndex: descriptions.length,
+    level: 'warning',
+    message: messageOf(annotation.lines.join('\n')),
+    locations: [locationOf(annotation)],
+    partialFingerprints: { 'nxImpact/v1': `differs ${annotation.id}` },
+  }));
   const notes = [...verdict.staleExceptions.map(staleSentence), ...notChecked(review)];
 
   const run = {
-    tool: { driver: { name: 'nx-impact', version, rules: descriptions } },
+    tool: {
+      driver: { name: 'nx-impact', version, rules: [...descriptions, ...(review.verified ? [DIFFERS] : [])] },
+    },
     invocations: [
       {
         executionSuccessful: true,
         toolExecutionNotifications: notes.map((note) => ({ level: 'note', message: messageOf(note) })),
       },
     ],
-    results: verdict.findings.map(resultOf),
+    results: [...verdict.findings.map(resultOf), ...differences],
   };
   return inertJson({
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',

@@ -8,14 +8,16 @@ import {
   savingSentence,
   staleSentence,
   testsSentence,
+  UNRUN_TITLE,
   verdictSentence,
   type Review,
 } from './review';
+import { verificationLines, verificationSentence } from './verification';
 
 const MAX_TESTS = 20;
 
 export function terminalReport(review: Review): string {
-  const { verdict, selection, saving } = review;
+  const { verdict, selection, saving, unrun = [], verified } = review;
   const paint = verdict.passed ? colours.green : colours.red;
   const sections = [
     [paint(colours.bold(verdictSentence(review))), impactSentence(review)],
@@ -25,6 +27,12 @@ export function terminalReport(review: Review): string {
       verdict.excepted.map(({ message, reason }) => `${message} Reason: ${reason}`),
     ),
     section('Stale exceptions', verdict.staleExceptions.map(staleSentence)),
+    verified
+      ? [
+          colours.bold(verificationSentence(verified)),
+          ...verificationLines(verified).map((line) => `  ${line}`),
+        ]
+      : [],
     selection
       ? [
           colours.bold(testsSentence(selection)),
@@ -32,6 +40,10 @@ export function terminalReport(review: Review): string {
           ...(saving ? [savingSentence(saving)] : []),
         ]
       : [],
+    section(
+      UNRUN_TITLE,
+      unrun.map(({ id }) => id),
+    ),
     section('Not checked', notChecked(review)),
   ];
   return sections

@@ -81,6 +81,8 @@ export interface CodeReader {
   differenceFrom(test: RecordedTest, code: RecordedCode): Promise<string | undefined>;
   /** What the test did in a file, if the comparison changes that. It is a phrase such as `ran add`. */
   changeSeenBy(file: CodeFile, comparison: Comparison): Promise<string | undefined>;
+  /** For each function of the file that ran, a line of it in the working tree. */
+  linesThatRan(file: CodeFile): Promise<number[]>;
   /** Prints of what applies to code that never names it: as it compiles, and as its types are checked. */
   ambient(): Promise<{ readonly values: string; readonly types: string }>;
 }

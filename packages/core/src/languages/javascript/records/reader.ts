@@ -15,7 +15,7 @@ import { NODE_PLATFORM } from '../../../trace/prints';
 import { isSource } from '../extensions';
 import type { ModuleFacts } from '../facts/model';
 import { ambientPrints } from './ambient';
-import { bodiesThatRan, nameOfBody, placesOf, printsOf, shapeOf } from './bodies';
+import { bodiesThatRan, codeOf, nameOfBody, placesOf, printsOf, shapeOf } from './bodies';
 import { withUnobserved } from './unobserved';
 import type { Ran } from './walk';
 
@@ -115,6 +115,12 @@ export function openCodeReader(request: CodeReaderRequest): CodeReader {
       const places =
         reshaped.slice(0, FILES_SHOWN).join(' or ') + (reshaped.length > FILES_SHOWN ? ' or …' : '');
       return `something that it loads, runs or uses in ${places} has changed`;
+    },
+
+    async linesThatRan([path, , , ran]) {
+      const facts = (await parsedIn(workingTree, [path]))(path);
+      const bodies = facts ? codeOf(facts).flatMap((code) => code.bodies) : [];
+      return bodies.filter(({ id }) => ran.includes(id)).map(({ body: [line] }) => line);
     },
 
     async changeSeenBy([path, , use, ran], { base, head }) {

@@ -101,6 +101,11 @@ export function openCodeReader({ workingTree, workspace }: CodeReaderRequest): C
       return undefined;
     },
 
+    async linesThatRan([path, , , ran]) {
+      const functions = (await bodiesIn(workingTree, [path]))(path)?.functions ?? [];
+      return ran.flatMap((id) => functions[Number(id.replace(SHARED, ''))]?.[2] ?? []);
+    },
+
     async changeSeenBy([path, , , ran, , shape], { base, head }) {
       const [before, after] = [(await bodiesIn(base, [path]))(path), (await bodiesIn(head, [path]))(path)];
       // The ids are places in a list, which mean nothing in a module of another shape.

@@ -1,0 +1,2 @@
+export const DEFAULT_BUDGET_SECONDS = 300;
+export const MAX_BUDGET_SECONDS = 86_400;

@@ -1,0 +1,106 @@
+import type { Both, Literals, Signature } from '../model';
+import type { Attempt } from '../trial';
+import { fieldOf, hasFields, holdsKind, type Input } from '../value';
+import { allValuesOf } from './finite';
+import { Inventor, UNKNOWABLE } from './invent';
+import { fits, mapShape, type Shape } from './shape';
+import { simplerThan, sizeOf } from './shrink';
+import { vary } from './vary';
+
+const MAX_SIMPLER = 300;
+
+/** The inputs for one function. Each is handed out once, and only if the types of both versions allow it. */
+export class Supply {
+  private readonly inventor: Inventor;
+  private readonly shape: Shape;
+  private readonly isLoose: boolean;
+  private readonly hasSameTypes: boolean;
+  private readonly seen = new Set<string>();
+
+  constructor(
+    private readonly signatures: Both<Signature>,
+    private readonly captures: readonly Input[],
+    literals: Literals,
+  ) {
+    this.inventor = new Inventor(literals);
+    this.isLoose = signatures.old.isLoose || signatures.new.isLoose;
+    const withoutGuesses = ({ input }: Signature) =>
+      mapShape(input, (part) => (part.is === 'untyped' ? { is: 'untyped' } : part));
+    this.hasSameTypes =
+      JSON.stringify(withoutGuesses(signatures.old)) === JSON.stringify(withoutGuesses(signatures.new));
+    // Today's callers were written against the old types. What the tests pass says more than a guess does.
+    this.shape = captures.length > 0 ? withoutGuesses(signatures.old) : signatures.old.input;
+  }
+
+  /** Every input that the types allow, if both versions allow the same few. */
+  domain(): Attempt[] | undefined {
+    const all = this.hasSameTypes && !this.isLoose ? allValuesOf(this.shape) : undefined;
+    return all && this.unseen(all.map((input) => ({ input, isCaptured: false, isLoose: false })));
+  }
+
+  captured(): Attempt[] {
+    // A copy of an instance's fields is not always a working instance.
+    const attempts = this.captures.map((input) => ({
+      input,
+      isCaptured: true,
+      isLoose: holdsKind(input, ['instance']),
+    }));
+    return this.unseen(attempts.filter((attempt) => this.hasSameTypes || this.isAllowed(attempt)));
+  }
+
+  invented(count: number): Attempt[] {
+    const inputs = this.inventor.sample(this.shape, count);
+    const attempts = inputs.map((input) => ({ input, isCaptured: false, isLoose: this.isLoose }));
+    // A captured receiver may be one that cannot be copied, while its arguments are good.
+    const mixed = this.captures.slice(0, count / 4).flatMap((captured, index) => {
+      const receiver = fieldOf(inputs[index], 'receiver');
+      if (receiver === undefined || !hasFields(captured)) return [];
+      return {
+        input: { ...captured, fields: { ...captured.fields, receiver } },
+        isCaptured: true,
+        isLoose: true,
+      };
+    });
+    return this.unseen([...attempts, ...mixed].filter((attempt) => this.isAllowed(attempt)));
+  }
+
+  /** Small changes to inputs that got somewhere. */
+  varied(seeds: readonly Attempt[], count: number): Attempt[] {
+    const attempts = Array.from({ length: count }, (_, index) => seeds[index % seeds.length]).flatMap(
+      (seed) => {
+        if (!seed) return [];
+        let { input } = seed;
+        for (let steps = this.inventor.below(3); steps >= 0; steps--)
+          input = vary(input, this.shape, this.inventor);
+        return this.derived(seed, input);
+      },
+    );
+    return this.unseen(attempts.filter((attempt) => this.isAllowed(attempt)));
+  }
+
+  simpler(attempt: Attempt): Attempt[] {
+    const found: Attempt[] = [];
+    for (const input of simplerThan(attempt.input)) {
+      const candidate = this.derived(attempt, input);
+      if (this.isAllowed(candidate)) found.push(...this.unseen([candidate]));
+      if (found.length >= MAX_SIMPLER) break;
+    }
+    return found.sort((one, other) => sizeOf(one.input) - sizeOf(other.input));
+  }
+
+  private derived({ isCaptured }: Attempt, input: Input): Attempt {
+    return { input, isCaptured, isLoose: this.isLoose || !fits(input, this.shape) };
+  }
+
+  private isAllowed({ input, isCaptured }: Attempt): boolean {
+    if (JSON.stringify(input).includes(JSON.stringify(UNKNOWABLE))) return false;
+    return Object.values(this.signatures).every((signature) => fits(input, signature.input, isCaptured));
+  }
+
+  private unseen(attempts: readonly Attempt[]): Attempt[] {
+    return attempts.filter(({ input }) => {
+      const key = JSON.stringify(input);
+      return !this.seen.has(key) && this.seen.add(key);
+    });
+  }
+}

@@ -1,0 +1,180 @@
+import { createContext, Script } from 'node:vm';
+import {
+  fieldOf,
+  opaque,
+  UNDEFINED,
+  type Callee,
+  type Input,
+  type Outcome,
+  type Run,
+  type Value,
+  type Watched,
+} from '@nx-impact/core/verify';
+import { Decoder, type Class } from './decode';
+import { classOf, encode, entriesOf, isError, placeholders } from './encode';
+import { memberOf, type Located } from './locate';
+
+export interface Call {
+  readonly callee: Callee;
+  readonly located: Located;
+  readonly realm: typeof globalThis;
+  readonly input: Input;
+  readonly milliseconds: number;
+  /** Told when the input is built, which may itself run the function. */
+  onStart(): void;
+}
+
+type Ending = Pick<Outcome, 'ending' | 'value' | 'isEngineError'> & Partial<Pick<Outcome, 'watched'>>;
+
+const MAX_YIELDS = 200;
+const ENGINE_ERRORS =
+  /is not (a function|a constructor|(async )?iterable|defined|a valid|an object)|^(Cannot|Invalid attempt to|Reduce of empty|Assignment to constant|Right-hand side|Spread syntax|Method .* incompatible|Converting circular)|private field on non-instance/;
+const EXHAUSTED =
+  /^(Maximum call stack size|Invalid string length|Array buffer allocation failed|(Map|Set) maximum size)/;
+// They are kept from before a setup file can install fake timers.
+const { setTimeout, clearTimeout, setImmediate } = globalThis;
+const context = createContext({ work: () => {} });
+const script = new Script('work()');
+
+class OutOfTime extends Error {}
+
+/** Only a script with a timeout can interrupt a loop that never yields. */
+function within<Result>(milliseconds: number, work: () => Result): Result {
+  context['work'] = work;
+  try {
+    return script.runInContext(context, { timeout: milliseconds });
+  } catch (error) {
+    const isTimeout = isError(error) && Reflect.get(error, 'code') === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
+    throw isTimeout ? new OutOfTime() : error;
+  }
+}
+
+/** Calls a function once, and writes down all that came of it. */
+export async function callOnce(call: Call): Promise<Run> {
+  const { realm, located, input, milliseconds } = call;
+  const decoder = new Decoder(realm, located.classes);
+  let timer: NodeJS.Timeout | undefined;
+  try {
+    const { receiver, args, before } = within(milliseconds, () => {
+      const recipe = fieldOf(input, 'receiver');
+      const receiver = recipe === undefined ? undefined : decoder.decode(recipe);
+      const args = decoder.argumentsOf(input);
+      return { receiver, args, before: observe(call, receiver, args) };
+    });
+    call.onStart();
+    const late = new Promise<never>(
+      (_, reject) => (timer = setTimeout(() => reject(new OutOfTime()), milliseconds)),
+    );
+    const ending = await Promise.race([finish(call, receiver, args), late]);
+    // Work that the function started and did not wait for gets its turn, so that the guard sees it.
+    await new Promise((resolve) => setImmediate(resolve));
+    const after = within(milliseconds, () => observe(call, receiver, args));
+    if (decoder.hasTouchedPlaceholder)
+      return { obstacle: 'unusable', detail: 'needs an object that cannot be made' };
+    return {
+      ...ending,
+      watched: [...(ending.watched ?? []), ...changes(before, after), ...decoder.callbacks()],
+      hits: [],
+    };
+  } catch (error) {
+    if (error instanceof OutOfTime)
+      return { obstacle: 'limit', detail: `did not finish within ${milliseconds / 1000} s` };
+    if (isError(error) && EXHAUSTED.test(error.message))
+      return { obstacle: 'limit', detail: 'ran out of stack or memory' };
+    return { obstacle: 'unusable', detail: 'needs an object that cannot be made' };
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+async function finish(call: Call, receiver: unknown, args: unknown[]): Promise<Ending> {
+  const { milliseconds } = call;
+  let isAsync = false;
+  let result: unknown;
+  try {
+    result = within(milliseconds, () => invoke(call, receiver, args));
+    isAsync = has(result, 'then');
+    if (isAsync) result = await result;
+  } catch (thrown) {
+    return { ending: isAsync ? 'rejects' : 'throws', ...failure(thrown) };
+  }
+  const isIterator =
+    has(result, 'next') && (has(result, Symbol.iterator) || has(result, Symbol.asyncIterator));
+  const value = isIterator
+    ? await drain(result as Iterator<unknown>, milliseconds)
+    : within(milliseconds, () =>
+        receiver !== undefined && result === receiver ? opaque('this') : encode(result, 'result'),
+      );
+  return { ending: isAsync ? 'resolves' : 'returns', value, isEngineError: false };
+}
+
+function invoke({ callee, located: { holder } }: Call, receiver: unknown, args: unknown[]): unknown {
+  const { role, path, isStatic } = callee;
+  const key = path.at(-1) ?? '';
+  if (role === 'constructor') return new (holder as Class)(...args);
+  if (role === 'function') return Reflect.apply(holder as () => unknown, receiver, args);
+  const self = role === 'member' || isStatic ? holder : receiver;
+  // A subclass that a test passed may override the method, and then this is not the one that it would find.
+  const prototype = role === 'member' || isStatic ? holder : (holder as Class).prototype;
+  if (role === 'getter') return Reflect.get(prototype, key, self);
+  if (role === 'setter') return void Reflect.set(prototype, key, args[0], self);
+  return Reflect.apply((memberOf(prototype, key) ?? memberOf(self, key)) as () => unknown, self, args);
+}
+
+function failure(thrown: unknown): Omit<Ending, 'ending'> {
+  if (thrown instanceof OutOfTime || (isError(thrown) && EXHAUSTED.test(thrown.message))) throw thrown;
+  if (!isError(thrown)) return { value: encode(thrown, 'result'), isEngineError: false };
+  const [name, message] = [classOf(thrown), String(thrown.message)];
+  const isEngineError = /^(Type|Reference)Error$/.test(name ?? '') && ENGINE_ERRORS.test(message);
+  const after = encode({ ...thrown, cause: thrown.cause }, 'state');
+  const watched = [{ label: 'the other fields of the error', before: null, after, isOutcome: false }];
+  return { value: { kind: 'error', name, fields: { message } }, isEngineError, watched };
+}
+
+/** A generator's body runs only as it is read. An error on the way is its last item. */
+async function drain(iterator: Iterator<unknown>, milliseconds: number): Promise<Value> {
+  const items: Value[] = [];
+  try {
+    while (items.length < MAX_YIELDS) {
+      const { done, value } = await within(milliseconds, () => iterator.next());
+      if (!done || value !== undefined) items.push(encode(done ? { returns: value } : value, 'result'));
+      if (done) break;
+    }
+  } catch (thrown) {
+    const { value, isEngineError } = failure(thrown);
+    if (isEngineError) throw thrown;
+    items.push({ kind: 'object', fields: { throws: value } });
+  }
+  return { kind: 'iterator', items };
+}
+
+function has(value: unknown, method: PropertyKey): boolean {
+  const isObject = typeof value === 'object' && value !== null && !placeholders.has(value);
+  return isObject && typeof Reflect.get(value, method) === 'function';
+}
+
+type Observed = Map<string, { readonly value: Value; readonly isOutcome: boolean }>;
+
+function observe({ callee, located }: Call, receiver: unknown, args: readonly unknown[]): Observed {
+  const observed: Observed = new Map();
+  const add = (label: string, value: unknown, isOutcome: boolean) =>
+    observed.set(label, { value: encode(value, 'state'), isOutcome });
+  args.forEach(
+    (argument, index) => typeof argument === 'object' && add(`argument ${index + 1}`, argument, true),
+  );
+  const isShared = callee.role === 'member' || callee.isStatic;
+  const self = Object(isShared ? located.holder : receiver);
+  if (!placeholders.has(self))
+    for (const [key, field] of entriesOf(self, 'state')) add(`this.${key}`, field, !isShared);
+  for (const name of callee.state) add(`the variable ${name}`, located.read(name), false);
+  return observed;
+}
+
+function changes(before: Observed, after: Observed): Watched[] {
+  return Array.from(new Map([...before, ...after]), ([label, { isOutcome }]) => ({
+    label,
+    before: before.get(label)?.value ?? (before.has(label) ? null : UNDEFINED),
+    after: after.get(label)?.value ?? (after.has(label) ? null : UNDEFINED),
+    isOutcome,
+  })).filter((each) => each.isOutcome || JSON.stringify(each.before) !== JSON.stringify(each.after));
+}

@@ -1,0 +1,181 @@
+// Counts the verdicts of `nx-impact verify` in a clean checkout, which it edits and then puts back.
+// Usage: npm run measure:verify -- CHECKOUT mutations|rewrites [--count 50] [--seed 1] [--glob 'packages/*/src/**']
+//        npm run measure:verify -- CHECKOUT history [--count 30] [--from HEAD]
+import { execFileSync } from 'node:child_process';
+import { realpathSync, writeFileSync } from 'node:fs';
+import { extname, join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { matcher } from '@nx-impact/core/globs';
+import { buildGraph } from '@nx-impact/core/graph/build';
+import { parse } from '@nx-impact/core/languages/javascript/facts/parse';
+import { bundlePath, digestOf } from '@nx-impact/core/model';
+import { openSnapshot } from '@nx-impact/core/snapshot/open';
+import { effectOf } from '@nx-impact/core/verify';
+import { sitesIn } from '@nx-impact/core/verify/javascript/sites';
+import type { VerifiedFunction } from '@nx-impact/plugin/verify';
+import { isProductCode } from '@nx-impact/plugin/verify/find-changes';
+import { ReadRevision, Verifiers } from '@nx-impact/plugin/verify/revisions';
+import { loadWorkspace } from '@nx-impact/plugin/workspace/load';
+import { mutations, rewrites, type Edit, type Editor } from './verify-edits';
+
+interface Edited extends Edit {
+  readonly id: string;
+  readonly file: string;
+  /** The symbols that it uses, however indirectly. */
+  readonly uses: ReadonlySet<string>;
+}
+
+const text = (fallback: string) => ({ type: 'string', default: fallback }) as const;
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    count: text(''),
+    seed: text('1'),
+    glob: text('packages/*/src/**'),
+    from: text('HEAD'),
+    budget: text('3600'),
+  },
+});
+const [checkout = '.', mode = ''] = positionals;
+const root = realpathSync(checkout);
+const git = (...args: string[]) => execFileSync('git', args, { cwd: root, encoding: 'utf8' }).trim();
+
+/** The same seed gives the same order. */
+function shuffled<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): Item[] {
+  const keyed = items.map((item) => ({ item, key: digestOf([values.seed, keyOf(item)]) }));
+  return keyed.sort((one, other) => (one.key < other.key ? -1 : 1)).map(({ item }) => item);
+}
+
+function verify(...flags: string[]): VerifiedFunction[] {
+  const args = [bundlePath('cli'), 'verify', '--json', `--budget=${values.budget}`, ...flags];
+  const output = execFileSync(process.execPath, args, {
+    cwd: root,
+    encoding: 'utf8',
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  return JSON.parse(output).functions;
+}
+
+const labelOf = (found: VerifiedFunction | undefined) =>
+  found?.verdict === 'not-verified' ? `not-verified (${found.reason})` : (found?.verdict ?? 'not listed');
+
+function printShares(labels: readonly string[]): void {
+  for (const label of new Set(labels.toSorted())) {
+    const count = labels.filter((each) => each === label).length;
+    console.log(`${label}: ${count} of ${labels.length}, ${((100 * count) / labels.length).toFixed(1)}%`);
+  }
+}
+
+/** One edit to each of an even sample of the functions that have no effects. */
+async function sample(editor: Editor, count: number): Promise<Edited[]> {
+  const snapshot = await openSnapshot(root);
+  const workspace = await loadWorkspace(snapshot);
+  const revision = new ReadRevision(
+    snapshot,
+    await buildGraph(snapshot, workspace),
+    new Verifiers(workspace, snapshot),
+  );
+  const isWanted = matcher([values.glob]);
+  const files = [...snapshot.files.keys()].filter(
+    (file) => isWanted(file) && isProductCode(file) && /\.[jt]sx?$/.test(file),
+  );
+  const functions = files.flatMap((file) =>
+    sitesIn(parse(extname(file), snapshot.read(file) ?? '').program).flatMap(({ name, code }) =>
+      code ? { id: `${file}#${name}`, file, code } : [],
+    ),
+  );
+  const chosen: Edited[] = [];
+  for (const { id, file, code } of shuffled(functions, (each) => each.id)) {
+    const edits = editor(code, snapshot.read(file) ?? '');
+    const [kind] = shuffled([...new Set(edits.map((each) => each.kind))], (each) => [id, each]);
+    const [edit] = shuffled(
+      edits.filter((each) => each.kind === kind),
+      (each) => each,
+    );
+    if (!edit || (await effectOf([id], revision))) continue;
+    const uses = new Set([id]);
+    for (const used of uses) revision.reach.usedBy(used).forEach((other) => uses.add(other));
+    if (chosen.push({ ...edit, id, file, uses }) === count) break;
+  }
+  return chosen;
+}
+
+/** Edits share a run only if neither function uses the other, so that none owes its verdict to another's edit. */
+function batchesOf(edits: readonly Edited[]): Edited[][] {
+  const batches: Edited[][] = [];
+  for (const edit of edits) {
+    const batch = batches.find((others) =>
+      others.every((other) => !other.uses.has(edit.id) && !edit.uses.has(other.id)),
+    );
+    if (batch) batch.push(edit);
+    else batches.push([edit]);
+  }
+  return batches;
+}
+
+async function measureEdits(editor: Editor): Promise<void> {
+  const snapshot = await openSnapshot(root, 'HEAD');
+  const edits = await sample(editor, Number(values.count || 50));
+  const labels: string[] = [];
+  // A rewrite cannot help another to its verdict.
+  for (const batch of editor === rewrites ? [edits] : batchesOf(edits)) {
+    const files = new Set(batch.map(({ file }) => file));
+    try {
+      for (const file of files) {
+        const replacements = batch
+          .flatMap((edit) => (edit.file === file ? edit.replacements : []))
+          .sort((one, other) => other.start - one.start);
+        const edited = replacements.reduce(
+          (source, each) => source.slice(0, each.start) + each.text + source.slice(each.end),
+          snapshot.read(file) ?? '',
+        );
+        writeFileSync(join(root, file), edited);
+      }
+      const verdicts = verify('--uncommitted');
+      for (const { id, kind, file, replacements } of batch) {
+        const found = verdicts.find((each) => each.id === id);
+        labels.push(labelOf(found));
+        const [{ start = 0, end = 0, text = '' } = {}] = replacements;
+        console.log(
+          JSON.stringify({ kind, from: snapshot.read(file)?.slice(start, end), to: text, id, ...found }),
+        );
+      }
+    } finally {
+      git('checkout', '--', ...files);
+    }
+  }
+  printShares(labels);
+}
+
+function measureHistory(): void {
+  const commits = git('rev-list', '--first-parent', `--max-count=${values.count || 30}`, values.from).split(
+    '\n',
+  );
+  const runs = commits.map((commit) => {
+    const started = performance.now();
+    const functions = verify(`--base=${commit}~1`, `--head=${commit}`);
+    const seconds = (performance.now() - started) / 1000;
+    console.log(JSON.stringify({ commit, seconds, functions }));
+    return { seconds, functions };
+  });
+  printShares(runs.flatMap(({ functions }) => functions.map(labelOf)));
+  const ran = runs.filter(({ functions }) =>
+    functions.some((each) => !/\((new|removed)\)/.test(labelOf(each))),
+  );
+  for (const [name, group] of Object.entries({
+    'all commits': runs,
+    'commits that change a function': ran,
+  })) {
+    const seconds = group.map((run) => run.seconds).sort((one, other) => one - other);
+    const median = ((seconds[(seconds.length - 1) >> 1] ?? 0) + (seconds[seconds.length >> 1] ?? 0)) / 2;
+    console.log(
+      `${group.length} ${name}: median ${median.toFixed(1)} s, slowest ${seconds.at(-1)?.toFixed(1)} s`,
+    );
+  }
+}
+
+if (git('status', '--porcelain', '--untracked-files=no'))
+  throw new Error('The checkout has uncommitted changes.');
+if (mode === 'history') measureHistory();
+else if (mode === 'mutations' || mode === 'rewrites') void measureEdits({ mutations, rewrites }[mode]);
+else throw new Error('Name what to measure: mutations, rewrites or history.');
