@@ -24,7 +24,7 @@ async function afterRemoval(files: Record<string, string>, edits: Files = {}) {
   addTaskInputs({ tree: wired, nxJson: {}, projects, hasSpread: false }, [{ project: 'a', target: 'test' }]);
   if (wired.exists('a/package.json')) {
     const filter = { file: 'a/package.json', path: ['jest', 'filter'] };
-    editAt(wired, filter, (text, path) => addProperty(text, path, 'nx-impact/jest'));
+    editAt(wired, filter, (text, path) => addProperty(text, path, 'nx-impact/jest/record'));
   }
   noteFootprint(wired);
   flushChanges(root, wired.listChanges());

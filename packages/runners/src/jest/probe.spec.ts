@@ -167,6 +167,7 @@ test('package.json is a config file only for a config that imports it or lives i
 test("a filter of the user's own counts as wiring once it is wrapped", () => {
   expect(narrowable(targets['filtered:test']).missingWiring).toContain('wrap the export of filtered/own.js');
   expect(narrowable(targets['filtered:wrapped']).missingWiring).toBeUndefined();
+  expect(narrowable(targets['filtered:wrapped']).missingRecording).toContain('run init again');
 });
 
 test.each([

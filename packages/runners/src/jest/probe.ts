@@ -3,14 +3,16 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import type { Config } from '@jest/types';
+import { attempt } from '@nx-impact/core/model';
 import { installed, type InstalledPackage } from '../probe/child/installed';
 import { fromRoot, root } from '../probe/child/paths';
 import { serveProbe } from '../probe/child/serve';
 import { OWN_SHARD, Unsupported } from '../probe/child/unsupported';
 import type { ProbeRequest } from '../probe/protocol';
+import { ENTRY, STATIC_ENTRY } from './entries';
+import { writesReports } from './reports';
 import { toSuite } from './suite';
 
-const FILTER = 'nx-impact/jest';
 const OLDEST_MAJOR = 29;
 const OWN_SELECTIONS = [
   'onlyChanged',
@@ -45,7 +47,8 @@ serveProbe(async (request) => {
   return {
     enforcesCoverage: hasCoverageThresholds && collects,
     hasCoverageThresholds,
-    missingWiring: missingWiring(globalConfig),
+    ...wiringOf(globalConfig),
+    writesReports: writesReports(globalConfig),
     suites: configs
       .filter((config) => isChosen(config, argv))
       .map((config) => toSuite(config, globalConfig, argv, cli, request)),
@@ -93,14 +96,22 @@ function isChosen(
   return (selectProjects?.includes(name) ?? true) && !ignoreProjects?.includes(name);
 }
 
-function missingWiring({ filter, skipFilter, rootDir }: Config.GlobalConfig): string | undefined {
-  if (skipFilter) return 'Remove skipFilter from the Jest options.';
-  if (!filter) return `Add filter: '${FILTER}' to the Jest config.`;
-  try {
-    if (createRequire(resolve(rootDir, 'index.js')).resolve(FILTER) === filter) return undefined;
-  } catch {
-    // This package is not installed there, so the filter is another one.
-  }
-  if (readFileSync(filter, 'utf8').includes(FILTER)) return undefined;
-  return `Jest takes one filter: wrap the export of ${fromRoot(filter)} in withNxImpact() from '${FILTER}'.`;
+function wiringOf({ filter, skipFilter, rootDir }: Config.GlobalConfig) {
+  if (skipFilter) return { missingWiring: 'Remove skipFilter from the Jest options.' };
+  if (!filter) return { missingWiring: `Add filter: '${ENTRY}' to the Jest config.` };
+  const resolveEntry = (entry: string) =>
+    attempt(() => createRequire(resolve(rootDir, 'index.js')).resolve(entry));
+  const entries = [ENTRY, STATIC_ENTRY];
+  // A filter of the user's own names the entry whose wrapper it uses.
+  const used =
+    entries.find((entry) => resolveEntry(entry) === filter) ??
+    entries.find((entry) => readFileSync(filter, 'utf8').includes(entry));
+  if (used === ENTRY) return { records: true };
+  if (used)
+    return {
+      missingRecording: `Its filter, ${STATIC_ENTRY}, does not record: run init again to add recording.`,
+    };
+  return {
+    missingWiring: `Jest takes one filter: wrap the export of ${fromRoot(filter)} in withNxImpact() from '${ENTRY}'.`,
+  };
 }

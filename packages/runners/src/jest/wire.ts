@@ -22,9 +22,9 @@ import {
 import { mentions, quoted, removeImport, unwrapExport, wrapExport, WRAPPER } from '../wiring/imports';
 import { findUp, pathOption, startsOf, type Start } from '../wiring/starts';
 import { UnsafeEdit, type Wired, type Wiring } from '../wiring/wiring';
+import { ENTRY, STATIC_ENTRY } from './entries';
 import { jestRunner } from './runner';
 
-const ENTRY = 'nx-impact/jest';
 /** The one property of what a filter returns. No config has it. */
 const FILTER_RESULT = 'filtered';
 const CONFIGS = ['js', 'ts', 'mjs', 'mts', 'cjs', 'cts', 'json'].map(
@@ -52,6 +52,7 @@ function configOf(start: Start, files: Snapshot): string | undefined {
 function wireModule(path: string, text: string, files: Snapshot): Wired {
   const module = parseConfig(path, text);
   if (mentions(module, ENTRY)) return { text };
+  if (mentions(module, STATIC_ENTRY)) return { text: withEntry(text) };
   if (propertiesNamed(module, FILTER_RESULT).length > 0) return { text: wrapExport(path, module, ENTRY) };
   const filters = propertiesNamed(module, 'filter').map(({ value }) => {
     const resolves = value.type === 'CallExpression' && sourceOf(text, value.callee) === 'require.resolve';
@@ -77,24 +78,32 @@ function wireJson(path: string, text: string, files: Snapshot): Wired {
   if (typeof config === 'string') return { text, next: [posix.join(posix.dirname(path), config)] };
   const { filter, preset, rootDir } = config as Record<string, string | undefined>;
   if (filter === ENTRY) return { text };
+  if (filter === STATIC_ENTRY) return { text: withEntry(text) };
   if (filter) return { text, next: [filterFile(path, filter, files)] };
   const shared = rootDir === undefined && presetFile(path, preset, files);
   return shared ? { text, next: [shared] } : { text: addProperty(text, [...placeIn(path), 'filter'], ENTRY) };
 }
 
+/** Puts the entry that records in the place of the one that does not. */
+function withEntry(text: string): string {
+  return text.replace(new RegExp(`(["'])${STATIC_ENTRY}\\1`, 'g'), `$1${ENTRY}$1`);
+}
+
 function unwireModule(path: string, text: string): string {
   const module = parseConfig(path, text);
-  if (!mentions(module, ENTRY)) return text;
+  const entry = [ENTRY, STATIC_ENTRY].find((specifier) => mentions(module, specifier));
+  if (!entry) return text;
   for (const object of nodesOf(module, 'ObjectExpression')) {
     const filter = propertyOf(object, 'filter');
-    if (filter && stringOf(filter.value) === ENTRY) return removeItem(text, listOf(object), filter);
+    if (filter && stringOf(filter.value) === entry) return removeItem(text, listOf(object), filter);
   }
-  return removeImport(parseConfig(path, unwrapExport(module)), ENTRY);
+  return removeImport(parseConfig(path, unwrapExport(module)), entry);
 }
 
 function unwireJson(path: string, text: string, emptyBefore: readonly string[]): string {
   const filter = [...placeIn(path), 'filter'];
-  if (valueAt(text, filter) !== ENTRY) return text;
+  const entry = valueAt(text, filter);
+  if (entry !== ENTRY && entry !== STATIC_ENTRY) return text;
   const unwired = removeValue(text, filter);
   return emptyBefore.includes(placeIn(path).join('.')) ? unwired : removeEmpty(unwired, placeIn(path));
 }

@@ -97,19 +97,19 @@ test.each([
 );
 
 test.each([
-  ['jest.config.js', `module.exports = {\n«  filter: 'nx-impact/jest',\n»  // why\n  ...base,\n};`],
+  ['jest.config.js', `module.exports = {\n«  filter: 'nx-impact/jest/record',\n»  // why\n  ...base,\n};`],
   [
     'jest.config.ts',
-    `const config: Config = { «filter: "nx-impact/jest", »preset: "ts-jest" };\nexport default config;`,
+    `const config: Config = { «filter: "nx-impact/jest/record", »preset: "ts-jest" };\nexport default config;`,
   ],
-  ['jest.config.cts', `export = async () => ({ «filter: 'nx-impact/jest', »projects: await all() });`],
+  ['jest.config.cts', `export = async () => ({ «filter: 'nx-impact/jest/record', »projects: await all() });`],
   [
     'jest.config.mjs',
-    `«import { withNxImpact } from 'nx-impact/jest';\n»export default «withNxImpact(»create({ bail: 1 })«)»;`,
+    `«import { withNxImpact } from 'nx-impact/jest/record';\n»export default «withNxImpact(»create({ bail: 1 })«)»;`,
   ],
-  ['jest.config.json', `{\n  "bail": 1«,\n  "filter": "nx-impact/jest"»\n}`],
-  ['package.json', `{\n  "jest": { "bail": 1«, "filter": "nx-impact/jest"» }\n}`],
-  ['package.json', `{\n  "name": "lib"«,\n  "jest": { "filter": "nx-impact/jest" }»\n}`],
+  ['jest.config.json', `{\n  "bail": 1«,\n  "filter": "nx-impact/jest/record"»\n}`],
+  ['package.json', `{\n  "jest": { "bail": 1«, "filter": "nx-impact/jest/record"» }\n}`],
+  ['package.json', `{\n  "name": "lib"«,\n  "jest": { "filter": "nx-impact/jest/record" }»\n}`],
 ])('a Jest config is wired and unwired: %s', (name, marked) => checkShape('jest', name, marked));
 
 test.each([
@@ -119,7 +119,7 @@ test.each([
   check(
     { executor: '@nx/jest:jest', options: { jestConfig: 'lib/jest.unit.ts' } },
     { 'lib/jest.unit.ts': config, 'jest.preset.js': `module.exports = { ...nxPreset };` },
-    { 'jest.preset.js': `module.exports = { filter: 'nx-impact/jest', ...nxPreset };` },
+    { 'jest.preset.js': `module.exports = { filter: 'nx-impact/jest/record', ...nxPreset };` },
   ),
 );
 
@@ -133,9 +133,22 @@ test.each([
     command('jest'),
     { [`lib/${name}`]: config, 'tools/mine.js': `module.exports = ${own};` },
     {
-      'tools/mine.js': `const { withNxImpact } = require('nx-impact/jest');\nmodule.exports = withNxImpact(${own});`,
+      'tools/mine.js': `const { withNxImpact } = require('nx-impact/jest/record');\nmodule.exports = withNxImpact(${own});`,
     },
   );
+});
+
+test.each([
+  ['jest.config.js', `module.exports = { filter: 'ENTRY' };`],
+  ['jest.config.mjs', `import { withNxImpact } from "ENTRY";\nexport default withNxImpact(create());`],
+  ['package.json', `{ "jest": { "filter": "ENTRY" } }`],
+])('wiring that only narrows gains recording, or is taken out alike: %s', (name, text) => {
+  const [old, renewed] = ['nx-impact/jest', 'nx-impact/jest/record'].map((entry) => ({
+    [`lib/${name}`]: text.replace('ENTRY', entry),
+  }));
+  expect(wire(command('jest'), snapshotOf(old)).edits).toEqual(renewed);
+  expect(unwireConfigs(snapshotOf(old)).edits).toEqual(unwireConfigs(snapshotOf(renewed)).edits);
+  expect(unwireConfigs(snapshotOf(old)).edits[`lib/${name}`]).not.toContain('nx-impact');
 });
 
 const BARE = `export default { test: {} };`;
