@@ -32,7 +32,7 @@ export function gatherServers(session: Session, testsBegan: number): Servers {
 
   // What a process made for one request ends with it. What a build made before the tests stays on the disk.
   const isPassing = ({ from, isLast }: Slice) => isLast && from > testsBegan;
-  const isStartUp = (slice: Slice) => slice.lasts && slice.to < testsBegan;
+  const isStartUp = (slice: Slice) => (slice.lasts || slice.isSecond) && slice.to < testsBegan;
   const bearsOn = (slice: Slice, span: Span) =>
     overlap(slice, span) || (slice.lasts && !isPassing(slice) && slice.from < span.to);
   return {

@@ -22,12 +22,13 @@ export function enterServer({ root, folder }: Session): void {
   let isBundler = false;
   let isRegistered = false;
   let isNx = false;
+  let cuts = 0;
   // How a server finds and compiles its code follows from the sources, and Nx's channels lead to no part of the app.
   const matters = ({ kind, value }: Event) =>
     !/^(probe|list|addon)$/.test(kind) && !(isNx && kind === 'connect' && value.startsWith('path '));
   const cut = (): Slice => {
     const { events, lasts, ...slice } = slicer.cut();
-    return { ...slice, events: events.filter(matters), lasts: lasts || isBundler };
+    return { ...slice, events: events.filter(matters), lasts: lasts || isBundler, isSecond: ++cuts === 2 };
   };
   const leave = () => serverSlices.leave(folder, cut());
 

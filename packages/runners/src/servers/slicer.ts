@@ -24,7 +24,7 @@ const PREFLIGHT = '.esm.preflight';
 export function startSlicing(session: Session, options: LogOptions): Slicer {
   const id = randomUUID();
   const since = now();
-  const runsOf = watchModules(session);
+  const runsOf = watchModules(session, true);
   startCounting();
   let observer = observe(session, options);
   let from = since;

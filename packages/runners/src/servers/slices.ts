@@ -18,6 +18,8 @@ export interface Slice extends Span, Part {
   readonly process: string;
   /** Whether its results stay in the process, as those of loading a module do. */
   readonly lasts: boolean;
+  /** Whether a server began it with its first client, which may only have asked whether it was up. */
+  readonly isSecond?: boolean;
   /** Whether the process ended with it. */
   readonly isLast?: boolean;
 }

@@ -7,9 +7,10 @@ import { pathToFileURL } from 'node:url';
 import { attempt, type ScriptRun } from '@nx-impact/core/model';
 import { ask, type ScriptCoverage } from '../counts';
 import { isOwnPath } from '../process/callers';
-import { withLog } from '../process/log';
+import { unobserved, withLog } from '../process/log';
 import { absolute, dirname, fileURLToPath, kindOfPath } from '../process/originals';
 import { wrap } from '../process/wrap';
+import { quietly } from '../quietly';
 import { runOf, type Compiled } from '../scripts';
 import type { Session } from '../session';
 
@@ -18,6 +19,7 @@ const EXTENSIONS = ['', '.js', '.json', '.node', '.ts'];
 /** Notes each module as it is compiled. The result turns counts into the runs of the workspace's modules. */
 export function watchModules(
   session: Session,
+  isLongLived = false,
 ): (counts: readonly ScriptCoverage[], onModules?: (modules: Compiled[]) => void) => ScriptRun[] {
   const scripts = new Map<string, { path: string; mapUrl: string | undefined }>();
   const inspector = new Inspector();
@@ -27,14 +29,18 @@ export function watchModules(
     const path = url.startsWith('file:') ? attempt(() => fileURLToPath(url)) : url;
     if (!isEnabled || !path || !isAbsolute(path)) return;
     withLog((log) => log.note('load', path));
-    if (isOwnPath(session.root, path)) scripts.set(scriptId, { path, mapUrl: sourceMapURL });
+    if (!isOwnPath(session.root, path)) return;
+    scripts.set(scriptId, { path, mapUrl: sourceMapURL });
+    // A server lives long, and a build may replace its files and their maps meanwhile.
+    if (isLongLived)
+      process.nextTick(() => quietly(() => unobserved(() => runsOf([{ scriptId, url, functions: [] }]))));
   });
   ask(inspector, 'Debugger.enable');
   ask(inspector, 'Debugger.setSkipAllPauses', { skip: true });
   isEnabled = true;
   watchMissingModules();
 
-  return (counts, onModules) => {
+  const runsOf: ReturnType<typeof watchModules> = (counts, onModules) => {
     const counted = counts.flatMap(({ scriptId, functions }) => {
       const script = scripts.get(scriptId);
       if (!script) return [];
@@ -47,6 +53,7 @@ export function watchModules(
     onModules?.(counted);
     return counted.map((module) => runOf(session, module.functions, module));
   };
+  return runsOf;
 }
 
 function mapAt(url: string | undefined, module: string): Pick<Compiled, 'map' | 'mapPath'> {
