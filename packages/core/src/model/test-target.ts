@@ -99,6 +99,8 @@ export interface Suite {
 export interface EndToEnd {
   /** A clause that says how it is known to be end-to-end, such as `it starts a server`. */
   readonly sign: string;
+  /** Whether other suites need this one to run before or after them. */
+  readonly servesOthers?: boolean | undefined;
   /** Why no record speaks for this suite. A phrase whose subject is the test. */
   readonly unrecordable?: string | undefined;
 }

@@ -29,7 +29,8 @@ export function createTrial(scratch: Scratch, targets: readonly NarrowableTarget
     const { withoutCoverage, withoutTests } = runners.find(({ name }) => name === runner)!;
     const extra = (hasCoverageThresholds && withoutCoverage) || [];
     const emptied = (file: string) => withoutTests?.(readFileSync(join(scratch.root, file), 'utf8')) ?? null;
-    const kept = new Set(tests.map(({ file }) => file));
+    const setup = suites.flatMap((suite) => (suite.endToEnd?.servesOthers ? suite.tests : []));
+    const kept = new Set([...tests.map(({ file }) => file), ...setup]);
     const removed = suites.flatMap((suite) => suite.tests).filter((file) => !kept.has(file));
     const edits = new Map([...removed.map((file) => [file, emptied(file)] as const), ...brokenTexts(broken)]);
     edits.set('nx.json', withoutCloud(readFileSync(join(scratch.root, 'nx.json'), 'utf8')));

@@ -37,8 +37,9 @@ export function toSuite(project: FullProject, loaded: LoadedConfig, flags: Flags
   // A new config file beside the old one may take its place.
   const rivals = CONFIG_EXTENSIONS.map((extension) => join(configDir, `playwright.config.${extension}`));
   const browser = unrecordedBrowser(project);
+  const isServing = servesOthers(project, config.projects);
   // Filters on the command line do not apply to a project that others depend on.
-  const filters = servesOthers(project, config.projects) ? [] : filterSources(flags);
+  const filters = isServing ? [] : filterSources(flags);
 
   return {
     tests: [testPatternsOf(project, filters)],
@@ -56,6 +57,7 @@ export function toSuite(project: FullProject, loaded: LoadedConfig, flags: Flags
     },
     endToEnd: {
       sign: 'it runs Playwright',
+      servesOthers: isServing,
       unrecordable: browser && `runs in ${browser}, which cannot be recorded`,
     },
     modules: {

@@ -60,7 +60,8 @@ function untold(folder: string, told: readonly Slice[]): Slice[] {
 
 /** Of what git ignores, a server reads its caches and the output of builds, which follow from the sources. */
 function bearsOnTests(root: string, { kind, value }: Event): boolean {
-  if (kind !== 'read' || !isOwnPath(root, value)) return true;
+  if (kind !== 'read') return true;
+  if (!isOwnPath(root, value)) return !/[\\/]node_modules[\\/]\.[^\\/]+$/.test(value);
   return basename(value).startsWith('.env') || isListed(root, relative(root, value).replaceAll(sep, '/'));
 }
 

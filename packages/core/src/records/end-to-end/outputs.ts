@@ -79,7 +79,14 @@ function withoutOutputs<Seen extends Observation>(observation: Seen, { scripts }
   };
 }
 
-/** Any file that an addon may read is among those that cannot be placed. The programs only find a server, to end it. */
+/**
+ * Any file that an addon may read is among those that cannot be placed. A host matters only once something connects to
+ * it, and the programs only find a server in order to end it.
+ */
 function isHarmless({ kind, note }: Gap): boolean {
-  return kind === 'addon' || /^starts (lsof|netstat|ps|pgrep|kill|taskkill)$/.test(note);
+  return (
+    kind === 'addon' ||
+    note === 'looks up a host' ||
+    /^starts (lsof|netstat|ps|pgrep|kill|taskkill)$/.test(note)
+  );
 }

@@ -1,9 +1,9 @@
 // A function that is turned into a string may run elsewhere, as in a page or a worker, where no count shows it.
 import { callerFiles } from '../../probe/child/callers';
 import type { Compiled } from '../scripts';
-import { isOwnPath } from './callers';
+import { isOwnPath, packageOf } from './callers';
 import { currentLog } from './log';
-import { fileURLToPath } from './originals';
+import { dirname, fileURLToPath } from './originals';
 
 /** The result gives the paths of those modules whose text was asked for. Call it once for each realm. */
 export function watchStringified(realm: typeof globalThis): (modules: readonly Compiled[]) => string[] {
@@ -12,7 +12,7 @@ export function watchStringified(realm: typeof globalThis): (modules: readonly C
   const original = prototype.toString;
   const apply = (_: unknown, self: unknown): string => {
     const text: string = Reflect.apply(original, self === standIn ? original : self, []);
-    if (!text.endsWith('[native code] }') && !texts.has(text) && !isLookAtClass(text, apply)) texts.add(text);
+    if (!text.endsWith('[native code] }') && !texts.has(text) && !isOnlyALook(text, apply)) texts.add(text);
     return text;
   };
   const standIn: unknown = new Proxy(original, { apply });
@@ -25,10 +25,15 @@ export function watchStringified(realm: typeof globalThis): (modules: readonly C
   };
 }
 
-/** Libraries look at the text of every class that they are handed, to tell what kind of thing it is. */
-function isLookAtClass(text: string, callee: (...args: never[]) => unknown): boolean {
+/**
+ * Libraries look at the text of every class that they are handed, to tell what kind of thing it is. Playwright reads
+ * the parameters of tests and fixtures, and `listen` tries its callback as a number.
+ */
+function isOnlyALook(text: string, callee: (...args: never[]) => unknown): boolean {
   const log = currentLog();
-  if (!log || !/^class\b/.test(text)) return false;
-  const [caller = ''] = callerFiles(callee, 3);
-  return !isOwnPath(log.session.root, caller.startsWith('file:') ? fileURLToPath(caller) : caller);
+  if (!log) return false;
+  const [caller = ''] = callerFiles(callee, 5).filter((file) => dirname(file) !== __dirname);
+  if (caller === 'node:net' || packageOf(caller) === 'playwright') return true;
+  const path = caller.startsWith('file:') ? fileURLToPath(caller) : caller;
+  return /^class\b/.test(text) && !isOwnPath(log.session.root, path);
 }
