@@ -28,6 +28,8 @@ export interface Proviso {
 /** A record that holds. */
 export interface HeldRecord {
   readonly proviso: Proviso;
+  /** Whether it changes a global scope that it shares. It then runs whenever another file of that scope does. */
+  readonly leavesResidue?: true | undefined;
   /** The absolute path of the gzipped JSON that its trace had as `coverage`. */
   readonly coverage?: string | undefined;
 }

@@ -106,6 +106,7 @@ export function asHeld(record: TestRecord, target: NarrowableTarget, context: Re
   const { salt, actual } = record.variables;
   return {
     proviso: { salt, variables: actual, paths: record.ignored },
+    leavesResidue: record.residue?.length ? true : undefined,
     coverage: context.storeOf(target).coveragePath(record),
   };
 }

@@ -191,9 +191,18 @@ describe('files that share a global scope', () => {
     }
   });
 
-  test.each([[['process.env.ZONE']], [undefined]])('run together if one left %j', async (residue) => {
+  test.each([
+    [['process.env.ZONE'], []],
+    [[], undefined],
+  ])('run together if the one that differs left %j, and the other %j', async (add, times) => {
     const math = recordedWorkspace(files, settings);
-    await math.record({ add: { residue: [] }, times: { residue } });
+    await math.record({ add: { residue: add }, times: { residue: times } });
     expect(await math.selects(SWAP_ADD)).toEqual(all);
+  });
+
+  test('are narrowed if a file that left something behind is as it was', async () => {
+    const math = recordedWorkspace(files, settings);
+    await math.record({ add: { residue: [] }, times: { residue: ['process.env.ZONE'] } });
+    expect(await math.selects(SWAP_ADD)).toEqual({ add: 'uses' });
   });
 });

@@ -107,8 +107,10 @@ export function askRecords({
     const sharing = target.suites.flatMap((suite) =>
       suite.sharesGlobals ? suite.tests.filter((test) => !suite.modules?.typeTests.includes(test)) : [],
     );
-    const residues = sharing.flatMap((test) => latestOf(test) ?? []).map(({ residue }) => residue);
-    const wasClean = residues.length > 0 && residues.every((residue) => residue?.length === 0);
+    const latest = sharing.flatMap((test) => latestOf(test) ?? []);
+    // A file whose record holds leaves what it left before, and the task runs it beside those that are selected.
+    const isForeseen = ({ file, residue }: TestRecord) => residue && (residue.length === 0 || held.has(file));
+    const wasClean = latest.length > 0 && latest.every(isForeseen);
     // A file that is new has no record yet. The task watches it, and runs the others if it leaves something behind.
     const isKnown = (test: string): boolean => store.of(test).length > 0 || !comparison.base.files.has(test);
     const apps = await context.appsOf(target);

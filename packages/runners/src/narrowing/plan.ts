@@ -50,6 +50,8 @@ export interface Skip {
   readonly by: 'proof' | 'record' | 'shard';
   /** The file runs after all unless this is true in the task. */
   readonly proviso?: Proviso | undefined;
+  /** Whether it changes a global scope that it shares. It then runs whenever another file of that scope does. */
+  readonly leavesResidue?: true | undefined;
   /** The absolute path of the gzipped JSON that the trace of its record had as `coverage`. */
   readonly coverage?: string | undefined;
   /** How long it took when it last ran. */

@@ -26,9 +26,9 @@ const { root, run, major } = createVitestRepository({
   'messy/module.test.js': passes(`require('os').hostname = () => ''; process.env.QUIET = 'no';`),
 });
 const SHARING = major < 4 ? ['--pool=forks', '--poolOptions.forks.singleFork'] : ['--pool=vmThreads'];
-const inFolder = (TESTS: string, args: string[], selected?: string[], skipped: string[] = []) => {
+const inFolder = (TESTS: string, args: string[], selected?: string[], skipped: string[] = [], skips = {}) => {
   const paths = (names) => names.map((name) => `${TESTS}/${name}.test.js`);
-  const plan = selected && { selected: paths(selected), skipped: paths(skipped) };
+  const plan = selected && { selected: paths(selected), skipped: paths(skipped), skips };
   return run(['--no-cache', ...args], { plan, env: { TESTS } });
 };
 
@@ -74,6 +74,12 @@ describe('where files share a global scope', () => {
     expect(said[1]).toMatch(
       /^running all 3 test files .*leaks.test.js left process.env.MODE_OF_TEST changed$/,
     );
+  });
+
+  test('a selected file meets what a skipped one is known to leave', () => {
+    const skips = { 'shared/leaks.test.js': { by: 'record', leavesResidue: true } };
+    const { status, output } = inFolder('shared', SHARING, ['victim'], ['tidy', 'leaks'], skips);
+    expect([status, output]).toEqual([1, expect.stringMatching(/Test Files +1 failed \| 1 passed \(2\)/)]);
   });
 
   test('each kind of residue is named', () => {

@@ -1,6 +1,6 @@
 // Which files one Vitest runs, and in which order.
 import { relative, resolve, sep } from 'node:path';
-import { announce, countFiles, say } from '../../narrowing/announce';
+import { announce } from '../../narrowing/announce';
 import type { Claim } from '../../narrowing/claim';
 import { alsoRunning } from '../../narrowing/skips';
 import { reportOutcomes, wantsOutcomes } from '../../outcome/channel';
@@ -10,6 +10,7 @@ import type { Recording } from './recording';
 import { listSkippedInReports, writesTestReport } from './reports';
 import { toResult } from './results';
 import { pathOf, projectOf, type Sort, type Specification, type Vitest } from './running';
+import { runInSharedScope } from './shared-scope';
 import type { Task } from './task';
 import { typeTestMatcher } from './type-tests';
 
@@ -70,21 +71,26 @@ class Run {
     const skipped = new Set(this.skippedFiles());
     const kept = files.filter((file) => !skipped.has(this.nameOf(file)));
     for (const file of files) if (skipped.has(this.nameOf(file))) this.leftOut.add(file);
-    const sorted = await this.sorted(kept, order);
     const absent = files.filter((file) => this.leftOut.has(file) && this.isOwnSharer(file));
-    if (absent.length === 0 || !kept.some((file) => this.shares(file))) return sorted;
+    if (absent.length === 0 || !kept.some((file) => this.shares(file))) return this.sorted(kept, order);
+    return runInSharedScope({
+      kept: kept.filter((file) => this.shares(file)),
+      skipped: absent,
+      isolated: kept.filter((file) => !this.shares(file)),
+      // Files that the sequencer ranks alike stay in the order in which Vitest found them.
+      sort: (some) => order.sort(files.filter((file) => some.includes(file))),
+      nameOf: (file) => this.nameOf(file),
+      leavesResidue: (file) => Boolean(this.claim?.task.skips?.[this.nameOf(file)]?.leavesResidue),
+      residueOf: (file) => this.recording?.residueOf(file),
+      run: (some) => this.runNow(some),
+      admit: (some) => this.admit(some),
+    });
+  }
 
-    // What a file leaves behind is known only when it has run, and the skipped files might have met it.
-    for (const file of sorted) this.started.add(file);
-    await this.vitest.pool.runTests(sorted, []);
-    const residue = this.residueOf(kept.filter((file) => this.shares(file)));
-    if (!residue || this.vitest.isCancelling) return [];
-    const sharers = files.filter(
-      (file) => absent.includes(file) || (kept.includes(file) && this.shares(file)),
-    );
-    say(`running all ${countFiles(sharers.length)} that share a global scope: ${residue}`);
-    this.runAfterAll(absent);
-    return order.sort(sharers);
+  private async runNow(files: Specification[]): Promise<boolean> {
+    for (const file of files) this.started.add(file);
+    await this.vitest.pool.runTests(files, []);
+    return !this.vitest.isCancelling;
   }
 
   /** Where coverage is collected, a file is skipped only if its own can be carried over. */
@@ -107,17 +113,7 @@ class Run {
     return sorted.toSorted((a, b) => rankOf(a) - rankOf(b));
   }
 
-  /** A clause about the first file that may have left something behind. */
-  private residueOf(files: readonly Specification[]): string | undefined {
-    for (const file of files) {
-      const residue = this.recording?.residueOf(file);
-      if (!residue) return `what ${this.nameOf(file)} left behind is not known`;
-      if (residue.length > 0) return `${this.nameOf(file)} left ${residue[0]} changed`;
-    }
-    return undefined;
-  }
-
-  private runAfterAll(files: readonly Specification[]): void {
+  private admit(files: readonly Specification[]): void {
     if (!this.claim) return;
     const names = new Set(files.map((file) => this.nameOf(file)));
     for (const file of files) this.leftOut.delete(file);
