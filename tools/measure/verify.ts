@@ -2,7 +2,7 @@
 // Usage: npm run measure:verify -- CHECKOUT mutations|rewrites [--count 50] [--seed 1] [--glob 'packages/*/src/**']
 //        npm run measure:verify -- CHECKOUT history [--count 30] [--from HEAD]
 import { execFileSync } from 'node:child_process';
-import { realpathSync, writeFileSync } from 'node:fs';
+import { readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { matcher } from '@nx-impact/core/globs';
@@ -147,30 +147,29 @@ async function measureEdits(editor: Editor): Promise<void> {
   printShares(labels);
 }
 
+/** The user and system time of the children that have ended, which a busy machine changes little. It needs Linux. */
+function cpuSeconds(): number {
+  const [user, system] = readFileSync('/proc/self/stat', 'utf8').replace(/^.*\) /s, '').split(' ').slice(13, 15);
+  return (Number(user) + Number(system)) / 100;
+}
+
 function measureHistory(): void {
-  const commits = git('rev-list', '--first-parent', `--max-count=${values.count || 30}`, values.from).split(
-    '\n',
-  );
+  const commits = git('rev-list', '--first-parent', `--max-count=${values.count || 30}`, values.from).split('\n');
   const runs = commits.map((commit) => {
-    const started = performance.now();
+    const [started, used] = [performance.now(), cpuSeconds()];
     const functions = verify(`--base=${commit}~1`, `--head=${commit}`);
-    const seconds = (performance.now() - started) / 1000;
-    console.log(JSON.stringify({ commit, seconds, functions }));
-    return { seconds, functions };
+    const run = { commit, wall: (performance.now() - started) / 1000, cpu: cpuSeconds() - used, functions };
+    console.log(JSON.stringify(run));
+    return run;
   });
   printShares(runs.flatMap(({ functions }) => functions.map(labelOf)));
-  const ran = runs.filter(({ functions }) =>
-    functions.some((each) => !/\((new|removed)\)/.test(labelOf(each))),
-  );
-  for (const [name, group] of Object.entries({
-    'all commits': runs,
-    'commits that change a function': ran,
-  })) {
-    const seconds = group.map((run) => run.seconds).sort((one, other) => one - other);
-    const median = ((seconds[(seconds.length - 1) >> 1] ?? 0) + (seconds[seconds.length >> 1] ?? 0)) / 2;
-    console.log(
-      `${group.length} ${name}: median ${median.toFixed(1)} s, slowest ${seconds.at(-1)?.toFixed(1)} s`,
-    );
+  const ran = runs.filter(({ functions }) => functions.some((each) => !/\((new|removed)\)/.test(labelOf(each))));
+  for (const [name, group] of Object.entries({ 'commits in all': runs, 'commits that change a function': ran })) {
+    for (const clock of ['wall', 'cpu'] as const) {
+      const seconds = group.map((run) => run[clock]).sort((one, other) => one - other);
+      const median = ((seconds[(seconds.length - 1) >> 1] ?? 0) + (seconds[seconds.length >> 1] ?? 0)) / 2;
+      console.log(`${group.length} ${name}, ${clock}: median ${median.toFixed(1)} s, slowest ${seconds.at(-1)?.toFixed(1)} s`);
+    }
   }
 }
 

@@ -61,15 +61,17 @@ test('a verdict that cannot fail a change is refused', () => {
 test('a review lists the changed functions that records show no test to run', () => {
   const { cli, git } = editedWorkspace({
     'nx.json': JSON.stringify({ plugins: ['nx-impact'] }),
-    'lib/project.json': PROJECT,
-    'lib/jest.config.json': JSON.stringify({ transform: {}, filter: 'nx-impact/jest' }),
-    'lib/code.js': `exports.total = (sale) => (sale ? discount() : 1);
+    'lib/project.json': PROJECT.replace('jest', 'vitest run'),
+    'lib/vitest.config.mjs': `import { nxImpact } from 'nx-impact/vitest';
+      export default { plugins: [nxImpact()], test: { globals: true } };`,
+    'lib/code.js': `export const total = (sale) => (sale ? discount() : 1);
       function discount() { return «1→2»; }
-      exports.called = () => «1→2»;
-      exports.behindCalled = () => «1→2»;
-      «→exports.added = () => 1;»`,
-    'lib/total.spec.js': `const { total } = require('./code'); test('total', () => void total(false));`,
-    'lib/called.spec.js': `const { called, behindCalled } = require('./code'); test('called', () => void (called() > 2 && behindCalled()));`,
+      export const called = () => «1→2»;
+      export const behindCalled = () => «1→2»;
+      «→export const added = () => 1;»`,
+    'lib/total.spec.js': `import { total } from './code'; test('total', () => void total(false));`,
+    'lib/called.spec.js': `import { called, behindCalled } from './code';
+      test('called', () => void (called() > 1 && behindCalled()));`,
   });
   const unrun = () => {
     const report = JSON.parse(cli(['review', '--base=main', '--format=json']).stdout);
