@@ -1,6 +1,7 @@
 // Counts the verdicts of `nx-impact verify` in a clean checkout, which it edits and then puts back.
 // Usage: npm run measure:verify -- CHECKOUT mutations|rewrites [--count 50] [--seed 1] [--glob 'packages/*/src/**']
 //        npm run measure:verify -- CHECKOUT history [--count 30] [--from HEAD]
+// Both take --target and --budget, as the command does.
 import { execFileSync } from 'node:child_process';
 import { readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
@@ -34,6 +35,7 @@ const { values, positionals } = parseArgs({
     glob: text('packages/*/src/**'),
     from: text('HEAD'),
     budget: text('3600'),
+    target: text(''),
   },
 });
 const [checkout = '.', mode = ''] = positionals;
@@ -47,7 +49,8 @@ function shuffled<Item>(items: readonly Item[], keyOf: (item: Item) => unknown):
 }
 
 function verify(...flags: string[]): VerifiedFunction[] {
-  const args = [bundlePath('cli'), 'verify', '--json', `--budget=${values.budget}`, ...flags];
+  const targets = values.target ? [`--target=${values.target}`] : [];
+  const args = [bundlePath('cli'), 'verify', '--json', `--budget=${values.budget}`, ...targets, ...flags];
   const output = execFileSync(process.execPath, args, {
     cwd: root,
     encoding: 'utf8',
@@ -149,12 +152,17 @@ async function measureEdits(editor: Editor): Promise<void> {
 
 /** The user and system time of the children that have ended, which a busy machine changes little. It needs Linux. */
 function cpuSeconds(): number {
-  const [user, system] = readFileSync('/proc/self/stat', 'utf8').replace(/^.*\) /s, '').split(' ').slice(13, 15);
+  const [user, system] = readFileSync('/proc/self/stat', 'utf8')
+    .replace(/^.*\) /s, '')
+    .split(' ')
+    .slice(13, 15);
   return (Number(user) + Number(system)) / 100;
 }
 
 function measureHistory(): void {
-  const commits = git('rev-list', '--first-parent', `--max-count=${values.count || 30}`, values.from).split('\n');
+  const commits = git('rev-list', '--first-parent', `--max-count=${values.count || 30}`, values.from).split(
+    '\n',
+  );
   const runs = commits.map((commit) => {
     const [started, used] = [performance.now(), cpuSeconds()];
     const functions = verify(`--base=${commit}~1`, `--head=${commit}`);
@@ -163,12 +171,19 @@ function measureHistory(): void {
     return run;
   });
   printShares(runs.flatMap(({ functions }) => functions.map(labelOf)));
-  const ran = runs.filter(({ functions }) => functions.some((each) => !/\((new|removed)\)/.test(labelOf(each))));
-  for (const [name, group] of Object.entries({ 'commits in all': runs, 'commits that change a function': ran })) {
+  const ran = runs.filter(({ functions }) =>
+    functions.some((each) => !/\((new|removed)\)/.test(labelOf(each))),
+  );
+  for (const [name, group] of Object.entries({
+    'commits in all': runs,
+    'commits that change a function': ran,
+  })) {
     for (const clock of ['wall', 'cpu'] as const) {
       const seconds = group.map((run) => run[clock]).sort((one, other) => one - other);
       const median = ((seconds[(seconds.length - 1) >> 1] ?? 0) + (seconds[seconds.length >> 1] ?? 0)) / 2;
-      console.log(`${group.length} ${name}, ${clock}: median ${median.toFixed(1)} s, slowest ${seconds.at(-1)?.toFixed(1)} s`);
+      console.log(
+        `${group.length} ${name}, ${clock}: median ${median.toFixed(1)} s, slowest ${seconds.at(-1)?.toFixed(1)} s`,
+      );
     }
   }
 }

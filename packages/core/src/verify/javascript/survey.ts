@@ -8,6 +8,7 @@ import type { Definition, Survey } from '../model';
 import { guessParameters } from './guesses';
 import { importsIn, requestOf, type Imported } from './imports';
 import { literalsIn } from './literals';
+import { privateFields } from './privates';
 import { placesIn } from './probes';
 import { effectOfBuiltin, effectOfGlobal, isSelfContained, readsOnlyFields } from './purity';
 import { eachNode, freeReferences, type Reference } from './references';
@@ -53,7 +54,7 @@ export function surveyJavaScript(path: string, text: string): Survey {
   });
   return {
     definitions: [...imported, ...sites.flatMap((site) => define(site, module))],
-    privates: Object.fromEntries([...sites.flatMap(privateByName), ...sites.flatMap(privatesOf)]),
+    privates: privateFields(sites),
   };
 }
 
@@ -145,24 +146,4 @@ function effectsOf(
   ];
   const specifiers = used.map(({ specifier }) => specifier).filter((specifier) => !isBuiltin(specifier));
   return { effect: effects.find(Boolean), imports: [...new Set(specifiers)] };
-}
-
-function privatesOf({ node, role, path, code }: Site): [string, string][] {
-  const name = path.at(-1) ?? '';
-  const isHidden = (member: Node) => 'accessibility' in member && /^pr/.test(member.accessibility ?? '');
-  if (role === 'value' && 'key' in node && (isHidden(node) || /^[#_]/.test(name)))
-    return [[name, 'value' in node && node.value ? fingerprint([node.value as Node], 'runtime') : '']];
-  if (role !== 'constructor' || !code) return [];
-  return code.params
-    .filter(isHidden)
-    .flatMap(boundNames)
-    .map((field) => [field, '']);
-}
-
-/** A name that starts with an underscore is private by convention, and may be declared nowhere. */
-function privateByName({ code }: Site): [string, string][] {
-  const members = freeReferences(code ? [code] : []).flatMap(({ name, members: [member = ''] }) =>
-    name === 'this' ? member : [],
-  );
-  return members.filter((member) => member.startsWith('_')).map((member) => [member, '']);
 }

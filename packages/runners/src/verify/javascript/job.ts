@@ -16,3 +16,6 @@ export interface Job extends Bench {
   /** Absolute paths. */
   readonly files: readonly string[];
 }
+
+/** A runner's own limits are meant for an idle machine, and a test that ran into one would seem to notice a change. */
+export const TEST_MILLISECONDS = 120_000;

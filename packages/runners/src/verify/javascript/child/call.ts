@@ -1,18 +1,17 @@
-import { createContext, Script } from 'node:vm';
 import {
   fieldOf,
   opaque,
-  UNDEFINED,
   type Callee,
   type Input,
   type Outcome,
   type Run,
   type Value,
-  type Watched,
 } from '@nx-impact/core/verify';
 import { Decoder, type Class } from './decode';
-import { classOf, encode, entriesOf, isError, placeholders } from './encode';
+import { classOf, encode, isError, placeholders } from './encode';
+import { OutOfTime, within } from './limit';
 import { memberOf, type Located } from './locate';
+import { changes, observe } from './observe';
 
 export interface Call {
   readonly callee: Callee;
@@ -33,21 +32,6 @@ const EXHAUSTED =
   /^(Maximum call stack size|Invalid string length|Array buffer allocation failed|(Map|Set) maximum size)/;
 // They are kept from before a setup file can install fake timers.
 const { setTimeout, clearTimeout, setImmediate } = globalThis;
-const context = createContext({ work: () => {} });
-const script = new Script('work()');
-
-class OutOfTime extends Error {}
-
-/** Only a script with a timeout can interrupt a loop that never yields. */
-function within<Result>(milliseconds: number, work: () => Result): Result {
-  context['work'] = work;
-  try {
-    return script.runInContext(context, { timeout: milliseconds });
-  } catch (error) {
-    const isTimeout = isError(error) && Reflect.get(error, 'code') === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
-    throw isTimeout ? new OutOfTime() : error;
-  }
-}
 
 /** Calls a function once, and writes down all that came of it. */
 export async function callOnce(call: Call): Promise<Run> {
@@ -151,30 +135,4 @@ async function drain(iterator: Iterator<unknown>, milliseconds: number): Promise
 function has(value: unknown, method: PropertyKey): boolean {
   const isObject = typeof value === 'object' && value !== null && !placeholders.has(value);
   return isObject && typeof Reflect.get(value, method) === 'function';
-}
-
-type Observed = Map<string, { readonly value: Value; readonly isOutcome: boolean }>;
-
-function observe({ callee, located }: Call, receiver: unknown, args: readonly unknown[]): Observed {
-  const observed: Observed = new Map();
-  const add = (label: string, value: unknown, isOutcome: boolean) =>
-    observed.set(label, { value: encode(value, 'state'), isOutcome });
-  args.forEach(
-    (argument, index) => typeof argument === 'object' && add(`argument ${index + 1}`, argument, true),
-  );
-  const isShared = callee.role === 'member' || callee.isStatic;
-  const self = Object(isShared ? located.holder : receiver);
-  if (!placeholders.has(self))
-    for (const [key, field] of entriesOf(self, 'state')) add(`this.${key}`, field, !isShared);
-  for (const name of callee.state) add(`the variable ${name}`, located.read(name), false);
-  return observed;
-}
-
-function changes(before: Observed, after: Observed): Watched[] {
-  return Array.from(new Map([...before, ...after]), ([label, { isOutcome }]) => ({
-    label,
-    before: before.get(label)?.value ?? (before.has(label) ? null : UNDEFINED),
-    after: after.get(label)?.value ?? (after.has(label) ? null : UNDEFINED),
-    isOutcome,
-  })).filter((each) => each.isOutcome || JSON.stringify(each.before) !== JSON.stringify(each.after));
 }

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { HOOK } from '@nx-impact/core/verify';
-import type { Job } from '../job';
+import { TEST_MILLISECONDS, type Job } from '../job';
 import { report, settings } from './channel';
 
 interface FileResult {
@@ -60,6 +60,7 @@ export async function runJest({ request: { start }, files }: Job): Promise<strin
     },
     ...{ coverage: false, collectCoverage: false, watchman: false, skipFilter: true, injectGlobals: true },
     ...{ outputFile: undefined, testNamePattern: undefined, updateSnapshot: false },
+    testTimeout: TEST_MILLISECONDS,
     cacheDirectory: join(settings.temp, 'jest'),
     globalSetup: join(folder, 'arm.cjs'),
     globalTeardown: join(folder, 'arm.cjs'),

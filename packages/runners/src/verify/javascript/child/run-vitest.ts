@@ -4,7 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { CliOptions, Vitest, VitestNode } from '../../../vitest/api';
 import { EXECUTOR_CONFIGS } from '../../../vitest/start';
-import type { Job } from '../job';
+import { TEST_MILLISECONDS, type Job } from '../job';
 import { report, settings } from './channel';
 
 interface Task {
@@ -55,6 +55,8 @@ export async function runVitest(job: Job): Promise<string | undefined> {
   for (const { config } of [vitest, ...vitest.projects])
     Object.assign(config, {
       ...IN_ONE_THREAD,
+      hookTimeout: TEST_MILLISECONDS,
+      testTimeout: TEST_MILLISECONDS,
       globalSetup: [],
       poolMatchGlobs: [],
       browser: { ...config.browser, ...off },

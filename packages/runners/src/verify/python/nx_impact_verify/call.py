@@ -76,7 +76,11 @@ def _finish(invoke: Callable[[], Any], receiver: list) -> dict:
     except LIMITS:
         raise
     except (Exception, SystemExit) as error:
-        return {"ending": "rejects" if is_async else "throws", "value": encode(error), "isEngineError": _is_engines(error)}
+        return {
+            "ending": "rejects" if is_async else "throws",
+            "value": encode(error),
+            "isEngineError": _is_engines(error),
+        }
     if issubclass(type(result), abc.Iterator):
         value = _drain(result)
     else:
@@ -109,13 +113,20 @@ def _observe(callee: Callee, state: list, receiver: list, args: list) -> dict:
     observed = {f"argument {number}": (encode(each), True) for number, each in enumerate(args, 1)}
     for each in receiver:
         observed.update({f"self.{name}": (encode(field), True) for name, field in fields_of(each).items()})
-    observed.update({f"the variable {name}": (encode(getattr(callee.module, name, None)), False) for name in state})
+    observed.update(
+        {f"the variable {name}": (encode(getattr(callee.module, name, None)), False) for name in state}
+    )
     return observed
 
 
 def _changes(before: dict, after: dict) -> list:
     watched = [
-        {"label": label, "before": before.get(label, [UNDEFINED])[0], "after": after.get(label, [UNDEFINED])[0], "isOutcome": is_outcome}
+        {
+            "label": label,
+            "before": before.get(label, [UNDEFINED])[0],
+            "after": after.get(label, [UNDEFINED])[0],
+            "isOutcome": is_outcome,
+        }
         for label, (_, is_outcome) in {**before, **after}.items()
     ]
     return [each for each in watched if each["isOutcome"] or each["before"] != each["after"]]

@@ -21,7 +21,9 @@ def _import(path: str) -> ModuleType:
     while os.path.exists(os.path.join(top, "__init__.py")):
         top = os.path.dirname(top)
     # A namespace package has no such file, and starts at the nearest folder on the path.
-    above = [folder for folder in map(os.path.abspath, sys.path) if (top + os.sep).startswith(folder + os.sep)]
+    above = [
+        folder for folder in map(os.path.abspath, sys.path) if (top + os.sep).startswith(folder + os.sep)
+    ]
     if top not in sys.path:
         sys.path.append(top)
     name = os.path.relpath(stem, max(above, key=len, default=top)).replace(os.sep, ".")
@@ -60,6 +62,17 @@ class Callee:
         if self.has_receiver:
             fields["receiver"] = self.shapes.of_class(self.holder, 0)
             is_plain = lambda each: inspect.isfunction(each) and not inspect.iscoroutinefunction(each)
-            public = [(name, each) for name, each in vars(self.holder).items() if is_plain(each) and not name.startswith("_")]
-            methods = {name: record(self.shapes.of_call(each, 2, True)) for name, each in public[:MAX_METHODS]}
-        return {"input": record(fields), "methods": methods, "classes": self.shapes.class_files(), "isLoose": self.shapes.is_loose}
+            public = [
+                (name, each)
+                for name, each in vars(self.holder).items()
+                if is_plain(each) and not name.startswith("_")
+            ]
+            methods = {
+                name: record(self.shapes.of_call(each, 2, True)) for name, each in public[:MAX_METHODS]
+            }
+        return {
+            "input": record(fields),
+            "methods": methods,
+            "classes": self.shapes.class_files(),
+            "isLoose": self.shapes.is_loose,
+        }

@@ -21,7 +21,9 @@ class Decoder:
 
     def arguments_of(self, value: dict) -> tuple:
         fields = value["fields"]
-        return self.decode(fields["args"]), self.decode(fields.get("keywords", {"kind": "object", "fields": {}}))
+        return self.decode(fields["args"]), self.decode(
+            fields.get("keywords", {"kind": "object", "fields": {}})
+        )
 
     def callbacks(self) -> list:
         """A callback that returns nothing is there to be called. How often any other is asked may well be optimised."""
@@ -29,7 +31,10 @@ class Decoder:
             {
                 "label": f"the calls of callback {number}",
                 "before": None,
-                "after": {"kind": "array", "items": calls if is_void else sorted(set(map(json.dumps, calls)))},
+                "after": {
+                    "kind": "array",
+                    "items": calls if is_void else sorted(set(map(json.dumps, calls))),
+                },
                 "isOutcome": is_void,
             }
             for number, (is_void, calls) in enumerate(self.stubs, 1)
@@ -48,7 +53,13 @@ class Decoder:
         if kind == "enum":
             owner, member = text.split(".", 1)
             return self.classes[owner][member]
-        makers = {"float": float, "number": float, "bigint": int, "decimal": decimal.Decimal, "bytes": bytes.fromhex}
+        makers = {
+            "float": float,
+            "number": float,
+            "bigint": int,
+            "decimal": decimal.Decimal,
+            "bytes": bytes.fromhex,
+        }
         return makers[kind](text) if kind in makers else self._placeholder()
 
     def _fields(self, value: dict) -> Any:

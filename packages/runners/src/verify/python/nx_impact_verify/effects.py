@@ -11,7 +11,17 @@ ACTING = re.compile(
     r"|os\.(system|popen|remove|unlink|rename|replace|mk|makedirs|rmdir|chmod|chown|chdir|kill|exec|spawn|posix_spawn"
     r"|fork|link|symlink|truncate|open|write|utime|startfile|_exit|abort)\w*)(?=\.|$)"
 )
-WRITING_METHODS = {"write_text", "write_bytes", "unlink", "mkdir", "touch", "rmdir", "symlink_to", "to_csv", "tofile"}
+WRITING_METHODS = {
+    "write_text",
+    "write_bytes",
+    "unlink",
+    "mkdir",
+    "touch",
+    "rmdir",
+    "symlink_to",
+    "to_csv",
+    "tofile",
+}
 
 
 def dotted_name(node: ast.AST) -> Optional[str]:
@@ -56,6 +66,16 @@ def effect_of(nodes: list, imports: dict) -> Optional[str]:
 
 def _may_open_to_write(call: ast.Call) -> bool:
     # The mode is the first argument of a path's method, and the second of the function.
-    is_method = isinstance(call.func, ast.Attribute) and len(call.args) == 1 and isinstance(call.args[0], ast.Constant)
-    modes = [*call.args[0 if is_method else 1 : 2], *(each.value for each in call.keywords if each.arg == "mode")]
-    return any(not isinstance(mode, ast.Constant) or re.fullmatch(r"[bt]?([wax]|r[bt]?\+)[bt+]*", str(mode.value)) for mode in modes)
+    is_method = (
+        isinstance(call.func, ast.Attribute)
+        and len(call.args) == 1
+        and isinstance(call.args[0], ast.Constant)
+    )
+    modes = [
+        *call.args[0 if is_method else 1 : 2],
+        *(each.value for each in call.keywords if each.arg == "mode"),
+    ]
+    return any(
+        not isinstance(mode, ast.Constant) or re.fullmatch(r"[bt]?([wax]|r[bt]?\+)[bt+]*", str(mode.value))
+        for mode in modes
+    )

@@ -31,8 +31,16 @@ def is_own_class(kind: type) -> bool:
 
 
 def fields_of(value: Any) -> dict:
-    slots = [name for kind in type(value).__mro__ for name in vars(kind).get("__slots__", ()) if not name.startswith("__")]
-    return {**{name: getattr(value, name) for name in slots if hasattr(value, name)}, **getattr(value, "__dict__", {})}
+    slots = [
+        name
+        for kind in type(value).__mro__
+        for name in vars(kind).get("__slots__", ())
+        if not name.startswith("__")
+    ]
+    return {
+        **{name: getattr(value, name) for name in slots if hasattr(value, name)},
+        **getattr(value, "__dict__", {}),
+    }
 
 
 def encode(top: Any, to_replay: bool = False) -> Any:
@@ -64,11 +72,23 @@ def encode(top: Any, to_replay: bool = False) -> Any:
         if isinstance(value, (list, tuple, set, frozenset, dict, str, int, float)):
             return opaque(name) if to_replay and kind not in (list, tuple, set, dict) else container(value)
         if isinstance(value, BaseException):
-            return opaque(name) if to_replay else {"kind": "error", "name": name, "fields": {"message": ADDRESS.sub("", str(value))}}
+            return (
+                opaque(name)
+                if to_replay
+                else {"kind": "error", "name": name, "fields": {"message": ADDRESS.sub("", str(value))}}
+            )
         if is_own_class(kind) and (not to_replay or all(is_own_class(base) for base in kind.__mro__[:-1])):
-            return {"kind": "instance", "name": name, "fields": {key: visit(field) for key, field in fields_of(value).items()}}
+            return {
+                "kind": "instance",
+                "name": name,
+                "fields": {key: visit(field) for key, field in fields_of(value).items()},
+            }
         text = "" if to_replay or callable(value) else repr(value)
-        return {"kind": "instance", "name": name, "fields": {"repr": text}} if text and not ADDRESS.search(text) else opaque(name)
+        return (
+            {"kind": "instance", "name": name, "fields": {"repr": text}}
+            if text and not ADDRESS.search(text)
+            else opaque(name)
+        )
 
     def container(value: Any) -> Any:
         if isinstance(value, (str, int, float)):

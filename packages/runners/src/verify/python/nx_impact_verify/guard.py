@@ -22,9 +22,13 @@ PATHS_WRITTEN = {
     "os.symlink": (1,),
 }
 ATTEMPTS = {
-    "start a process": re.compile(r"subprocess\.|_posixsubprocess\.|_winapi\.CreateProcess|os\.(system|exec|spawn|posix_spawn|fork|startfile)|webbrowser\."),
+    "start a process": re.compile(
+        r"subprocess\.|_posixsubprocess\.|_winapi\.CreateProcess|os\.(system|exec|spawn|posix_spawn|fork|startfile)|webbrowser\."
+    ),
     "end a process": re.compile(r"os\.kill"),
-    "use the network": re.compile(r"socket\.(connect|bind|send|getaddrinfo|gethostby|getnameinfo)|syslog\.syslog"),
+    "use the network": re.compile(
+        r"socket\.(connect|bind|send|getaddrinfo|gethostby|getnameinfo)|syslog\.syslog"
+    ),
 }
 NATIVE = re.compile(r"ctypes\.(dlopen|dlsym|call_function)")
 
@@ -84,7 +88,10 @@ def _watch(parent: int) -> None:
     # The peak is counted in bytes on macOS, and in kilobytes elsewhere.
     unit = 1 if sys.platform == "darwin" else 1024
     sleep = time.sleep
-    while os.getppid() == parent and resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit < MAX_MEMORY_BYTES:
+    while (
+        os.getppid() == parent
+        and resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit < MAX_MEMORY_BYTES
+    ):
         sleep(0.1)
     os._exit(1)
 

@@ -41,6 +41,9 @@ def _add_capture(site: Site, identifier: str) -> None:
     first = positional.pop(0) if is_bound and positional else "None"
     receiver = "None" if site.is_static or site.role == "constructor" else first
     args = [*positional, *([f"*{arguments.vararg.arg}"] if arguments.vararg else [])]
-    keywords = [*(f"{each.arg!r}: {each.arg}" for each in arguments.kwonlyargs), *([f"**{arguments.kwarg.arg}"] if arguments.kwarg else [])]
+    keywords = [
+        *(f"{each.arg!r}: {each.arg}" for each in arguments.kwonlyargs),
+        *([f"**{arguments.kwarg.arg}"] if arguments.kwarg else []),
+    ]
     call = f"{HOOK}.capture({identifier!r}, {receiver}, [{', '.join(args)}], {{{', '.join(keywords)}}})"
     function.body.insert(1 if is_docstring(function.body[0]) else 0, ast.parse(call).body[0])

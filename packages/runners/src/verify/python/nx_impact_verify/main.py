@@ -27,7 +27,9 @@ def _read_files(request: dict) -> None:
             if request["task"] == "survey":
                 report("answer", answer=survey.survey(request["text"]))
             else:
-                report("answer", answer=instrument.instrument(request["file"], request["text"], request["names"]))
+                report(
+                    "answer", answer=instrument.instrument(request["file"], request["text"], request["names"])
+                )
         except SyntaxError as error:
             report("failed", message=f"syntax error on line {error.lineno}: {error.msg}")
         except (ValueError, RecursionError) as error:

@@ -42,5 +42,10 @@ class Recorder:
             # The test must go on as it would without us.
             given, text = None, ""
         if text not in calls:
-            report("capture", id=identifier, test=self.test, input=given if len(text) <= MAX_CAPTURE_BYTES else None)
+            report(
+                "capture",
+                id=identifier,
+                test=self.test,
+                input=given if len(text) <= MAX_CAPTURE_BYTES else None,
+            )
         calls.append(text)

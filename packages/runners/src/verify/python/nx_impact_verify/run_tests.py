@@ -49,5 +49,7 @@ def run(root: str, tests: list) -> None:
     switches = {"xdist": "-n0", "pytest_cov": "--no-cov"}
     off = [switch for plugin, switch in switches.items() if importlib.util.find_spec(plugin)]
     files = [os.path.join(root, test) for test in tests]
-    pytest.main([*files, "-q", "--maxfail=0", "--continue-on-collection-errors", *off], plugins=[Plugin(recorder)])
+    pytest.main(
+        [*files, "-q", "--maxfail=0", "--continue-on-collection-errors", *off], plugins=[Plugin(recorder)]
+    )
     report("done")

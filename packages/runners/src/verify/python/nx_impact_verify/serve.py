@@ -44,7 +44,11 @@ def _refuse(request: dict, error: BaseException, stopped: list) -> None:
     if "calls" not in request:
         report("failed", message=message)
         return
-    run = {"obstacle": "stopped", "detail": f"{stopped[0]} as its module loaded"} if stopped else {"obstacle": "broken", "detail": message}
+    run = (
+        {"obstacle": "stopped", "detail": f"{stopped[0]} as its module loaded"}
+        if stopped
+        else {"obstacle": "broken", "detail": message}
+    )
     report("run", run=run)
     report("done")
 
@@ -54,7 +58,9 @@ def _run(callee: Callee, request: dict, recorder: Recorder, stopped: list) -> No
     for given in calls["inputs"]:
         for repeat in range(calls["repeats"]):
             random.seed(f"{repeat} {json.dumps(given)}")
-            run = call_once(callee, request["callee"]["state"], given, calls["milliseconds"] / 1000, recorder.hits.clear)
+            run = call_once(
+                callee, request["callee"]["state"], given, calls["milliseconds"] / 1000, recorder.hits.clear
+            )
             if stopped:
                 report("run", run={"obstacle": "stopped", "detail": stopped[0]})
                 return

@@ -16,8 +16,25 @@ from . import encode
 MAX_DEPTH = 5
 OPAQUE = {"is": "opaque"}
 UNTYPED = {"is": "untyped"}
-SCALARS = {str: "string", int: "integer", float: "float", bytes: "bytes", decimal.Decimal: "decimal", datetime.datetime: "date", datetime.date: "day"}
-LISTS = {list: "array", abc.Sequence: "array", abc.MutableSequence: "array", abc.Iterable: "array", abc.Collection: "array", set: "set", abc.Set: "set", abc.Iterator: "iterator"}
+SCALARS = {
+    str: "string",
+    int: "integer",
+    float: "float",
+    bytes: "bytes",
+    decimal.Decimal: "decimal",
+    datetime.datetime: "date",
+    datetime.date: "day",
+}
+LISTS = {
+    list: "array",
+    abc.Sequence: "array",
+    abc.MutableSequence: "array",
+    abc.Iterable: "array",
+    abc.Collection: "array",
+    set: "set",
+    abc.Set: "set",
+    abc.Iterator: "iterator",
+}
 UNIONS = (typing.Union, getattr(types, "UnionType", typing.Union))
 
 
@@ -60,7 +77,11 @@ class Shapes:
 
     def of_call(self, function: Any, depth: int, skips_first: bool = False) -> dict:
         """The fields of an input for a function, or for a class's constructor."""
-        hints = {**hints_of(function), **hints_of(function.__init__)} if inspect.isclass(function) else hints_of(inspect.unwrap(function))
+        hints = (
+            {**hints_of(function), **hints_of(function.__init__)}
+            if inspect.isclass(function)
+            else hints_of(inspect.unwrap(function))
+        )
         args, keywords = row([]), record({})
         for parameter in list(inspect.signature(function).parameters.values())[int(skips_first) :]:
             is_optional = parameter.default is not parameter.empty
@@ -97,7 +118,11 @@ class Shapes:
             self.is_loose = True
             return union([self.of(part, depth) for part in hint.__constraints__ or [hint.__bound__ or int]])
         if hasattr(hint, "__supertype__") or type(hint).__name__ == "TypeAliasType":
-            return self.of(getattr(hint, "__supertype__", None) or hint.__value__, depth + 1) if depth <= MAX_DEPTH else UNTYPED
+            return (
+                self.of(getattr(hint, "__supertype__", None) or hint.__value__, depth + 1)
+                if depth <= MAX_DEPTH
+                else UNTYPED
+            )
         if not inspect.isclass(origin):
             return UNTYPED
         if origin in SCALARS:
@@ -117,10 +142,18 @@ class Shapes:
             return {"is": "list", "kind": LISTS[origin], "item": part(0)}
         if origin is tuple:
             is_open = not parts or parts[-1] is Ellipsis
-            return {"is": "list", "kind": "tuple", "item": part(0)} if is_open else row([self.of(each, depth) for each in parts], "tuple")
+            return (
+                {"is": "list", "kind": "tuple", "item": part(0)}
+                if is_open
+                else row([self.of(each, depth) for each in parts], "tuple")
+            )
         if origin in (dict, abc.Mapping, abc.MutableMapping):
             is_named = not parts or parts[0] is str
-            return {**record({}), "rest": part(1)} if is_named else {"is": "list", "kind": "dict", "item": row([part(0), part(1)], "tuple")}
+            return (
+                {**record({}), "rest": part(1)}
+                if is_named
+                else {"is": "list", "kind": "dict", "item": row([part(0), part(1)], "tuple")}
+            )
         if origin is abc.Callable and parts:
             is_void = parts[-1] in (None, type(None))
             return record({"results": row([part(-1)] * 3), "isVoid": literal(is_void)}, "stub")
@@ -134,7 +167,11 @@ class Shapes:
     def of_class(self, owner: type, depth: int) -> dict:
         """An instance is made by its constructor, so that it holds whatever the class promises."""
         is_abstract = inspect.isabstract(owner) or getattr(owner, "_is_protocol", False)
-        if not encode.is_own_class(owner) or is_abstract or self.classes.setdefault(owner.__name__, owner) is not owner:
+        if (
+            not encode.is_own_class(owner)
+            or is_abstract
+            or self.classes.setdefault(owner.__name__, owner) is not owner
+        ):
             return OPAQUE
         try:
             return {**record(self.of_call(owner, depth), "new"), "name": owner.__name__}
@@ -143,4 +180,7 @@ class Shapes:
 
     def class_files(self) -> dict:
         own = {name: owner for name, owner in self.classes.items() if encode.is_own_class(owner)}
-        return {name: os.path.relpath(inspect.getfile(owner), encode.root).replace(os.sep, "/") for name, owner in own.items()}
+        return {
+            name: os.path.relpath(inspect.getfile(owner), encode.root).replace(os.sep, "/")
+            for name, owner in own.items()
+        }

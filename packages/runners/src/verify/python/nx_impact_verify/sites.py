@@ -39,7 +39,12 @@ def _sites(body: list, outer: list) -> Iterator[Site]:
             yield from _sites(node.body, [*outer, node.name])
         elif isinstance(node, (ast.Assign, ast.AnnAssign)):
             targets = node.targets if isinstance(node, ast.Assign) else [node.target]
-            for name in (part.id for target in targets for part in ast.walk(target) if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store)):
+            for name in (
+                part.id
+                for target in targets
+                for part in ast.walk(target)
+                if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store)
+            ):
                 role = "enclosed" if isinstance(node.value, ast.Lambda) else "value"
                 yield Site(".".join([*outer, name]), [*outer, name], role, node)
         elif isinstance(node, (ast.If, ast.Try)):
@@ -56,7 +61,9 @@ def _function_site(node: ast.AST, outer: list) -> Site:
     if "deleter" in decorators:
         return Site(".".join(path) + " (deleter)", path, "enclosed", node)
     is_getter = bool(decorators & {"property", "cached_property"})
-    role = "constructor" if node.name in ("__init__", "__post_init__") else "getter" if is_getter else "method"
+    role = (
+        "constructor" if node.name in ("__init__", "__post_init__") else "getter" if is_getter else "method"
+    )
     return Site(".".join(path), path, role, node, bool(decorators & {"staticmethod", "classmethod"}))
 
 
@@ -67,7 +74,9 @@ def is_docstring(node: ast.AST) -> bool:
 def places_in(parent: ast.AST) -> Iterator[Place]:
     """Every statement within a node and every branch of its expressions, the outer before the inner."""
     for field, value in ast.iter_fields(parent):
-        if field in ("annotation", "returns", "decorator_list") or isinstance(value, (ast.arguments, ast.JoinedStr)):
+        if field in ("annotation", "returns", "decorator_list") or isinstance(
+            value, (ast.arguments, ast.JoinedStr)
+        ):
             continue
         for index, node in enumerate(value) if isinstance(value, list) else [(None, value)]:
             if not isinstance(node, ast.AST):

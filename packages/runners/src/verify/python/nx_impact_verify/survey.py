@@ -22,13 +22,30 @@ def survey(text: str) -> dict:
     imports = imports_in(module)
     sites = sites_in(module)
     defined = {*imports, *(site.name for site in sites)}
-    enums = {site.name for site in sites if site.role == "class" and any("Enum" in ast.unparse(base) for base in site.node.bases)}
+    enums = {
+        site.name
+        for site in sites
+        if site.role == "class" and any("Enum" in ast.unparse(base) for base in site.node.bases)
+    }
     pure = set() if "*" in imports else (PURE - defined) | enums
     imported = [
-        {"name": name, "path": [name], "role": "import", "line": 1, "print": origin, "uses": [], "literals": NO_LITERALS, "probes": []}
+        {
+            "name": name,
+            "path": [name],
+            "role": "import",
+            "line": 1,
+            "print": origin,
+            "uses": [],
+            "literals": NO_LITERALS,
+            "probes": [],
+        }
         for name, origin in imports.items()
     ]
-    assigned = (node for node in ast.walk(module) if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store))
+    assigned = (
+        node
+        for node in ast.walk(module)
+        if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
+    )
     return {
         "definitions": [*imported, *(_define(site, imports, pure) for site in sites)],
         "privates": {node.attr: "" for node in assigned if node.attr.startswith("_")},
@@ -38,7 +55,11 @@ def survey(text: str) -> dict:
 def _define(site: Site, imports: dict, pure: set) -> dict:
     node = site.node
     # A class stands for the layout of its instances, and for what it takes to make one.
-    methods = [each for each in node.body if isinstance(each, FUNCTIONS) and "init__" not in each.name] if site.role == "class" else []
+    methods = (
+        [each for each in node.body if isinstance(each, FUNCTIONS) and "init__" not in each.name]
+        if site.role == "class"
+        else []
+    )
     nodes = _walk(node, frozenset(methods))
     origins = imported_names(nodes, imports)
     definition = {
@@ -70,12 +91,18 @@ def _walk(node: ast.AST, omit: frozenset) -> list:
 def _uses(nodes: list, site: Site) -> list:
     names = {".".join(name.split(".")[:2]) for name in map(dotted_name, nodes) if name}
     owner = ".".join(site.path[:-1])
-    return sorted(owner + name[name.index(".") :] if name.startswith(("self.", "cls.")) else name for name in names)
+    return sorted(
+        owner + name[name.index(".") :] if name.startswith(("self.", "cls.")) else name for name in names
+    )
 
 
 def _literals(nodes: list) -> dict:
     values = [node.value for node in nodes if isinstance(node, ast.Constant)]
-    numbers = [value for value in values if type(value) in (int, float) and abs(value) < 2**53 and math.isfinite(value)]
+    numbers = [
+        value
+        for value in values
+        if type(value) in (int, float) and abs(value) < 2**53 and math.isfinite(value)
+    ]
     strings = [value for value in values if isinstance(value, str)]
     uses_patterns = any((dotted_name(node) or "").startswith("re.") for node in nodes)
     return {"numbers": numbers, "strings": strings, "patterns": strings if uses_patterns else []}
@@ -110,6 +137,8 @@ def _is_self_contained(site: Site, nodes: list, pure: set) -> bool:
     for table in tables:
         tables.extend(table.get_children())
         for symbol in table.get_symbols():
-            if symbol.is_declared_global() or (symbol.is_referenced() and (symbol.is_global() or table is tables[0])):
+            if symbol.is_declared_global() or (
+                symbol.is_referenced() and (symbol.is_global() or table is tables[0])
+            ):
                 outside.add(symbol.get_name())
     return outside <= pure
