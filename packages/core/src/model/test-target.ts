@@ -49,6 +49,8 @@ export interface NarrowableTarget extends TargetId {
   readonly assumedVariables?: AssumedVariables | undefined;
   /** For a target that only starts another: the tasks on the way to the runner, whose own is the last. */
   readonly through?: readonly StartedTask[] | undefined;
+  /** The last of those, if nothing on the way changes how it runs, so that its records hold for this target too. */
+  readonly recordedAs?: NarrowableTarget | undefined;
   /** One for a plain config, or one for each project of a multi-project config. */
   readonly suites: readonly Suite[];
 }

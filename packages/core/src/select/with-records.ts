@@ -32,7 +32,11 @@ export async function withRecords(
     const predicted = new Set([...evidence].flatMap(([test, each]) => (decide(each).runs ? [test] : [])));
     const isAffected =
       predicted.size > 0 || runs.some(({ project }) => sources.declarations.changeIn(project));
-    known.set(target, { ...weighed, predicted, asked: await recordsOf(target, predicted, isAffected) });
+    known.set(target, {
+      ...weighed,
+      predicted,
+      asked: await recordsOf(target.recordedAs ?? target, predicted, isAffected),
+    });
   }
 
   const ownEvidence = new Map(

@@ -14,7 +14,10 @@ export function soleCommand(commands: readonly Command[], runner: string): Comma
   return command;
 }
 
-export function envFilesFor({ id, project, target }: RunnerTarget, { envLoads }: Command): string[] {
+export function envFilesFor(
+  { id, project, target }: RunnerTarget,
+  { envLoads }: Pick<Command, 'envLoads'>,
+): string[] {
   const envFile = effectiveOptions(target)['envFile'] as string | undefined;
   const request = {
     projectRoot: project.root,

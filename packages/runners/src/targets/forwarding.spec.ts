@@ -1,8 +1,9 @@
 import { withConfiguration } from '@nx-impact/plugin/tasks/real-run';
 import { sketchProject, sketchWorkspace } from '@nx-impact/testing/sketch';
+import { wireConfigs } from '../wiring/edit-configs';
 import { forwardingOf } from './forwarding';
 
-const head = { files: new Map(), read: () => undefined } as never;
+const head = { root: '/nowhere', files: new Map(), read: () => undefined } as never;
 
 function through(command: string, configuration?: string) {
   const unit = { options: { command: 'jest' }, configurations: { ci: {} } };
@@ -48,3 +49,15 @@ test.each([
   'TZ=UTC nx run a:unit',
   'nx run $PROJECT:unit',
 ])('%s is not followed', (command) => expect(through(command)).toBeUndefined());
+
+test('init gives the selection to the targets that are narrowed with no config of their own', () => {
+  const targets = {
+    py: 'pytest',
+    node: 'node --test',
+    all: 'nx run a:node',
+    other: 'nx run a:build',
+    build: 'tsc',
+  };
+  const wired = wireConfigs([sketchProject('a', { ...targets, watch: 'node --test --watch' })], head).targets;
+  expect(wired.map(({ target }) => target)).toEqual(['py', 'node', 'all']);
+});

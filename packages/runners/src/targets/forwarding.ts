@@ -1,4 +1,6 @@
 // A target such as `nx run app:unit` only starts another. It is described as that one, under its own name.
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { StartedTask, Snapshot, TestTarget, Workspace } from '@nx-impact/core/model';
 import { type Command, commandsOf } from '../command/commands';
 import { envFilesFor } from '../command/sole';
@@ -10,6 +12,8 @@ export interface Forwarding {
   readonly through: readonly StartedTask[];
   /** The files of variables that Nx loads on the way. */
   readonly envFiles: readonly string[];
+  /** Whether the last target runs just as it would if the user's command had named it. */
+  readonly isTransparent: boolean;
 }
 
 type Projects = Pick<Workspace, 'projects' | 'unconfiguredProjects'>;
@@ -27,21 +31,30 @@ export function forwardingOf(
   const through: StartedTask[] = [];
   const envFiles: string[] = [];
   let last = first;
+  let hasPrerequisites = false;
   for (;;) {
     const [command, other] = commandsOf(last.project, last.target, head);
     const next = command && !other && startedBy(command, workspace);
-    if (!next) return through.length > 0 ? { last, through, envFiles } : undefined;
+    if (!next) break;
     const isLoop = through.some(
       ({ project, target }) => project === next.id.project && target === next.id.target,
     );
     if (isLoop) return undefined;
     envFiles.push(...envFilesFor(last, command));
     through.push({ ...next.id, configuration: next.target.defaultConfiguration });
+    hasPrerequisites ||= Boolean(last.target.dependsOn?.length);
     last = next;
   }
+  if (through.length === 0) return undefined;
+
+  const own = new Set(envFilesFor(last, {}));
+  const addsVariables = envFiles.some((file) => !own.has(file) && existsSync(resolve(head.root, file)));
+  const asNamed = workspace.projects.find(({ name }) => name === last.id.project)?.targets[last.id.target];
+  const isAlike = asNamed?.defaultConfiguration === last.target.defaultConfiguration;
+  return { last, through, envFiles, isTransparent: isAlike && !addsVariables && !hasPrerequisites };
 }
 
-/** What the runner said of the last target, as it holds for the first. Its records are those of another task. */
+/** What the runner said of the last target, as it holds for the first. */
 export function asForwarded(described: TestTarget, { id }: RunnerTarget, forwarding: Forwarding): TestTarget {
   const { through, envFiles } = forwarding;
   if (described.kind === 'opaque') {
@@ -55,6 +68,7 @@ export function asForwarded(described: TestTarget, { id }: RunnerTarget, forward
     missingWiring: described.missingWiring,
     assumedVariables: described.assumedVariables,
     through,
+    recordedAs: forwarding.isTransparent ? described : undefined,
     suites: described.suites.map((suite) => ({ ...suite, configFiles: [...suite.configFiles, ...envFiles] })),
   };
 }
