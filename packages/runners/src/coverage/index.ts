@@ -8,3 +8,4 @@ export {
 } from './counters';
 export { type Fit, fitOf, Outline, outlineOf, type Shape } from './outline';
 export { type PackedRanges, packRanges, unpackRanges } from './ranges';
+export { withoutReporters } from './reporters';

@@ -5,3 +5,5 @@ export const STATIC_ENTRY = 'nx-impact/jest';
 
 /** The runners that give each test file a sandbox of its own. */
 export const FILE_RUNNERS = ['jest-runner', 'jest-runner-groups', 'jest-serial-runner'];
+
+export const EXECUTORS = ['@nx/jest:jest', '@nrwl/jest:jest'];

@@ -17,13 +17,14 @@ type Narrow = (testPaths: string[], first: () => Filtered | Promise<Filtered>) =
 
 type Entry = ((testPaths: string[]) => Promise<Filtered>) & { withNxImpact<Config>(config: Config): Config };
 
-/** What the module `specifier` exports. */
-export function entryOf(specifier: string, narrow: Narrow): Entry {
+/** What the module `specifier` exports. `setup` is called before Jest searches for tests, and maybe earlier too. */
+export function entryOf(specifier: string, narrow: Narrow, setup = () => {}): Entry {
   const filter = (testPaths: string[]) =>
     narrow(testPaths, () => ({ filtered: [...testPaths, ...testPaths.map((test) => ({ test }))] }));
 
   /** Wires a config whose options are out of reach, such as one that a factory returns, or a filter of the user's own. */
   function withNxImpact<Config>(config: Config): Config {
+    setup();
     const wired = mapConfig(config, (own: object) => ({ filter: specifier, ...own }));
     if (typeof config !== 'function') return wired;
     // Jest hands a filter a list of paths, and a config nothing. A filter may have a `setup` too.
@@ -31,7 +32,7 @@ export function entryOf(specifier: string, narrow: Narrow): Entry {
       Array.isArray(args[0]) ? narrow(args[0], () => config(...args)) : (wired as typeof config)(...args);
     return Object.assign(either, config);
   }
-  return Object.assign(filter, { withNxImpact });
+  return Object.assign(filter, { withNxImpact, setup });
 }
 
 const offers: Promise<readonly string[]>[] = [];

@@ -3,7 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { Config } from '@jest/types';
 import { bundlePath } from '@nx-impact/core/model';
 import { ENTRY } from './entries';
-import { entryOf, narrowPaths } from './filter';
+import { entryOf } from './filter';
 import { interceptSearch, type Search } from './narrow-internals';
 import type { Test } from './run/jest-types';
 
@@ -13,10 +13,11 @@ interface Round {
 }
 
 const rounds = new WeakMap<Config.GlobalConfig, Round>();
-let isIntercepted = false;
 
-interceptSearch(async (globalConfig, search) => {
-  isIntercepted = true;
+async function narrowSearch(
+  globalConfig: Config.GlobalConfig,
+  search: () => Promise<Search>,
+): Promise<Search> {
   const isWatching = globalConfig.watch || globalConfig.watchAll;
   if (isWatching || !process.env['NX_WORKSPACE_ROOT']) return search();
 
@@ -26,7 +27,7 @@ interceptSearch(async (globalConfig, search) => {
   round.searches.push(found);
   const [result, choose] = await Promise.all([found, round.choice]);
   return { ...result, tests: choose(result.tests) };
-});
+}
 
 /** Jest searches once for each project of its config, all in one turn of the event loop. */
 function beginRound(globalConfig: Config.GlobalConfig): Round {
@@ -40,8 +41,12 @@ function beginRound(globalConfig: Config.GlobalConfig): Round {
   return { searches, choice };
 }
 
-/** Under a Jest whose search cannot be reached, the filter narrows by itself. */
-const entry = entryOf(ENTRY, async (paths, first) => (isIntercepted ? first() : narrowPaths(paths, first)));
+/** The filter itself keeps every file. A config may load this module before Jest has loaded what searches. */
+const entry = entryOf(
+  ENTRY,
+  async (_, first) => first(),
+  () => interceptSearch(narrowSearch),
+);
 
 export = entry;
 // The bundle replaces this object afterwards, but Node finds the names that an ES module may import by this form.

@@ -30,6 +30,8 @@ export function observeResults(listener: (results: FileResult[]) => void): void 
   }
 }
 
+const intercepted = new WeakSet<object>();
+
 export interface Search {
   readonly tests: readonly Test[];
 }
@@ -44,7 +46,8 @@ export function interceptSearch(
   for (const { exports } of loadedCopies(/[\\/]@jest[\\/]core[\\/]build[\\/]index\.js$/)) {
     const prototype = exports.SearchSource?.prototype;
     const getTestPaths = prototype?.getTestPaths;
-    if (!getTestPaths) continue;
+    if (!getTestPaths || intercepted.has(prototype)) continue;
+    intercepted.add(prototype);
     prototype.getTestPaths = function (globalConfig: Config.GlobalConfig, ...rest: unknown[]) {
       const search = () => getTestPaths.call(this, globalConfig, ...rest);
       return typeof rest.at(-1) === 'function' ? around(globalConfig, search) : search();

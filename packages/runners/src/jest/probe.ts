@@ -106,7 +106,7 @@ function wiringOf({ filter, skipFilter, rootDir }: Config.GlobalConfig) {
   const used =
     entries.find((entry) => resolveEntry(entry) === filter) ??
     entries.find((entry) => readFileSync(filter, 'utf8').includes(entry));
-  if (used === ENTRY) return { records: true };
+  if (used === ENTRY) return { records: true, carriesCoverage: true };
   if (used)
     return {
       missingRecording: `Its filter, ${STATIC_ENTRY}, does not record: run init again to add recording.`,

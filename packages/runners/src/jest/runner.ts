@@ -1,10 +1,11 @@
 import { probedRunner } from '../probe/describe';
+import { EXECUTORS } from './entries';
 import { jestEnvironments } from './environments';
 
 export const jestRunner = probedRunner({
   name: 'jest',
   withoutCoverage: ['--coverage=false'],
-  executors: ['@nx/jest:jest', '@nrwl/jest:jest'],
+  executors: EXECUTORS,
   watch: { flags: ['--watch', '--watchAll', '--watch-all'] },
   environments: jestEnvironments,
   moduleCalls: {

@@ -20,7 +20,7 @@ import {
   stringOf,
 } from '../wiring/config-module';
 import { mentions, quoted, removeImport, unwrapExport, wrapExport, WRAPPER } from '../wiring/imports';
-import { findUp, pathOption, startsOf, type Start } from '../wiring/starts';
+import { findUp, firstIn, pathOption, startsOf, type Start } from '../wiring/starts';
 import { UnsafeEdit, type Wired, type Wiring } from '../wiring/wiring';
 import { ENTRY, STATIC_ENTRY } from './entries';
 import { jestRunner } from './runner';
@@ -33,7 +33,10 @@ const CONFIGS = ['js', 'ts', 'mjs', 'mts', 'cjs', 'cts', 'json'].map(
 
 export const jestWiring: Wiring = {
   configsOf: (target, files) =>
-    startsOf(jestRunner, target, files).flatMap((start) => configOf(start, files) ?? []),
+    startsOf(jestRunner, target, files).flatMap((start) => {
+      const own = configOf(start, files);
+      return own ? [own, ...batchConfigOf(start, files)] : [];
+    }),
   wire: (path, text = '', files) => (path.endsWith('.json') ? wireJson : wireModule)(path, text, files),
   unwire: (path, text, emptyBefore) =>
     path.endsWith('.json') ? unwireJson(path, text, emptyBefore) : unwireModule(path, text),
@@ -47,6 +50,12 @@ function configOf(start: Start, files: Snapshot): string | undefined {
   return given !== start.cwd && /[.{][^/]*$/.test(given)
     ? undefined
     : findUp(given, [...CONFIGS, 'package.json'], files);
+}
+
+/** In batch mode, Nx's executor runs the `projects` of the workspace's config, and Jest takes the filter from there. */
+function batchConfigOf({ by }: Start, files: Snapshot): string[] {
+  const config = by === 'executor' ? firstIn('.', CONFIGS, files) : undefined;
+  return config && /\bprojects\b/.test(files.read(config) ?? '') ? [config] : [];
 }
 
 function wireModule(path: string, text: string, files: Snapshot): Wired {

@@ -9,6 +9,9 @@ export type ScriptCoverage = Profiler.ScriptCoverage;
 /** Without `callCount`, a function is reported once for each process. Without `detailed`, nothing is optimised. */
 const PRECISE = { callCount: true, detailed: true };
 
+/** Cheaper, for a caller who sees to it that each stretch of time has scripts of its own. */
+const ONCE = { callCount: false, detailed: false };
+
 const state = perThread('counts', () => ({
   post: Session.prototype.post as (this: Session, method: string, params: object, done: Done) => void,
   own: undefined as Session | undefined,
@@ -16,6 +19,7 @@ const state = perThread('counts', () => ({
   other: undefined as Session | undefined,
   /** Whether the recorder counts whenever no other session does. */
   isCounting: false,
+  mode: PRECISE,
   taken: [] as ScriptCoverage[],
   isLost: false,
   packageScripts: new Set<string>(),
@@ -23,8 +27,11 @@ const state = perThread('counts', () => ({
 
 type Done = (error: Error | null, answer?: unknown) => void;
 
-/** Has the thread count calls from now on. `borrowed` says that another session has started to count already. */
-export function startCounting({ borrowed = false } = {}): void {
+/** Has the thread count calls from now on. `borrowed` says that another session has started to count already.
+ * With `once`, V8 reports each function in only the first take after it has run.
+ */
+export function startCounting({ borrowed = false, once = false } = {}): void {
+  state.mode = once ? ONCE : PRECISE;
   perThread('overhearing', overhear);
   if (!borrowed && !state.other) startOwn();
   state.isCounting ||= !borrowed;
@@ -32,11 +39,16 @@ export function startCounting({ borrowed = false } = {}): void {
 
 /** What has run since the last take. A script may be listed several times. It throws if counts may be missing. */
 export function takeCounts(): ScriptCoverage[] {
-  if (state.own) keep(ask(state.own, 'Profiler.takePreciseCoverage'));
+  holdCounts();
   const { taken, isLost, other } = state;
   Object.assign(state, { taken: [], isLost: false });
   if (isLost || (other && state.isCounting)) throw new Error("Another inspector session holds V8's counts.");
   return taken;
+}
+
+/** Takes the counts from V8 now, and keeps them for `takeCounts`. */
+export function holdCounts(): void {
+  if (state.own) keep(ask(state.own, 'Profiler.takePreciseCoverage'));
 }
 
 /** Lets V8 free what it has counted. Counts that were not taken are gone. */
@@ -68,7 +80,7 @@ function startOwn(): void {
   const session = new Session();
   session.connect();
   ask(session, 'Profiler.enable');
-  ask(session, 'Profiler.startPreciseCoverage', PRECISE);
+  ask(session, 'Profiler.startPreciseCoverage', state.mode);
   state.own = session;
 }
 

@@ -2,17 +2,17 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import {
+  isOwnPath,
   leavePart,
   observe,
   quietly,
-  startCounting,
-  stopCounting,
-  takeCounts,
   unobserved,
   watchSandbox,
   type Observer,
   type Session,
 } from '../../record';
+import { leaveLoaded } from '../coverage/loaded';
+import { afterTransform, countFile } from './counting';
 import { stopWatchingOutside, watchOutside } from './outside';
 import { watchResolver } from './resolver';
 import { runsOf } from './runs';
@@ -31,7 +31,7 @@ export type RuntimeArguments = [
   resolver: object,
   transformer: object,
   cacheFS: unknown,
-  coverageOptions: unknown,
+  coverageOptions: { readonly collectCoverage: boolean; readonly coverageProvider: string },
   testPath: string,
 ];
 
@@ -39,26 +39,35 @@ export type RuntimeArguments = [
 let abandon: (() => void) | undefined;
 
 export function recordFile(session: Session, args: RuntimeArguments): void {
-  const [config, environment, resolver, transformer, , , testPath] = args;
+  const [config, environment, resolver, transformer, , { collectCoverage, coverageProvider }, testPath] =
+    args;
   abandon?.();
+  const counting = countFile({
+    sharesCounts: collectCoverage && coverageProvider === 'v8',
+    runsCodeAround: config.setupFiles.length > 0 || isOwnPath(session.root, config.testEnvironment),
+    findsLeaks: config.detectLeaks,
+  });
   const observer = observe(session, { isRunner: (...callers) => isJestsInTest(session.root, ...callers) });
   abandon = () => {
     abandon = undefined;
     observer.stop();
-    // While it counts, V8 keeps every sandbox alive.
-    stopCounting();
+    counting.end();
   };
   const stringifiedAmong = watchSandbox(environment.global);
   watchResolver(resolver, config);
-  const modules = watchTransformer(transformer, config, session, observer);
-  startCounting();
+  const modules = watchTransformer(transformer, config, session, {
+    observer,
+    suffix: counting.suffix,
+    afterTransform,
+  });
 
   const leave = (isPartial: boolean) => {
-    const counts = takeCounts();
+    const counts = counting.take();
     for (const path of stringifiedAmong(modules.compiled)) observer.note('read', path);
     const seen = [...observer.stop(), ...modules.events];
     const events = seen.filter(({ value }) => !value.startsWith(config.cacheDirectory));
-    const runs = runsOf(session, counts, modules.compiled);
+    const runs = runsOf(session, counts, modules.compiled, counting.suffix);
+    if (collectCoverage) leaveLoaded(session, testPath, modules.compiled);
     const isCommonLeft = stopWatchingOutside();
     watchOutside(session);
     if (isCommonLeft) leavePart(session, testPath, { events, runs, isPartial });

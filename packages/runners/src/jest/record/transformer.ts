@@ -10,6 +10,7 @@ import {
   type Observer,
   type Session,
 } from '../../record';
+import type { Format } from '../coverage/stored';
 import { isJestsInTransform } from './toolchain';
 import { keepTransformEvents, keptTransformEvents } from './transform-events';
 
@@ -18,9 +19,19 @@ interface Transformed {
   readonly sourceMapPath?: string | null;
 }
 
+type Request = [path: string, options: { readonly supportsStaticESM?: boolean }];
+
+/** For a transformer whose code a test file runs. */
+interface Sandbox {
+  readonly observer: Observer;
+  /** What to put after the code of each module of the workspace. */
+  readonly suffix: string;
+  afterTransform(): void;
+}
+
 export interface Modules {
   /** Those of the workspace. */
-  readonly compiled: Compiled[];
+  readonly compiled: (Compiled & { readonly format: Format })[];
   /** What the transformers did for them, now or when their code was cached. */
   readonly events: Event[];
 }
@@ -32,21 +43,24 @@ export function watchTransformer(
   transformer: object,
   { cacheDirectory }: Config.ProjectConfig,
   session: Session,
-  observer: Observer,
+  sandbox?: Sandbox,
 ): Modules {
   const modules: Modules = { compiled: [], events: [] };
   const seen = new Set<Transformed>();
-  const add = (path: string, result: Transformed) => {
-    observer.note('load', path);
-    if (!isOwnPath(session.root, path) || seen.has(result)) return;
+  const add = ([path, options]: Request, result: Transformed) => {
+    sandbox?.observer.note('load', path);
+    if (!isOwnPath(session.root, path)) return result;
+    const given = sandbox?.suffix ? { ...result, code: result.code + sandbox.suffix } : result;
+    if (seen.has(result)) return given;
     seen.add(result);
     const module = described.get(result) ?? {
       compiled: compiledOf(path, result),
       events: keptTransformEvents(cacheDirectory, path, result.code),
     };
     described.set(result, module);
-    modules.compiled.push(module.compiled);
+    modules.compiled.push({ ...module.compiled, format: options.supportsStaticESM ? 'esm' : 'cjs' });
     modules.events.push(...module.events);
+    return given;
   };
 
   // Transforms that overlap cannot be told apart, so each is charged with what all of them did.
@@ -63,6 +77,7 @@ export function watchTransformer(
     modules.events.push(...events);
     for (const [file, code] of scope.made) keepTransformEvents(cacheDirectory, file, code, events, session);
     scope = undefined;
+    sandbox?.afterTransform();
   };
 
   wrap(transformer, 'transformSource', (call, args) => {
@@ -78,15 +93,15 @@ export function watchTransformer(
     begin();
     return after(call(...args), (result) => end(args[0], result));
   });
-  wrap(transformer, 'transform', (call, args) => {
-    const result = call(...args);
-    add(args[0], result);
-    return result;
-  });
+  wrap(transformer, 'transform', (call, args) => add(args as Request, call(...args)));
   wrap(transformer, 'transformAsync', (call, args) =>
-    after(call(...args), (result) => result && add(args[0], result)),
+    call(...args).then((result: Transformed) => add(args as Request, result)),
   );
-  wrap(transformer, 'transformJson', (call, args) => (observer.note('load', args[0]), call(...args)));
+  wrap(
+    transformer,
+    'transformJson',
+    (call, args) => (sandbox?.observer.note('load', args[0]), call(...args)),
+  );
   return modules;
 }
 

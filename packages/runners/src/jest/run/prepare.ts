@@ -1,23 +1,21 @@
-// Decides, before global setup, which files run, and begins to record them.
-import { resolve } from 'node:path';
+// Decides, before global setup, which files Jest schedules, and begins to record them.
 import type { Config } from '@jest/types';
 import { bundlePath } from '@nx-impact/core/model';
-import { announce } from '../../narrowing/announce';
-import { claimTask, type Claim } from '../../narrowing/claim';
-import { reasonToSkip } from '../../narrowing/skips';
 import { beginTask, packageOf, type RecordingTask } from '../../record';
 import { FILE_RUNNERS } from '../entries';
 import { watchOutside } from '../record/outside';
 import { writesReports } from '../reports';
-import { skippedAmong } from '../skipped';
+import { isBatch } from './batch';
 import type { Test, TestContext } from './jest-types';
+import type { SkippedFile } from './results';
+import { chooseSkipped, tasksOf, type JestTask } from './tasks';
 
 /** What the runner needs to know of one run of Jest. */
 export interface Run {
-  readonly claim: Claim | undefined;
+  readonly tasks: readonly JestTask[];
   readonly recording: RecordingTask | undefined;
-  /** By absolute path, why a file that reaches the runner is not to run. */
-  readonly reasons: ReadonlyMap<string, string>;
+  /** By absolute path. The first call decides. */
+  skipped(): Promise<ReadonlyMap<string, SkippedFile>>;
 }
 
 /** By each context that names this package's runner: the user's own, and its run. */
@@ -25,33 +23,33 @@ export const standIns = new WeakMap<TestContext, { readonly context: TestContext
 
 /** The result gives, for some of the tests, those that Jest is to schedule. */
 export async function prepareRun(
-  globalConfig: Config.GlobalConfig,
+  global: Config.GlobalConfig,
   tests: readonly Test[],
 ): Promise<(tests: readonly Test[]) => Test[]> {
-  const claim = claimTask();
-  const offered = new Set(tests.map(({ path }) => path));
-  const skipped = claim ? skippedAmong(claim, offered) : new Map<string, string>();
-  if (claim) announce(claim, skipped.size, offered.size);
+  const tasks = tasksOf(tests);
+  let decision: ReturnType<Run['skipped']> | undefined;
+  const skipped = () =>
+    (decision ??= (async () => {
+      const all: [string, SkippedFile][] = [];
+      for (const task of tasks) all.push(...(await chooseSkipped(task, global)));
+      return new Map(all);
+    })());
 
   const isIsolated = tests.every(({ context }) => FILE_RUNNERS.includes(packageOf(context.config.runner)));
-  const runsTests = isIsolated && !globalConfig.listTests && !Reflect.get(globalConfig, 'collectTests');
-  const reportsSkips = runsTests && writesReports(globalConfig);
+  const runsTests = isIsolated && !global.listTests && !Reflect.get(global, 'collectTests');
+  // A report lists every file, and a batch has to answer Nx. Coverage is fitted after global setup, which may generate code.
+  const leftOut = runsTests && (writesReports(global) || isBatch()) ? new Map() : await skipped();
+  const kept = (found: readonly Test[]) => found.filter(({ path }) => !leftOut.has(path));
   // With no file left Jest would fail. Nobody waits for a report, so global setup is spared too.
-  if (!reportsSkips && skipped.size > 0 && skipped.size === offered.size) process.exit(0);
+  if (leftOut.size > 0 && kept(tests).length === 0) process.exit(0);
+  if (!runsTests || tests.length === 0) return kept;
 
-  const recording = runsTests && skipped.size < offered.size ? await beginTask() : undefined;
+  const names = tasks.flatMap(({ name }) => name ?? []);
+  const recording = await beginTask(names);
   if (recording) watchOutside(recording.session);
-  const reasons = new Map(
-    [...skipped].map(([path, file]) => [path, claim ? reasonToSkip(claim.task, file) : '']),
-  );
-  const run: Run = { claim, recording, reasons };
-
-  const standInOf = standInMaker(run);
-  return (found) => {
-    const kept = found.filter(({ path }) => reportsSkips || !skipped.has(path));
-    if (!runsTests || !(claim || recording)) return kept;
-    return kept.map((test) => ({ ...test, context: standInOf(test.context) }));
-  };
+  if (!recording && tasks.every(({ claim }) => !claim)) return kept;
+  const standInOf = standInMaker({ tasks, recording, skipped });
+  return (found) => kept(found).map((test) => ({ ...test, context: standInOf(test.context) }));
 }
 
 function standInMaker(run: Run): (context: TestContext) => TestContext {
@@ -65,16 +63,4 @@ function standInMaker(run: Run): (context: TestContext) => TestContext {
     standIns.set(standIn, { context, run });
     return standIn;
   };
-}
-
-/** The plan lists the likeliest failures first. A sequencer of the user's own has the last word. */
-export function inOrder(
-  tests: readonly Test[],
-  { claim }: Run,
-  { testSequencer }: Config.GlobalConfig,
-): Test[] {
-  if (claim?.mode !== 'narrow' || packageOf(testSequencer) !== '@jest/test-sequencer') return [...tests];
-  const ranks = new Map(claim.task.selected.map((file, rank) => [resolve(claim.root, file), rank]));
-  const rankOf = ({ path }: Test) => ranks.get(path) ?? ranks.size;
-  return [...tests].sort((a, b) => rankOf(a) - rankOf(b));
 }

@@ -17,8 +17,15 @@ export function endOf({ path }: Test, result: TestResult | undefined, global: Co
   return { path, result: isPartial ? 'partial' : 'passed', milliseconds };
 }
 
+export interface SkippedFile extends Pick<TestResult, 'coverage' | 'v8Coverage'> {
+  readonly reason: string;
+}
+
 /** A file with one skipped case, whose title is the reason. */
-export function skippedResult({ path, context: { config } }: Test, reason: string): TestResult {
+export function skippedResult(
+  { path, context: { config } }: Test,
+  { reason, ...coverage }: SkippedFile,
+): TestResult {
   const results: typeof import('@jest/test-result') = createRequire(jestRunnerOf(config))(
     '@jest/test-result',
   );
@@ -30,6 +37,7 @@ export function skippedResult({ path, context: { config } }: Test, reason: strin
   };
   return {
     ...empty,
+    ...coverage,
     testFilePath: path,
     displayName: config.displayName,
     skipped: true,

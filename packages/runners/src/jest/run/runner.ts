@@ -1,18 +1,17 @@
 // The runner that Jest is handed in place of the user's. It reports the skipped files, and passes the others on.
 import type { Config } from '@jest/types';
-import { reportOutcomes, wantsOutcomes } from '../../outcome/channel';
-import type { FileEnd } from '../../record';
 import { inWorkers, recordedConfig, whileRecording } from '../record/workers';
+import { Ends } from './ends';
 import { defaultExportOf, type Listener, type RunnerClass, type Test, type TestResult } from './jest-types';
-import { inOrder, standIns, type Run } from './prepare';
-import { endOf, skippedResult } from './results';
+import { standIns, type Run } from './prepare';
+import { skippedResult } from './results';
+import { inOrder } from './tasks';
 
 export { prepareRun } from './prepare';
 
 export default class NarrowingRunner {
   readonly supportsEventEmitters = true;
   private readonly listeners = new Map<string, Listener>();
-  private readonly ends: FileEnd[] = [];
 
   constructor(
     private readonly globalConfig: Config.GlobalConfig,
@@ -25,43 +24,39 @@ export default class NarrowingRunner {
     return () => void this.listeners.delete(event);
   }
 
-  async runTests(tests: readonly Test[], watcher: unknown, options: { serial: boolean }): Promise<void> {
+  async runTests(tests: readonly Test[], watcher: unknown, { serial }: { serial: boolean }): Promise<void> {
     const run = tests[0] && standIns.get(tests[0].context)?.run;
     if (!run) return;
-    const running: Test[] = [];
-    for (const test of tests) {
-      const reason = run.reasons.get(test.path);
-      if (reason === undefined) running.push(test);
-      else await this.reportSkipped(test, reason);
-    }
-
+    const ends = new Ends(run, this.globalConfig);
     const runAll = async () => {
-      const ordered = inOrder(running, run, this.globalConfig);
+      const running = inOrder(await this.reportSkipped(tests, run), run.tasks, this.globalConfig);
       const runnerOf = (test: Test) => asGiven(test).context.config.runner;
-      for (const runner of new Set(ordered.map(runnerOf))) {
-        const own = ordered.filter((test) => runnerOf(test) === runner);
-        await this.delegate(runner, own, run, watcher, options.serial);
+      for (const module of new Set(running.map(runnerOf))) {
+        const own = running.filter((test) => runnerOf(test) === module);
+        await this.delegate(module, own, { run, ends, watcher, serial });
       }
     };
-    await (run.recording ? whileRecording(run.recording, this.ends, runAll) : runAll());
-    if (run.claim && wantsOutcomes(run.claim)) {
-      reportOutcomes(
-        run.claim,
-        this.ends.map(({ path, result, milliseconds }) => ({
-          path,
-          milliseconds,
-          failed: result === 'failed',
-        })),
-      );
+    await (run.recording ? whileRecording(run.recording, ends.all, runAll) : runAll());
+    ends.report();
+  }
+
+  /** Returns the other tests. */
+  private async reportSkipped(tests: readonly Test[], run: Run): Promise<Test[]> {
+    const skipped = await run.skipped();
+    for (const test of tests) {
+      const file = skipped.get(test.path);
+      if (!file) continue;
+      await this.listeners.get('test-file-start')?.([test]);
+      await this.listeners.get('test-file-success')?.([test, skippedResult(asGiven(test), file)]);
     }
+    return tests.filter(({ path }) => !skipped.has(path));
   }
 
-  private async reportSkipped(test: Test, reason: string): Promise<void> {
-    await this.listeners.get('test-file-start')?.([test]);
-    await this.listeners.get('test-file-success')?.([test, skippedResult(asGiven(test), reason)]);
-  }
-
-  private async delegate(module: string, tests: Test[], run: Run, watcher: unknown, inBand: boolean) {
+  private async delegate(
+    module: string,
+    tests: readonly Test[],
+    { run, ends, watcher, serial: inBand }: Delegation,
+  ) {
     const Runner = defaultExportOf<RunnerClass>(require(module));
     const runner = new Runner(this.globalConfig, this.context, this.runnerOptions);
     const serial = inBand || Boolean(runner.isSerial);
@@ -72,16 +67,21 @@ export default class NarrowingRunner {
     for (const [event, listener] of this.listeners) {
       runner.on(event, ([subject, ...rest]) => {
         const test = scheduled.get(subject as Test);
-        if (test && event !== 'test-file-start') {
-          const result = event === 'test-file-success' ? (rest[0] as TestResult) : undefined;
-          this.ends.push(endOf(test, result, this.globalConfig));
-        }
+        if (test && event === 'test-file-success') ends.add(asGiven(test), rest[0] as TestResult);
+        if (test && event === 'test-file-failure') ends.add(asGiven(test), undefined);
         return listener([test ?? subject, ...rest]);
       });
     }
     const start = () => runner.runTests([...scheduled.keys()], watcher, { serial });
     await (run.recording && !serial ? inWorkers(start) : start());
   }
+}
+
+interface Delegation {
+  readonly run: Run;
+  readonly ends: Ends;
+  readonly watcher: unknown;
+  readonly serial: boolean;
 }
 
 function asGiven(test: Test): Test {

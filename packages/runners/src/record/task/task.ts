@@ -2,17 +2,15 @@
 import { randomBytes } from 'node:crypto';
 import { mkdirSync, rmSync } from 'node:fs';
 import { debuglog } from 'node:util';
-import { attempt, TRACE_VERSION, type TaskTrace, type Variables } from '@nx-impact/core/model';
+import { attempt, TRACE_VERSION, type Variables } from '@nx-impact/core/model';
 import { digestOfValue, NODE_PLATFORM } from '@nx-impact/core/trace';
 import { MODE_VARIABLE } from '../../narrowing/plan';
 import { joinServers } from '../../servers/join';
 import { unobserved } from '../process/log';
 import { RECORD_VARIABLE, sessionOf, type Session } from '../session';
 import { clearEarlierTraces, writeTrace } from '../traces';
-import { assemble, type FileEnd } from './assemble';
+import { assembler, type FileEnd, type TaskName } from './assemble';
 import { listStartingTree } from './tree';
-
-export type TaskName = Pick<TaskTrace, 'project' | 'target' | 'configuration'>;
 
 export interface RecordingTask {
   readonly session: Session;
@@ -28,31 +26,31 @@ export interface RecordingTask {
 
 const debug = debuglog('nx-impact');
 
-/** Undefined unless this process runs a task of Nx, and may record it. */
-export async function beginTask(name = nameOfTask()): Promise<RecordingTask | undefined> {
-  const session = name && mayRecord() ? sessionOf(process.pid) : undefined;
-  if (!name || !session) return undefined;
+/** Undefined unless this process runs a task of Nx, and may record it. In a batch it runs several. */
+export async function beginTask(
+  given: TaskName | readonly TaskName[] | undefined = nameOfTask(),
+): Promise<RecordingTask | undefined> {
+  const names = [given ?? []].flat();
+  const session = names.length > 0 && mayRecord() ? sessionOf(process.pid) : undefined;
+  if (!session) return undefined;
   const discard = () => void attempt(() => rmSync(session.folder, { recursive: true, force: true }));
   try {
     const variables = unobserved(digestVariables);
     discard();
     mkdirSync(session.folder, { recursive: true });
-    clearEarlierTraces(session.root, name);
+    for (const name of names) clearEarlierTraces(session.root, name);
     const tree = await listStartingTree(session);
 
     const finish: RecordingTask['finish'] = (ends, { served, platform = NODE_PLATFORM } = {}) =>
       unobserved(() => {
         try {
-          const seen = assemble(session, tree, ends, served ?? joinServers(session));
-          const trace = {
-            version: TRACE_VERSION,
-            ...name,
-            platform,
-            tree: tree.traced,
-            variables,
-            ...seen,
-          } as const;
-          if (seen.files.length > 0) writeTrace(session.root, trace);
+          const assemble = assembler(session, tree, served ?? joinServers(session));
+          for (const name of names) {
+            const seen = assemble(ends.filter(({ task = name }) => task === name));
+            const start = { platform, tree: tree.traced, variables };
+            if (seen.files.length > 0)
+              writeTrace(session.root, { version: TRACE_VERSION, ...name, ...start, ...seen });
+          }
         } catch (error) {
           debug('the trace could not be written: %o', error);
         }
@@ -66,7 +64,7 @@ export async function beginTask(name = nameOfTask()): Promise<RecordingTask | un
   }
 }
 
-function nameOfTask(): TaskName | undefined {
+export function nameOfTask(): TaskName | undefined {
   const { NX_TASK_TARGET_PROJECT: project, NX_TASK_TARGET_TARGET: target } = process.env;
   const configuration = process.env['NX_TASK_TARGET_CONFIGURATION'] || undefined;
   return project && target ? { project, target, configuration } : undefined;

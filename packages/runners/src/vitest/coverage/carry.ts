@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { attempt } from '@nx-impact/core/model';
+import { withoutReporters } from '../../coverage';
 import type { Claim } from '../../narrowing/claim';
 import { unobserved } from '../../record';
 import { nameOf, type Vitest } from '../task/running';
@@ -55,18 +56,6 @@ export async function carryCoverage(
     }
   });
   return new Set(carried.map(({ file }) => file));
-}
-
-/** A new declaration is in no record. So one test that loads its module runs, the quickest, and reports it for all. */
-function withoutReporters(quickestFirst: readonly Carried[]): Carried[] {
-  const reported = new Set(
-    quickestFirst.flatMap(({ fits }) => [...fits.keys()].filter((id) => fits.get(id) === 'whole')),
-  );
-  return quickestFirst.filter(({ fits }) => {
-    const unreported = [...fits.keys()].filter((id) => !reported.has(id));
-    for (const id of unreported) reported.add(id);
-    return unreported.length === 0;
-  });
 }
 
 function readStored(path: string | undefined, { kind }: Provider): StoredCoverage | undefined {
