@@ -6,6 +6,7 @@ import { judgeTests } from '@nx-impact/core/select';
 import { openSnapshot } from '@nx-impact/core/snapshot';
 import type { Advice } from '@nx-impact/runners/narrowing';
 import { loadTestTargets } from '@nx-impact/runners/targets';
+import { recordOptions } from '../analysis/analyse';
 import { closureOf } from '../tasks/inputs';
 import { nxMajorVersion } from '../tasks/installed-nx';
 import { isDefinition, linkFinder, type Link } from '../tasks/links';
@@ -70,6 +71,7 @@ async function linksUnknownToNx(
     .filter((path) => !JUDGED_BY_NX.test(path) && !isDefinition(path) && !starts(path))
     .sort();
 
+  const records = recordOptions(workspace, workingTree);
   const links: Link[] = [];
   const add = (found: readonly Link[]) => {
     links.push(...found);
@@ -81,7 +83,7 @@ async function linksUnknownToNx(
   for (let round = 0; round < MAX_ROUNDS && candidates.length > 0; round++) {
     const changes = candidates.map((path) => ({ path, kind: 'declared' as const }));
     const comparison: Comparison = { base: workingTree, head: workingTree, changes };
-    const request = { comparison, workspace, targets: [target] };
+    const request = { comparison, workspace, targets: [target], records };
     const found = linkFinder({ ...request, ...(await judgeTests(request)) })(target);
     if (found.length === 0) break;
     add(found);

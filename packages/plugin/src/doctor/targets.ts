@@ -69,9 +69,13 @@ function narrowingOf(target: TestTarget, setting: Setting): TargetHealth {
   };
 }
 
-function recordingNotes({ project, target, records }: NarrowableTarget, setting: Setting): string[] {
+function recordingNotes(
+  { project, target, records, missingRecording }: NarrowableTarget,
+  setting: Setting,
+): string[] {
   const data = setting.graph.nodes[project]?.data;
   if (!setting.workspace.options.record || !data) return [];
+  if (missingRecording) return [missingRecording];
   if (!records || cachesTraces(setting.nxJson, data, target)) return [];
   return [
     `A replay or an agent brings no records along: add "${traceOutput(target)}" to the outputs that it has. init does so where it safely can.`,

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { delimiter, resolve } from 'node:path';
 import {
   attempt,
   digestOf,
@@ -10,7 +10,7 @@ import {
   type Workspace,
 } from '@nx-impact/core/model';
 import { inheritanceOf } from '@nx-impact/runners/narrowing';
-import { readEnvFile } from '@nx-impact/runners/probe';
+import { readEnvFile, WORKSPACE_ENV_FILES } from '@nx-impact/runners/probe';
 import { taskName } from '../tasks/task-id';
 
 export interface Conditions extends TaskConditions {
@@ -59,8 +59,12 @@ export function conditionsFinder(
 
 /** A `runtime` input is a line for the shell, which Nx runs in just this way. */
 function runtimeOutput(command: string, cwd: string): readonly unknown[] {
+  // In Nx's process these are there already, and its hook must get the same answer as a command of this package.
+  const loaded = WORKSPACE_ENV_FILES.toReversed().map((file) => readEnvFile(resolve(cwd, file)));
+  const path = [resolve(cwd, 'node_modules', '.bin'), process.env['PATH']].join(delimiter);
   const { status, stdout, stderr } = spawnSync(command, {
     cwd,
+    env: { ...Object.assign({}, ...loaded), ...process.env, PATH: path },
     shell: true,
     encoding: 'utf8',
     stdio: ['ignore', 'pipe', 'pipe'],

@@ -14,7 +14,9 @@ interface Standing {
 export function mustStart(target: RunTarget, { isAffected, isHome, records }: Standing): boolean {
   // Deleting a test can fail a threshold, and CI expects each report.
   const isExpected = target.enforcesCoverage || target.writesReports;
-  if (isExpected && isAffected && isHome && target.selected.length === 0) return true;
+  // No other shard reports on the files that this one skips.
+  const hasFiles = target.skipped.length > (target.elsewhere?.length ?? 0);
+  if (isExpected && isAffected && (isHome || hasFiles) && target.selected.length === 0) return true;
   if (!records) return false;
 
   // Only the task can tell whether a record still holds once its prerequisites have run.

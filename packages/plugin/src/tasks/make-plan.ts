@@ -40,7 +40,7 @@ export async function makePlan({ id, root, nxJson, args: line, onDaemon }: PlanR
   const handed = handoverId(line);
   const handover = handed === undefined ? undefined : readHandover(handed);
   const isAffected = line[0] !== 'run-many';
-  const mode = shadow ? 'shadow' : handover || isAffected ? 'narrow' : 'none';
+  const mode = shadow && !handover?.isRecording ? 'shadow' : handover || isAffected ? 'narrow' : 'none';
   const refusal = doubtAbout(args);
   if (args.stdin || (refusal && mode !== 'narrow'))
     return { root: workspace.root, mode, refusal, assumes: {}, warnings: [], tasks: [] };
