@@ -54,7 +54,7 @@ test('every node has a community: a method that of its class, and a test that of
 test('a cluster has its cohesion and its projects, and a symbol that serves another project is pointed out', async () => {
   const { graph, projects } = await indexed;
   const { clusters, usedElsewhere } = clustersOf(graph, projects);
-  const ship = clusters.find(({ name }) => name.includes('ship0'));
+  const ship = clusters.find(({ name }) => name === 'ship0, ship1');
   // Six calls stay inside, and four go to `log`.
   expect(ship).toMatchObject({
     links: 6,
@@ -85,10 +85,21 @@ test('a new call, a new helper or a new file renumbers nothing', async () => {
   ];
   for (const { nodes, links } of edits) {
     const edited = { nodes: [...nodes, ...network.nodes], links: [...links, ...network.links] };
-    // The hub is as close to one team as to another, and its barrel goes with it.
-    const others = Object.entries(numbers(network)).filter(([id]) => !/^math.src.(log|index)/.test(id));
-    expect(numbers(edited)).toMatchObject(Object.fromEntries(others));
+    expect(numbers(edited)).toMatchObject(numbers(network));
   }
+});
+
+test('no helper that is added to a function moves anything', () => {
+  const nodes = [...'abcd'].flatMap((file) => ['', '#f', '#g'].map((name) => ({ id: file + name, name, file })));
+  const id = fc.constantFrom(...nodes.map((node) => node.id).filter((id) => id.includes('#')));
+  const link = fc.record({ source: id, target: id, relation: fc.constant('calls') });
+  const property = fc.property(fc.array(link, { minLength: 1, maxLength: 14, size: 'max' }), (links) => {
+    const [{ source }] = links;
+    const helper = { id: `${source[0]}#aid`, name: 'aid', file: source[0] };
+    const edited = { nodes: [...nodes, helper], links: [...links, { source, target: helper.id, relation: 'calls' }] };
+    expect(numbers(edited)).toMatchObject(numbers({ nodes, links }));
+  });
+  fc.assert(property, { seed: 19, numRuns: 300 });
 });
 
 test('neither the order of a network nor a repeated link matters', () => {

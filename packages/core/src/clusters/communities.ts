@@ -1,7 +1,8 @@
 import { digestOf } from '../model/digest';
 import { compareText, groupBy } from '../query/navigate';
 import { unitsOf, type Network, type Unit } from './network';
-import { partition } from './partition';
+import { HUB_USERS, partition } from './partition';
+import { leaderOf } from './teams';
 
 export interface Community {
   /** It comes from one member's id and not from a position in a list, so other communities cannot shift it. */
@@ -14,7 +15,6 @@ export interface Community {
 }
 
 const NAMED_SYMBOLS = 2;
-const HUB_USERS = 8;
 /** Ids are short enough to type. Two that clash are told apart by counting on. */
 const ID_RANGE = 10_000_000;
 
@@ -68,7 +68,7 @@ function anchorOf(group: readonly Unit[]): string {
   const files = group.filter(({ isFile }) => isFile);
   const withHubs = new Set(group.filter(({ users }) => users.size >= HUB_USERS).map(({ file }) => file));
   const settled = files.filter(({ file }) => !withHubs.has(file));
-  const candidates = [settled, files].find(({ length }) => length > 0) ?? group;
+  const candidates = [settled, files].find(({ length }) => length > 0) ?? group.filter((unit) => leaderOf(unit) === unit);
   const digests = candidates.map(({ id }) => digestOf(id));
   return digests.reduce((least, digest) => (digest < least ? digest : least));
 }

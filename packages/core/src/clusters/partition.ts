@@ -1,7 +1,8 @@
 import { UndirectedGraph } from 'graphology';
 import louvain from 'graphology-communities-louvain';
-import { compareText, groupBy } from '../query/navigate';
+import { groupBy } from '../query/navigate';
 import type { Unit } from './network';
+import { teamsOf, type Team } from './teams';
 
 /**
  * Modularity weighs each group against the whole graph, so its groups grow with the workspace, and one new edge can
@@ -10,43 +11,42 @@ import type { Unit } from './network';
 const SCALE = 100;
 /** How strongly a declaration is tied to its file, where a use counts 1. */
 const FILE_TIE = 0.5;
+export const HUB_USERS = 8;
 
 /** Groups the declarations outside tests, with their files, by the Louvain method. Barrels declare nothing. */
 export function partition(units: readonly Unit[]): Unit[][] {
+  const teams = teamsOf(units);
   const graph = new UndirectedGraph<object, { weight: number }>();
-  const files = groupBy(
-    units.filter(({ isTest }) => !isTest),
-    ({ file }) => file,
-  );
-  const members = [...files.values()].filter((inFile) => inFile.some(({ isFile }) => !isFile)).flat();
   // The library keeps nodes in a plain object, so they go by their positions and not by users' names.
-  const positions = new Map(members.map((unit, position) => [unit, position]));
-  for (const position of positions.values()) graph.addNode(position);
+  for (const { position } of teams) graph.addNode(position);
 
   let totalWeight = 0;
-  const tie = (a: Unit, b: Unit, weight: number) => {
-    if (!positions.has(b)) return;
-    graph.updateEdge(positions.get(a), positions.get(b), (old) => ({ weight: (old.weight ?? 0) + weight }));
+  const tie = (a: Team, b: Team, weight: number) => {
+    graph.updateEdge(a.position, b.position, (old) => ({ weight: (old.weight ?? 0) + weight }));
     totalWeight += weight;
   };
-  for (const unit of members) {
-    for (const used of [...unit.uses].sort((a, b) => compareText(a.id, b.id))) {
-      tie(unit, used, discount(Math.max(used.users.size, unit.uses.size)));
+  const byFile = groupBy(teams, ({ leader }) => leader.file);
+  for (const team of teams) {
+    for (const used of [...team.uses].sort((a, b) => a.position - b.position)) {
+      tie(team, used, Math.min(shareOf(used), discount(team.uses.size)));
     }
-    const inFile = unit.isFile ? (files.get(unit.file) ?? []) : [];
-    for (const declared of inFile)
-      if (declared !== unit) tie(unit, declared, FILE_TIE * discount(inFile.length));
+    const inFile = team.leader.isFile ? (byFile.get(team.leader.file) ?? []) : [];
+    for (const declared of inFile) if (declared !== team) tie(team, declared, FILE_TIE * discount(inFile.length));
   }
 
   const resolution = Math.max(1, totalWeight / SCALE);
   // Plain sweeps in the order of the ids give the same answer every time, and let an edit disturb the least.
   const communities = louvain(graph, { resolution, randomWalk: false, fastLocalMoves: false });
-  return [...groupBy(positions, ([, position]) => String(communities[position])).values()].map((group) =>
-    group.map(([unit]) => unit),
-  );
+  const groups = groupBy(teams, ({ position }) => String(communities[position]));
+  return [...groups.values()].map((group) => group.flatMap((team) => team.units));
 }
 
-/** A tie to a hub says little. Its weight halves at 4, 16, 64 and so on, so that one more user seldom alters any. */
+/** All the ties to a hub together weigh no more than two ordinary ones, so it draws no groups together. */
+function shareOf({ users }: Team): number {
+  return users.size >= HUB_USERS ? 2 ** -Math.floor(Math.log2(users.size)) : discount(users.size);
+}
+
+/** One tie among many says little. Its weight halves at 4, 16, 64 and so on, so that one more seldom alters any. */
 function discount(neighbours: number): number {
   return 2 ** -Math.floor(Math.log2(neighbours) / 2);
 }
