@@ -1,4 +1,5 @@
 import { setups } from './setups';
+import { describeViewer } from './viewer';
 import { installWorkspace, pack, projectSources } from './workspace';
 
 const ADD = ['jest/add', 'vitest/add'];
@@ -130,6 +131,8 @@ describe.each(setups)('$title', ({ files, daemon }) => {
       expect(workspace.run('nx-impact', 'doctor')).toMatchObject({ exitCode: 0 });
       workspace.write({ 'other.preset.js': null });
     });
+
+  describeViewer(() => workspace.root);
 
   test('remove restores every file that init edited', () => {
     workspace.git('checkout', '.');

@@ -38,7 +38,7 @@ const PROGRAMS = [
     check: () => ['pytest', '--version'],
     conda: 'pytest',
     debian: 'python3-pytest',
-    suites: ['packages/runners/src/pytest/', 'e2e/backends.spec.ts'],
+    suites: ['packages/runners/src/pytest/', 'e2e/backends.spec.ts', 'queries/context.spec.ts'],
   },
   {
     name: 'pytest with pytest-xdist, on Python 3.12 or later',
@@ -51,7 +51,7 @@ const PROGRAMS = [
     name: 'Go',
     check: () => ['go', 'version'],
     conda: 'go-nocgo',
-    suites: ['packages/runners/src/go/', 'e2e/backends.spec.ts'],
+    suites: ['packages/runners/src/go/', 'e2e/backends.spec.ts', 'queries/context.spec.ts'],
   },
 ];
 

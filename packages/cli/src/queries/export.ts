@@ -53,7 +53,7 @@ export function deliver(text: string, out: string | undefined): void {
 
 function partOf(loaded: LoadedGraph, flags: Flags): string {
   const view = viewOf(loaded, flags);
-  const note = noteOn(view);
+  const note = noteOn(view, flags);
   if (note) printNote(note);
   if (flags.format === 'dot') return toDot(view);
   if (flags.format === 'mermaid') return toMermaid(view);

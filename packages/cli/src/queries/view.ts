@@ -34,12 +34,10 @@ function focusOn(loaded: LoadedGraph, text: string): Focus {
   }
 }
 
-/** What to tell the user about a view that is cut or empty. `narrow` says how to get a smaller one. */
-export function noteOn(
-  { nodes, total }: Drawing,
-  narrow = 'a narrower --focus or a smaller --depth',
-): string | undefined {
+/** What to tell the user about a view that is cut or empty. It names only the flags that would change this view. */
+export function noteOn({ nodes, total }: Drawing, { focus, depth = 1 }: ViewFlags = {}): string | undefined {
   if (total === 0) return 'There are no symbols to show.';
   if (nodes.length === total) return undefined;
-  return `Showing ${nodes.length} of ${total} symbols. Use ${narrow}, or raise --max-nodes.`;
+  const nearer = focus !== undefined && depth > 1 ? `, or --depth ${depth - 1} for the nearer ones` : '';
+  return `Showing ${nodes.length} of ${total} symbols. Use --max-nodes ${total} for all of them${nearer}.`;
 }

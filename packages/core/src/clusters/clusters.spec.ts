@@ -90,13 +90,18 @@ test('a new call, a new helper or a new file renumbers nothing', async () => {
 });
 
 test('no helper that is added to a function moves anything', () => {
-  const nodes = [...'abcd'].flatMap((file) => ['', '#f', '#g'].map((name) => ({ id: file + name, name, file })));
+  const nodes = [...'abcd'].flatMap((file) =>
+    ['', '#f', '#g'].map((name) => ({ id: file + name, name, file })),
+  );
   const id = fc.constantFrom(...nodes.map((node) => node.id).filter((id) => id.includes('#')));
   const link = fc.record({ source: id, target: id, relation: fc.constant('calls') });
   const property = fc.property(fc.array(link, { minLength: 1, maxLength: 14, size: 'max' }), (links) => {
     const [{ source }] = links;
     const helper = { id: `${source[0]}#aid`, name: 'aid', file: source[0] };
-    const edited = { nodes: [...nodes, helper], links: [...links, { source, target: helper.id, relation: 'calls' }] };
+    const edited = {
+      nodes: [...nodes, helper],
+      links: [...links, { source, target: helper.id, relation: 'calls' }],
+    };
     expect(numbers(edited)).toMatchObject(numbers({ nodes, links }));
   });
   fc.assert(property, { seed: 19, numRuns: 300 });

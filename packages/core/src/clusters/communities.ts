@@ -68,7 +68,8 @@ function anchorOf(group: readonly Unit[]): string {
   const files = group.filter(({ isFile }) => isFile);
   const withHubs = new Set(group.filter(({ users }) => users.size >= HUB_USERS).map(({ file }) => file));
   const settled = files.filter(({ file }) => !withHubs.has(file));
-  const candidates = [settled, files].find(({ length }) => length > 0) ?? group.filter((unit) => leaderOf(unit) === unit);
+  const candidates =
+    [settled, files].find(({ length }) => length > 0) ?? group.filter((unit) => leaderOf(unit) === unit);
   const digests = candidates.map(({ id }) => digestOf(id));
   return digests.reduce((least, digest) => (digest < least ? digest : least));
 }

@@ -31,7 +31,8 @@ export function partition(units: readonly Unit[]): Unit[][] {
       tie(team, used, Math.min(shareOf(used), discount(team.uses.size)));
     }
     const inFile = team.leader.isFile ? (byFile.get(team.leader.file) ?? []) : [];
-    for (const declared of inFile) if (declared !== team) tie(team, declared, FILE_TIE * discount(inFile.length));
+    for (const declared of inFile)
+      if (declared !== team) tie(team, declared, FILE_TIE * discount(inFile.length));
   }
 
   const resolution = Math.max(1, totalWeight / SCALE);

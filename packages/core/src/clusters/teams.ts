@@ -14,7 +14,9 @@ export interface Team {
 /** The teams of the files that declare something and are not tests. */
 export function teamsOf(units: readonly Unit[]): Team[] {
   const byFile = groupBy(units, ({ file }) => file);
-  const shipped = units.filter(({ file, isTest }) => !isTest && byFile.get(file)?.some(({ isFile }) => !isFile));
+  const shipped = units.filter(
+    ({ file, isTest }) => !isTest && byFile.get(file)?.some(({ isFile }) => !isFile),
+  );
   const leaders = new Map(shipped.map((unit) => [unit, leaderOf(unit)]));
   const teams = shipped
     .filter((unit) => leaders.get(unit) === unit)

@@ -10,4 +10,6 @@ export { calleesOf, type Reference, referencesTo } from './references';
 export { type LanguageStats, type Measured, statsOf } from './stats';
 export { affectedView } from './view/affected';
 export { type Focus, neighbourhood } from './view/neighbourhood';
-export { type Drawing, isDrawn, projectNamer, type ViewNode } from './view/view';
+export { drawPairs, type ProjectPair, projectPairs } from './view/pairs';
+export { type Rim, rimFinder } from './view/rim';
+export { type Drawing, isDrawn, projectNamer, type Use, type ViewNode, type ViewSource } from './view/view';

@@ -1,35 +1,21 @@
 import { spawnSync } from 'node:child_process';
-import {
-  copyFileSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { bundlePath, UserError } from '@nx-impact/core/model';
-import { withOpening } from './opening';
-import type { SymbolProjects } from './symbol-projects';
+import { type PageView, VIEWS_ID } from './page-data';
 
 const TIMEOUT_MS = 300_000;
 
 /**
- * Has the workspace's Nx write its viewer to `file`, with its assets in `static` beside it.
- * Nx runs in a scratch workspace that holds only the symbols, so the real one's daemon and caches never see them.
+ * Has the workspace's Nx write its viewer to `file`, with its assets in `static` beside it, and adds the views.
+ * Nx runs in an empty scratch workspace, so the real one's daemon and caches have no part in it.
  */
-export function writePage(
-  root: string,
-  symbols: SymbolProjects,
-  file: string,
-  note: string | undefined,
-): void {
+export function writePage(root: string, views: readonly PageView[], file: string): void {
   const scratch = mkdtempSync(join(tmpdir(), 'nx-impact-graph-'));
   try {
     const nx = installedNx(root);
-    layOut(scratch, nx.folder, symbols);
+    layOut(scratch, nx.folder);
     const inherited = Object.entries(process.env).filter(([name]) => !/^(NX|GIT)_/.test(name));
     const { status, stdout, stderr } = spawnSync(process.execPath, [nx.bin, 'graph', `--file=${file}`], {
       cwd: scratch,
@@ -38,24 +24,25 @@ export function writePage(
       timeout: TIMEOUT_MS,
     });
     if (status !== 0) throw new UserError(`Nx could not write ${file}:\n${stdout}${stderr}`.trim());
-    writeFileSync(file, withOpening(readFileSync(file, 'utf8'), Object.keys(symbols.nodes), note));
+    writeFileSync(file, withViews(readFileSync(file, 'utf8'), views));
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
 }
 
-function layOut(scratch: string, nxFolder: string, symbols: SymbolProjects): void {
+/** The end of the head is after Nx has set its own empty graph, and before its viewer reads that. */
+function withViews(html: string, views: readonly PageView[]): string {
+  const json = JSON.stringify(views).replaceAll('<', '\\u003c');
+  const data = `<script type="application/json" id="${VIEWS_ID}">${json}</script>`;
+  const script = `<script>(() => {\n${readFileSync(bundlePath('graph-view'), 'utf8')}\n})();</script>`;
+  return html.replace('</head>', () => `${data}${script}</head>`);
+}
+
+function layOut(scratch: string, nxFolder: string): void {
   mkdirSync(join(scratch, 'node_modules'));
   symlinkSync(nxFolder, join(scratch, 'node_modules', 'nx'), 'junction');
-  copyFileSync(bundlePath('graph-view'), join(scratch, 'node_modules', 'symbols.js'));
-  const nxJson = { plugins: ['symbols.js'], analytics: false, neverConnectToCloud: true };
-  for (const [name, json] of Object.entries({ nx: nxJson, package: {}, symbols })) {
-    writeFileSync(join(scratch, `${name}.json`), JSON.stringify(json));
-  }
-  for (const { data } of Object.values(symbols.nodes)) {
-    mkdirSync(join(scratch, data.root), { recursive: true });
-    writeFileSync(join(scratch, data.root, 'source'), '');
-  }
+  writeFileSync(join(scratch, 'nx.json'), JSON.stringify({ analytics: false, neverConnectToCloud: true }));
+  writeFileSync(join(scratch, 'package.json'), '{}');
 }
 
 function installedNx(root: string): { folder: string; bin: string } {

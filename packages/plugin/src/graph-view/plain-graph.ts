@@ -21,7 +21,16 @@ export async function symbolNodes(files: readonly string[], root: string): Promi
   const projects = Object.values(nodes).map(({ name, data: { root, metadata } }) => {
     // Nx caches other kinds of edge with the file that they come from, and would find them there next time.
     const implicitDependencies = dependencies[name]!.map(({ target }) => target);
-    return [`${FOLDER}/${root}`, { name, projectType: 'library', metadata, implicitDependencies }];
+    // The viewer capitalises a description, and shows a tag as it is, in the node's panel too.
+    const { description, ...rest } = metadata ?? {};
+    const project = {
+      name,
+      projectType: 'library',
+      tags: [description],
+      metadata: rest,
+      implicitDependencies,
+    };
+    return [`${FOLDER}/${root}`, project];
   });
   return [[files[0], { projects: Object.fromEntries(projects) }]];
 }

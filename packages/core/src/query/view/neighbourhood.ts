@@ -1,21 +1,26 @@
 import type { Edge, SymbolNode } from '../../model/graph';
 import type { Project } from '../../model/workspace';
 import { groupBy, isTestFile, joinsFiles, withMembers } from '../navigate';
-import { cut, edgesAmong, isDrawn, projectNamer, type Drawing, type ViewSource } from './view';
+import { drawPairs, projectPairs } from './pairs';
+import { draw, isDrawn, projectNamer, type Drawing, type ViewSource } from './view';
 
 export type Focus =
-  { readonly symbol: SymbolNode } | { readonly project: Project } | { readonly cluster: ReadonlySet<string> };
+  | { readonly symbol: SymbolNode }
+  | { readonly project: Project }
+  /** The ids of a cluster's members. */
+  | { readonly cluster: ReadonlySet<string> };
 
 /** What the focus uses and what uses it, up to `depth` steps away. Without a focus, the edges between projects. */
-export function neighbourhood(
-  { graph, projects, maxNodes }: ViewSource,
-  focus: Focus | undefined,
-  depth = 1,
-): Drawing {
+export function neighbourhood(source: ViewSource, focus: Focus | undefined, depth = 1): Drawing {
+  const pairs = focus ? [] : projectPairs(source);
+  if (pairs.length > 0) return drawPairs(source, pairs);
+
+  const { graph, projects } = source;
   const projectOf = projectNamer(projects);
-  const fileOf = (id: string) => graph.nodes.get(id)!.file;
-  const crosses = ({ source, target }: Edge) => projectOf(fileOf(source)) !== projectOf(fileOf(target));
+  const crosses = ({ file, target }: Edge) =>
+    projectOf(file) !== projectOf(graph.nodes.get(target)?.file ?? file);
   const symbol = focus && 'symbol' in focus ? focus.symbol : undefined;
+  const cluster = focus && 'cluster' in focus ? focus.cluster : undefined;
   const touchesFocus = ({ source, target }: Edge) => source === symbol?.id || target === symbol?.id;
   const edges = graph.edges.filter(
     (edge) => isDrawn(edge) && graph.nodes.has(edge.target) && (!joinsFiles(edge) || touchesFocus(edge)),
@@ -29,35 +34,21 @@ export function neighbourhood(
       .sort(([a], [b]) => +a - +b)
       .flatMap(([, same]) => same);
 
-  let rings: Edge[][];
-  if (!focus) {
-    const between = edges.filter(crosses);
-    rings = [between.length > 0 ? between : edges];
-  } else {
-    const isSeed = ({ id, file }: SymbolNode) =>
-      'cluster' in focus
-        ? focus.cluster.has(id)
-        : 'project' in focus && projectOf(file) === focus.project.name;
-    const seeds = symbol ? withMembers(graph, symbol) : [...graph.nodes.values()].filter(isSeed);
-    rings = ringsAround(new Set(seeds.map(({ id }) => id)), edges, depth);
-  }
-  const groups = rings.flatMap(ranked).map(({ source, target }) => [source, target]);
-  const { kept, total } = cut(symbol ? [[symbol.id], ...groups] : groups, maxNodes);
-  return {
-    nodes: Array.from(kept, (id) => {
-      const { name, file, line } = graph.nodes.get(id)!;
-      return {
-        id,
-        name,
-        file,
-        line,
-        project: projectOf(file),
-        mark: id === symbol?.id ? 'focus' : undefined,
-      };
-    }),
-    edges: edgesAmong(kept, edges),
-    total,
-  };
+  const rings = focus ? ringsAround(seedsOf(source, focus), edges, depth) : [edges];
+  const insideCluster = edges.filter(({ source, target }) => cluster?.has(source) && cluster.has(target));
+  const groups = [insideCluster, ...rings].flatMap(ranked).map(({ source, target }) => [source, target]);
+  const markOf = (id: string) => (id === symbol?.id ? 'focus' : cluster?.has(id) ? 'member' : undefined);
+  return draw(source, symbol ? [[symbol.id], ...groups] : groups, edges, markOf);
+}
+
+function seedsOf({ graph, projects }: ViewSource, focus: Focus): ReadonlySet<string> {
+  if ('cluster' in focus) return focus.cluster;
+  const projectOf = projectNamer(projects);
+  const seeds =
+    'symbol' in focus
+      ? withMembers(graph, focus.symbol)
+      : [...graph.nodes.values()].filter(({ file }) => projectOf(file) === focus.project.name);
+  return new Set(seeds.map(({ id }) => id));
 }
 
 /** The edges by distance. Each direction is followed on its own, or two steps would reach every sibling. */

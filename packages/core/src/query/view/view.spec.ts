@@ -36,6 +36,14 @@ test('a project is shown with its neighbours, and no focus shows what joins proj
   expect(arrows(await around(undefined))).toEqual([...cart, 'price > round']);
 });
 
+test('a cut gives every pair of projects its heaviest edge first', async () =>
+  expect(arrows(await around(undefined, 1, 6))).toEqual([
+    'Cart.total > add',
+    'checkout > Cart',
+    'checkout > Cart.total',
+    'price > round',
+  ]));
+
 test('a cut keeps the focus and other projects first, and tests last', async () => {
   const view = await around('round', 1, 3);
   expect(arrows(view)).toEqual(['price > round', 'user0 > round']);
@@ -44,7 +52,10 @@ test('a cut keeps the focus and other projects first, and tests last', async () 
 
 test('the affected view gives each change a test before any gets a second', async () => {
   const step = (symbol: string): Step => ({ file: symbol.split('#')[0]!, symbol, note: '' });
-  const selected = (file: string, ...chain: string[]) => ({ file, reason: { chain: chain.map(step) } });
+  const selected = (file: string, ...chain: string[]) => ({
+    file,
+    reason: { message: '', chain: chain.map(step) },
+  });
   const selection = {
     changedFiles: ['math/m.ts'],
     changedSymbols: ['math/m.ts#add', 'math/m.ts#gone'],
@@ -54,7 +65,7 @@ test('the affected view gives each change a test before any gets a second', asyn
       selected('web/c.spec.ts', 'math/m.ts#gone', 'cart/c.ts#Cart'),
     ],
   } as unknown as Selection;
-  const view = affectedView({ projects: (await indexed).projects, maxNodes: 5 }, selection);
+  const view = affectedView({ ...(await indexed), maxNodes: 5 }, selection);
   expect(arrows(view)).toEqual(['Cart > gone', 'a.spec.ts > add', 'c.spec.ts > Cart']);
   expect(view.nodes.filter(({ mark }) => mark).map(({ name }) => name)).toEqual(['add', 'gone']);
   expect(view.total).toBe(6);

@@ -9,16 +9,30 @@ export interface Drawing {
   readonly total: number;
 }
 
-export interface ViewNode extends Pick<SymbolNode, 'id' | 'name' | 'file' | 'line'> {
+export interface ViewNode extends Pick<SymbolNode, 'id' | 'name' | 'file'> {
+  /** Neither is known of what is in no graph, such as a deleted symbol or a config file. */
+  readonly kind?: SymbolNode['kind'] | undefined;
+  /** The line of its declaration. */
+  readonly line?: number | undefined;
   readonly project: string | undefined;
-  readonly mark: 'focus' | 'changed' | undefined;
+  /** A `member` is in the cluster that is the focus. */
+  readonly mark: 'focus' | 'member' | 'changed' | undefined;
 }
 
-/** `source` depends on `target`. */
-export interface ViewEdge {
+/** One place where `source` depends on `target`. */
+export interface Use {
   readonly source: string;
   readonly target: string;
   readonly relation: string;
+  readonly file: string;
+  readonly line?: number | undefined;
+  /** How, where the relation does not say it all. */
+  readonly note?: string | undefined;
+}
+
+/** All the uses that have the same ends and relation. */
+export interface ViewEdge extends Pick<Use, 'source' | 'target' | 'relation'> {
+  readonly uses: readonly Use[];
 }
 
 export interface ViewSource {
@@ -46,13 +60,41 @@ export function cut(
 }
 
 /** Each edge among the kept nodes, once. */
-export function edgesAmong(kept: ReadonlySet<string>, edges: readonly ViewEdge[]): ViewEdge[] {
-  const unique = new Map<string, ViewEdge>();
-  for (const { source, target, relation } of edges) {
+export function edgesAmong(kept: ReadonlySet<string>, uses: readonly Use[]): ViewEdge[] {
+  const unique = new Map<string, ViewEdge & { uses: Use[] }>();
+  for (const use of uses) {
+    const { source, target, relation } = use;
     if (source === target || !kept.has(source) || !kept.has(target)) continue;
-    unique.set(`${source}\0${target}\0${relation}`, { source, target, relation });
+    const key = `${source}\0${target}\0${relation}`;
+    const edge = unique.get(key) ?? { source, target, relation, uses: [] };
+    unique.set(key, edge);
+    if (!edge.uses.some(({ line }) => line === use.line)) edge.uses.push(use);
   }
   return [...unique.values()];
+}
+
+/** Draws as many of the groups as fit, with every one of the edges that joins them. */
+export function draw(
+  { graph, projects, maxNodes }: ViewSource,
+  groups: readonly (readonly string[])[],
+  edges: readonly Edge[],
+  markOf: (id: string) => ViewNode['mark'] = () => undefined,
+): Drawing {
+  const projectOf = projectNamer(projects);
+  const { kept, total } = cut(groups, maxNodes);
+  const symbols = [...kept].flatMap((id) => graph.nodes.get(id) ?? []);
+  const nodes = symbols.map(({ id, name, kind, file, line }) => {
+    return { id, name, kind, file, line, project: projectOf(file), mark: markOf(id) };
+  });
+  return { nodes, edges: edgesAmong(kept, edges), total };
+}
+
+/** The first `size` of each list, then the next of each, so that no one list can fill a view. */
+export function inTurns<Item>(lists: Iterable<readonly Item[]>, size = 1): Item[] {
+  return [...lists]
+    .flatMap((list) => list.map((item, position) => ({ item, turn: Math.floor(position / size) })))
+    .sort((a, b) => a.turn - b.turn)
+    .map(({ item }) => item);
 }
 
 export function projectNamer(projects: readonly Project[]): (file: string) => string | undefined {
