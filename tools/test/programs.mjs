@@ -24,7 +24,7 @@ const PROGRAMS = [
     name: 'Chromium',
     check: (env) => [env.CHROMIUM_PATH ?? 'chromium', '--version'],
     debian: 'chromium',
-    suites: ['e2e/graph.spec.ts'],
+    suites: ['e2e/graph.spec.ts', 'packages/runners/src/playwright/(build|dev-server).spec.ts'],
   },
   {
     name: 'NetworkX',
