@@ -1,7 +1,8 @@
 // Many generated programs share one repository, each in a folder of its own, so that one start of a runner serves all.
 import { join } from 'node:path';
 import { recordedTask } from '../recorded-run';
-import { createRepository, projectRoot, scratchFolder } from '../repository';
+import { createInstalledRepository } from '../installed';
+import { projectRoot, scratchFolder } from '../repository';
 import { execute } from './execute';
 import { generateProgram, type Program, type Runner } from './generate';
 import { SWC } from './real-runners';
@@ -38,7 +39,7 @@ const STARTS = {
 };
 const CONFIGS = {
   jest: {
-    'app/jest.config.js': `module.exports = require(${JSON.stringify(join(projectRoot, 'dist/jest.js'))}).withNxImpact(${JSON.stringify(
+    'app/jest.config.js': `module.exports = require('nx-impact/jest').withNxImpact(${JSON.stringify(
       {
         transform: { '\\.[jt]s$': ['@swc/jest', SWC] },
         testRegex: 'p\\d+/t\\d+\\.[jt]s$',
@@ -81,7 +82,7 @@ export async function searchSequences(seeds: readonly number[], runner: Runner) 
         Object.entries(files).map(([path, text]) => [`app/p${index}/${path}`, text]),
       ),
     );
-  const repository = createRepository({
+  const repository = createInstalledRepository({
     ...CONFIGS[runner],
     'app/setup.js': setupFor(scratchFolder()),
     ...filesOf(originals),
