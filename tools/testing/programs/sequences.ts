@@ -39,14 +39,12 @@ const STARTS = {
 };
 const CONFIGS = {
   jest: {
-    'app/jest.config.js': `module.exports = require('nx-impact/jest').withNxImpact(${JSON.stringify(
-      {
-        transform: { '\\.[jt]s$': ['@swc/jest', SWC] },
-        testRegex: 'p\\d+/t\\d+\\.[jt]s$',
-        setupFilesAfterEnv: ['<rootDir>/setup.js'],
-        cacheDirectory: '<rootDir>/../.nx/jest',
-      },
-    )});`,
+    'app/jest.config.js': `module.exports = require('nx-impact/jest').withNxImpact(${JSON.stringify({
+      transform: { '\\.[jt]s$': ['@swc/jest', SWC] },
+      testRegex: 'p\\d+/t\\d+\\.[jt]s$',
+      setupFilesAfterEnv: ['<rootDir>/setup.js'],
+      cacheDirectory: '<rootDir>/../.nx/jest',
+    })});`,
   },
   vitest: {
     'app/vitest.config.mjs': `import { nxImpact } from 'nx-impact/vitest';

@@ -125,3 +125,16 @@ export function sawAsItIs(
     marks.some(([asked, print]) => asked === question('file', path) && print === answers.to(asked))
   );
 }
+
+/** Whether all the files that a test used are as they were, but for one. */
+export function differsOnlyIn(
+  { code, marks }: TestRecord,
+  { answers }: RecordContext,
+  file: string,
+): boolean {
+  const blobOf = (path: string): string => shortened(answers.snapshot.files.get(path)?.blob ?? '');
+  return (
+    code.files.every(([path, blob]) => path === file || blobOf(path) === blob) &&
+    marks.every(([asked, print]) => answers.to(asked) === print)
+  );
+}

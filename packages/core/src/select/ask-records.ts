@@ -5,7 +5,7 @@ import type { RecordsPart } from '../model/selection';
 import type { Comparison, FileChange, Snapshot } from '../model/snapshot';
 import type { NarrowableTarget, TargetId } from '../model/test-target';
 import type { Workspace } from '../model/workspace';
-import { asHeld, type Checked, checkTest, NO_RECORD, sawAsItIs } from '../records/check';
+import { asHeld, type Checked, checkTest, differsOnlyIn, NO_RECORD, sawAsItIs } from '../records/check';
 import { RecordContext } from '../records/context';
 import { differenceOfKeys } from '../records/key';
 import { type Observed, ObservedChanges } from '../records/observed';
@@ -40,6 +40,8 @@ export interface TargetRecords extends RecordEvidence {
   hasPassedWith(test: string, file?: string): boolean;
   /** Whether a record that holds shows that the test does not get to a file. */
   neverLoads(test: string, file: string): boolean;
+  /** Whether it loaded a file, and nothing that it did before then can have changed. */
+  surelyLoads(test: string, file: string): boolean;
   /** For an end-to-end target. */
   readonly builds?: Pick<Builds, 'wasBuilt' | 'loads'> | undefined;
   readonly part: Omit<RecordsPart, 'skippedWithout'>;
@@ -139,6 +141,13 @@ export function askRecords({
               sawAsItIs(record, context, file) &&
               (file !== undefined || sawTypes(record)),
           );
+      },
+      surelyLoads(test, file) {
+        const record = latestOf(test);
+        const loaded = record?.code.files.some(([path, , use]) => path === file && use !== 'named');
+        return (
+          record !== undefined && loaded === true && (held.has(test) || differsOnlyIn(record, context, file))
+        );
       },
       neverLoads: (test, file) =>
         passed(test)?.code.files.some(([path, , use]) => path === file && use === 'named') === true,

@@ -7,6 +7,8 @@ import { chooseWitnesses } from './witnesses';
 export interface Roster {
   runsAnyway(run: SuiteRun, test: string): boolean;
   mayBeChosen(run: SuiteRun, test: string, file?: string): boolean;
+  /** Whether a record shows that it gets to a file which the static model says only that it may load. */
+  surelyLoads?(run: SuiteRun, test: string, file: string): boolean;
   /** Whether it has passed with the file as it is now. With no file: with all the types that it compiles. */
   hasPassedWith(run: SuiteRun, test: string, file?: string): boolean;
 }
@@ -37,7 +39,13 @@ export function enlist(findings: readonly Finding[], roster: Roster): Map<SuiteR
         (run !== undefined && roster.mayBeChosen(run, loader.test, certain ? undefined : file))
       );
     };
-    for (const { loader, reason } of chooseWitnesses(result.loadings.filter(isOnOffer), serves)) {
+    const loadings = result.loadings.map((loading) => {
+      const run = loading.certain ? undefined : runs[loading.loader.suite];
+      return run && roster.surelyLoads?.(run, loading.loader.test, loading.file)
+        ? { ...loading, certain: true }
+        : loading;
+    });
+    for (const { loader, reason } of chooseWitnesses(loadings.filter(isOnOffer), serves)) {
       const run = runs[loader.suite];
       if (run) enlisted.get(run)?.set(loader.test, reason);
     }

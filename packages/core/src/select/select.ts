@@ -149,7 +149,9 @@ function isAboveWorkspace(path: string): boolean {
 function selectedAmong(decisions: readonly DecidedTest[]): SelectedTest[] {
   const order = ({ file, project, target }: SelectedTest): string => `${file}\0${project}\0${target}`;
   return decisions
-    .flatMap(({ decision, ...test }) => (decision.runs ? [{ ...test, reason: decision.reason }] : []))
+    .flatMap(({ decision, file, project, target }) =>
+      decision.runs ? [{ file, project, target, reason: decision.reason }] : [],
+    )
     .sort((a, b) => (order(a) < order(b) ? -1 : 1));
 }
 

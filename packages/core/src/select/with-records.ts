@@ -62,6 +62,7 @@ export async function withRecords(
       isOwn(run, test) &&
       known.get(run.target)?.predicted.has(test) === true &&
       !(file && askedOf(run)?.neverLoads(test, file)),
+    surelyLoads: (run, test, file) => askedOf(run)?.surelyLoads(test, file) === true,
     hasPassedWith: (run, test, file) => askedOf(run)?.hasPassedWith(test, file) === true,
   });
 

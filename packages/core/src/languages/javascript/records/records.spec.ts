@@ -121,3 +121,17 @@ test('under a compiler that checks types, a test still compiles a file whose typ
   const change = { 'rates.ts': ['rate =', 'rate: string ='], 'price.js': ['return -1', 'return -2'] };
   expect(await workspace.selects(change)).toEqual({ many: 'types' });
 });
+
+test('of the tests that may load a file, one that was seen to load it is witness enough', async () => {
+  const lazily = (name) => holds(`const load = () => require('./tool');`, `load().${name}()`, name);
+  const workspace = await recorded({
+    'tool.js': `module.exports = { greet() { return 'greet'; }, count() { return 'count'; }, idle() {} };\n`,
+    'greet.spec.js': lazily('greet'),
+    'count.spec.js': lazily('count'),
+  });
+  expect(await workspace.selects({ 'tool.js': [`'greet'`, `'hi'`] })).toEqual({ greet: 'uses' });
+  workspace.undo();
+  expect(
+    Object.values(await workspace.selects({ 'tool.js': ['idle() {}', 'idle() { return 1; }'] })),
+  ).toEqual(['witness']);
+});
