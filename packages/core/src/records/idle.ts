@@ -15,14 +15,17 @@ const COLUMNS = 2 ** 26;
 
 const placeOf = (line: number, column: number): number => line * COLUMNS + column;
 
-/**
- * Gives, for the evaluations of scripts that one test made, what was idle in each file that they came from. With
- * `droppedIsIdle`, so is a body of which a bundle has nothing.
- */
+/** What a body counts as, of which a bundle has nothing. `as-elsewhere` is idle if another script shows it to be. */
+export type Dropped = 'ran' | 'as-elsewhere' | 'idle';
+
+/** The answer is undefined for such a body. */
+type ScriptTest = (...body: Parameters<IdleTest>) => boolean | undefined;
+
+/** Gives, for the evaluations of scripts that one test made, what was idle in each file that they came from. */
 export function idleFinder(): (
   runs: readonly ScriptRun[],
   scripts: Record<string, Script>,
-  droppedIsIdle?: boolean,
+  dropped?: Dropped,
 ) => Map<string, IdleTest> {
   const decoded = new Map<string, readonly Mappings[]>();
   const mappingsOf = (id: string, script: Script): readonly Mappings[] => {
@@ -31,8 +34,8 @@ export function idleFinder(): (
     return known;
   };
 
-  return (runs, scripts, droppedIsIdle = false) => {
-    const tests = new Map<string, IdleTest[]>();
+  return (runs, scripts, dropped = 'ran') => {
+    const tests = new Map<string, ScriptTest[]>();
     for (const { script: id, idle } of runs) {
       const script = scripts[id];
       if (!script) throw new Error('The trace lacks a script that one of its files ran.');
@@ -41,14 +44,17 @@ export function idleFinder(): (
         if (source === null) return;
         const test = script.verbatim
           ? verbatim(edges)
-          : mapped(edges, () => mappingsOf(id, script)[index], script, droppedIsIdle);
+          : mapped(edges, () => mappingsOf(id, script)[index], script);
         tests.set(source, [...(tests.get(source) ?? []), test]);
       });
     }
     const inAll =
-      (each: readonly IdleTest[]): IdleTest =>
-      (body, hasFunctions) =>
-        each.every((test) => test(body, hasFunctions));
+      (each: readonly ScriptTest[]): IdleTest =>
+      (body, hasFunctions) => {
+        if (dropped === 'ran') return each.every((test) => test(body, hasFunctions));
+        const answers = each.map((test) => test(body, hasFunctions));
+        return !answers.includes(false) && (dropped === 'idle' || answers.includes(true));
+      };
     return new Map(Array.from(tests, ([source, each]) => [source, inAll(each)]));
   };
 }
@@ -79,8 +85,7 @@ function mapped(
   edges: readonly number[],
   mappings: () => Mappings | undefined,
   { bundled, mappings: encoded }: Script,
-  droppedIsIdle: boolean,
-): IdleTest {
+): ScriptTest {
   return ([line, column, endLine, endColumn], hasFunctions) => {
     const { original = [], generated = [] } = (edges.length > 0 && mappings()) || {};
     const [start, end] = [placeOf(line, column), placeOf(endLine, endColumn)];
@@ -88,7 +93,7 @@ function mapped(
     const inner = [countBelow(original, start + 1), countBelow(original, end - 1)] as const;
     // Compilers map some of the code that they put around a function to its braces. A bundler may inline one token.
     const [from, to] = !bundled && inner[0] < inner[1] ? inner : whole;
-    if (from >= to) return droppedIsIdle && bundled === true && Boolean(encoded) && edges.length > 0;
+    if (from >= to) return bundled && encoded && edges.length > 0 ? undefined : false;
     const holders = new Set<number | undefined>();
     for (let index = from; index < to; index++) {
       const holder = holderOf(edges, generated[index] ?? 0);

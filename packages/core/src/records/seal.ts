@@ -46,7 +46,7 @@ export async function sealTraces(
       const { file, result, runs } = entry;
       if (context.testIn(target, file).suites.length === 0) return 'its runner did not list it';
       if (result === 'partial') return 'it did not pass whole at the first attempt';
-      const loaded = idleIn([...trace.common.runs, ...runs], trace.scripts);
+      const loaded = idleIn([...trace.common.runs, ...runs], trace.scripts, apps ? 'as-elsewhere' : 'ran');
       if (result === 'passed' && !loaded.has(file)) return 'the recorder did not see it run';
       const subject = apps && { app: await apps.seenIn(trace), blind: blindSpotsOf(trace, entry, idleIn) };
       const own = idleIn(runs, trace.scripts);

@@ -91,7 +91,7 @@ describe('a minified build, which a continuous task serves to two workers,', () 
   });
 
   test('leaves a function that the bundler has dropped to the graph', async () => {
-    expect(await selects({ [RATES]: [`'dropped'`, `'gone'`] })).toEqual([]);
+    expect(await selects({ [RATES]: [`'dropped'`, `'gone'`] })).toEqual(['witness']);
   });
 
   test('runs every spec after a change to its settings', async () => {

@@ -13,7 +13,19 @@ const NAMES = [
   'greeting',
   'unused',
 ];
-const ALL = ['framed', 'leave', 'login', 'member', 'navigate', 'popup', 'server', 'stopped', 'tax', 'worker'];
+const ALL = [
+  'framed',
+  'hurry',
+  'leave',
+  'login',
+  'member',
+  'navigate',
+  'popup',
+  'server',
+  'stopped',
+  'tax',
+  'worker',
+];
 const edit = (name: string) => ({ [RATES]: [`'${name}'`, `'${name}!'`] });
 
 const shop = (port: number, apiPort: number) => ({
@@ -42,6 +54,10 @@ const shop = (port: number, apiPort: number) => ({
     function navigate() {
       sessionStorage.text = before();
       location.href = '/stored';
+    }
+    function hurry() {
+      sessionStorage.text = '';
+      location.href = '/stored';
       sessionStorage.text += after();
     }
     function work(stops: boolean) {
@@ -54,6 +70,7 @@ const shop = (port: number, apiPort: number) => ({
       '/tax': () => show(tax()),
       '/greeting': () => show(greeting()),
       '/navigate': () => (document.querySelector('button').onclick = navigate),
+      '/hurry': () => (document.querySelector('button').onclick = hurry),
       '/stored': () => show(sessionStorage.text),
       '/leave': () => import('./leave.js'),
       '/worker': () => work(false),
@@ -97,7 +114,8 @@ const shop = (port: number, apiPort: number) => ({
     'farewell',
     `await page.getByText('ready').waitFor(); await page.goto('/stored');`,
   ),
-  'e2e/navigate.spec.js': `import { press } from './steps.js';\n${visits('/navigate', 'beforeafter', 'await press(page);')}`,
+  'e2e/navigate.spec.js': `import { press } from './steps.js';\n${visits('/navigate', 'before', 'await press(page);')}`,
+  'e2e/hurry.spec.js': visits('/hurry', 'after', `await page.click('button');`),
   'e2e/popup.spec.js': visits('/popup', 'popped'),
   'e2e/server.spec.js': visits('/server', 'fee'),
   'e2e/stopped.spec.js': visits('/stopped', 'sum'),
@@ -117,7 +135,6 @@ beforeAll(async () => {
 test.each([
   ['one page', 'tax', ['popup', 'tax']],
   ['a page before it navigates', 'before', ['navigate', 'popup']],
-  ['a page after it has asked to navigate', 'after', ['navigate', 'popup']],
   ['a page as it is left', 'farewell', ['leave', 'popup']],
   ['a frame from another site', 'framed', ['framed', 'popup']],
   ['a pop-up that closes itself', 'popped', ['popup']],
@@ -125,7 +142,12 @@ test.each([
   ["a worker's fixture, once for two files", 'token', ['popup', 'tax', 'worker']],
   ['a setup project', 'greeting', ['login', 'member', 'popup']],
 ])('a function that ran in %s selects the specs that it ran for', async (_, name, specs) => {
-  expect(await workspace.selects(edit(name))).toEqual(specs);
+  expect((await workspace.selects(edit(name))).filter((spec) => spec !== 'hurry')).toEqual(specs);
+});
+
+// Whether the counts come in time is a race. If they do not, all that the page loaded counts as having run.
+test('a function that a page runs after it has asked to navigate selects its spec', async () => {
+  expect(await workspace.selects(edit('after'))).toEqual(['hurry', 'popup']);
 });
 
 test('a web worker is recorded by function, or by module if the page has ended it', async () => {
@@ -172,10 +194,10 @@ test('nx affected runs the specs whose record no longer holds, with the setup, a
   workspace.commit({ 'e2e/member.spec.js': ['holds', 'still holds'] });
 
   const { output } = workspace.pass('affected -t e2e');
-  expect(output).toContain('running 2 of 10 test files');
+  expect(output).toContain('running 2 of 11 test files');
   expect(output.match(/\w+(?=\.spec\.js:)/g)).toEqual(['login', 'member']);
 
   const again = workspace.pass('affected -t e2e', { DEBUG: 'pw:webserver' });
-  expect(again.output).toContain('running 0 of 10 test files');
+  expect(again.output).toContain('running 0 of 11 test files');
   expect(again.output).not.toContain('WebServer');
 });

@@ -42,7 +42,7 @@ export function blindSpotsOf(
   const runs = observations.flatMap((observation) => observation.runs);
   const scripts = runs.flatMap(({ script }) => trace.scripts[script] ?? []);
   const built = new Set(scripts.flatMap(({ bundled, sources }) => (bundled ? sources : [])));
-  const bundled = [...idleIn(runs, trace.scripts, true)].filter(([path]) => built.has(path));
+  const bundled = [...idleIn(runs, trace.scripts, 'idle')].filter(([path]) => built.has(path));
   return { bundled: new Map(bundled), unseen: observations.flatMap(({ unseen = [] }) => unseen) };
 }
 

@@ -116,19 +116,34 @@ export class Target<Script> {
 
   /**
    * A navigation discards the counts, and from its start the page answers no command. So a page that navigates by
-   * itself is paused just before, and gets the request for its counts together with the leave to go on. It answers
-   * once the code that navigates has run to its end. An answer that comes earlier or later settles nothing.
+   * itself is paused just before, and gives its counts. If the code that navigates has calls left to make, it is asked
+   * again together with the leave to go on. That races the navigation, and an answer that comes too late settles nothing.
    */
-  private async onPause({ callFrames: [top] }: Debugger.PausedEventDataType): Promise<void> {
+  private async onPause({ callFrames: [top, ...callers] }: Debugger.PausedEventDataType): Promise<void> {
     this.isPaused = true;
     const resume = () => this.send('Debugger.resume').catch(() => {});
     if (!top || !this.pauseScripts.has(top.location.scriptId) || this.isSentAway) return void resume();
     this.unsettle();
     const workers = this.host.inside(this).filter(({ isFrame }) => !isFrame);
     const scripts = [...this.current.values()].map(({ script }) => script);
-    await patiently(Promise.all([...workers.map((worker) => worker.settle()), ...scripts]));
+    const taken = this.hasCallsLeft(callers).then((hasCalls) => hasCalls || this.take(true));
+    await patiently(Promise.all([taken, ...workers.map((worker) => worker.settle()), ...scripts]));
     this.send('Debugger.continueToLocation', { location: top.location }).catch(resume);
     await this.take().catch(() => {});
+  }
+
+  private async hasCallsLeft(frames: readonly Debugger.CallFrame[]): Promise<boolean> {
+    const answers = frames.map(async ({ location: start }) => {
+      const { locations } = await this.send<Debugger.GetPossibleBreakpointsReturnType>(
+        'Debugger.getPossibleBreakpoints',
+        { start, restrictToFunction: true },
+      );
+      return locations.some(
+        ({ type, lineNumber, columnNumber }) =>
+          type !== 'return' && (lineNumber !== start.lineNumber || columnNumber !== start.columnNumber),
+      );
+    });
+    return (await Promise.all(answers)).includes(true);
   }
 
   /** A navigation that ends in a download, or within the document, leaves the scripts alive. */
@@ -152,14 +167,15 @@ export class Target<Script> {
     this.locate().catch(() => this.blur());
   }
 
-  private async take(): Promise<void> {
+  /** An answer from a paused page is not its last, unless `isFinal` says so. */
+  private async take(isFinal = false): Promise<void> {
     const asked = this.current;
     if (this.isBlurred || asked.size === 0) return;
     const { result } = await this.send<Profiler.TakePreciseCoverageReturnType>(
       'Profiler.takePreciseCoverage',
     );
     for (const { scriptId, functions } of result) this.current.get(scriptId)?.add(functions);
-    if (asked !== this.current || this.isPaused) return;
+    if (asked !== this.current || (this.isPaused && !isFinal)) return;
     for (const evaluation of asked.values()) evaluation.isSettled = true;
   }
 
