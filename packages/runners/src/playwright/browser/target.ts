@@ -126,7 +126,7 @@ export class Target<Script> {
     this.unsettle();
     const workers = this.host.inside(this).filter(({ isFrame }) => !isFrame);
     const scripts = [...this.current.values()].map(({ script }) => script);
-    const taken = this.hasCallsLeft(callers).then((hasCalls) => hasCalls || this.take(true));
+    const taken = this.hasCallsLeft(callers).then((hasCalls) => (hasCalls ? undefined : this.take(true)));
     await patiently(Promise.all([taken, ...workers.map((worker) => worker.settle()), ...scripts]));
     this.send('Debugger.continueToLocation', { location: top.location }).catch(resume);
     await this.take().catch(() => {});
