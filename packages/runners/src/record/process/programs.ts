@@ -31,6 +31,8 @@ export function programsOf({ words, cwd, env }: Command, log: Log): Programs {
     if (rest[0] && !rest[0].startsWith('-')) return programsOf({ words: rest, cwd, env }, log);
   }
   if (INERT.test(program) || (name === 'git' && isScratchGit(args, cwd, env, log))) return { nodes: 0 };
+  // Node answers these before it loads anything.
+  if (NODE.test(name) && /^(-v|--version|-h|--help)$/.test(args.join(' '))) return { nodes: 0 };
   // Node's permission model would refuse the recorder, and end the process.
   const isConfined = [...args, env['NODE_OPTIONS']].some((arg) =>
     /--(experimental-)?permission/.test(`${arg}`),

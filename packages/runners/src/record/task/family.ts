@@ -1,5 +1,5 @@
 // Joins the parts of a test with those of its children, and takes out what the family made for itself.
-import { dirname, sep } from 'node:path';
+import { basename, dirname, sep } from 'node:path';
 import type { Gap } from '@nx-impact/core/model';
 import { type Event, type Part } from '../events';
 import { packageOf } from '../process/callers';
@@ -35,7 +35,7 @@ export function gapsOf(
       return [{ kind: 'socket', note: `connects to ${peer}` }];
     }
     if (kind === 'addon' && !SELF_CONTAINED_ADDONS.test(packageOf(value)))
-      return [{ kind: 'addon', note: `loads a native addon of ${packageOf(value) || 'the workspace'}` }];
+      return [{ kind: 'addon', note: `loads ${addonOf(value)}` }];
     return gap ? [gap] : [];
   });
 }
@@ -56,4 +56,9 @@ export function originFinder(events: readonly Event[]): (path: string, time: num
     }
     return path;
   };
+}
+
+/** A package may copy its addon elsewhere before it loads it, as Nx does. */
+function addonOf(path: string): string {
+  return packageOf(path) ? `a native addon of ${packageOf(path)}` : `the native addon ${basename(path)}`;
 }
