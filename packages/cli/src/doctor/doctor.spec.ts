@@ -79,7 +79,7 @@ test('each target is active, or says what keeps it from being narrowed', () => {
       },
       { target: 'unit', status: 'active', runner: 'vitest', problems: [], notes: only('singleFork') },
       { project: 'unhashed', status: 'off', problems: only('add "impactSelection"') },
-      { project: 'unwired', status: 'off', problems: only("filter: 'nx-impact/jest'") },
+      { project: 'unwired', status: 'off', problems: only("filter: 'nx-impact/jest/record'") },
     ],
     notes: only('nx-impact:init'),
   });

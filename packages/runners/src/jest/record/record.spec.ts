@@ -88,13 +88,14 @@ const repository = createInstalledRepository({
     const worker = new (require('worker_threads').Worker)('./tools/tool.js', { argv: ['post'] });
     const { once } = require('events');
     const [[said]] = await Promise.all([once(worker, 'message'), once(worker, 'exit')]);
-    expect(said[1]).toEqual([]);`),
+    expect(said[1]).toEqual([]);
+    require('child_process').execSync('node --version');`),
   'served.test.js': passes(`
     const server = require('http').createServer((_, response) => response.end()).listen(0, '127.0.0.1');
     await require('events').once(server, 'listening');
     await fetch('http://127.0.0.1:' + server.address().port); server.closeAllConnections(); server.close();`),
   'gaps.test.js': passes(
-    `cp.execSync('node -e 0 && cat data/read.txt'); cp.execSync('git status');
+    `cp.execSync('node -e 0 && cat data/read.txt'); cp.execSync('git status'); cp.execSync('node -r wasi -e 0', { stdio: 'ignore' });
     cp.execFileSync('env', ['-i', node, '-e', '0']); require('oxc-resolver');
     await new Promise((resolve) => require('net').connect(__dirname + '/tmp/none.sock').on('error', resolve));`,
     children,
@@ -175,6 +176,7 @@ describe.each([
       'starts env',
       expect.stringMatching(/^loads a native addon of @oxc-resolver/),
       'connects to a server that it did not start',
+      'uses node:wasi',
     ]);
   });
 

@@ -6,6 +6,7 @@ import { isAbsolute } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { attempt, type ScriptRun } from '@nx-impact/core/model';
 import { ask, type ScriptCoverage } from '../counts';
+import { noteBuiltins } from '../process/builtins';
 import { isOwnPath } from '../process/callers';
 import { unobserved, withLog } from '../process/log';
 import { absolute, dirname, fileURLToPath, kindOfPath } from '../process/originals';
@@ -26,6 +27,7 @@ export function watchModules(
   inspector.connect();
   let isEnabled = false;
   inspector.on('Debugger.scriptParsed', ({ params: { scriptId, url, sourceMapURL } }) => {
+    if (url.startsWith('node:')) withLog((log) => noteBuiltins(log, (name) => url === `node:${name}`));
     const path = url.startsWith('file:') ? attempt(() => fileURLToPath(url)) : url;
     if (!isEnabled || !path || !isAbsolute(path)) return;
     withLog((log) => log.note('load', path));

@@ -2,6 +2,7 @@ import { syncBuiltinESMExports } from 'node:module';
 import type { Gap } from '@nx-impact/core/model';
 import type { Event, EventKind } from '../events';
 import type { Session } from '../session';
+import { noteBuiltins } from './builtins';
 import { isRunners } from './callers';
 import { closeLog, Log, openLog, withLog, type LogOptions } from './log';
 import { perThread } from './per-thread';
@@ -29,6 +30,7 @@ export function observe(session: Session, options: LogOptions = {}): Observer {
     gap: (kind, note) => log.gap(kind, note),
     stop() {
       closeLog(log);
+      noteBuiltins(log);
       return log.all();
     },
   };
