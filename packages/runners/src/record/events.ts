@@ -32,7 +32,7 @@ export interface Event {
   readonly value: string;
   /** On a clock that all processes of the machine share. */
   readonly time: number;
-  /** For a probe: what was there. For a link: where it leads. */
+  /** For a probe, and a write that would have kept it: what was there. For a link: where it leads. */
   readonly found?: string | undefined;
   /** For a gap. A child is this gap too, unless `entries` processes or threads took its ticket. */
   readonly gap?: Gap | undefined;

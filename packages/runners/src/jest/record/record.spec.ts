@@ -49,6 +49,7 @@ const repository = createInstalledRepository({
     ['global', 'environment', 'read', 'child', 'inlined'].map((name) => [`data/${name}.txt`, '1']),
   ),
   'built/out.txt': 'made earlier',
+  'built/appended.txt': '',
 
   'functions.test.js': passes(
     `const { Price, outer } = require('./src/price'); Price.made(); outer(); expect(ownFramework).toBe(true);`,
@@ -60,6 +61,8 @@ const repository = createInstalledRepository({
     fs.existsSync('data/none.txt'); try { require('./src/' + 'later'); } catch {}
     fs.mkdirSync('tmp', { recursive: true });
     const own = fs.mkdtempSync('tmp/own'); fs.writeFileSync(own + '/a', ''); fs.readFileSync(own + '/a');
+    fs.appendFileSync('built/appended.txt', '');
+    fs.mkdirSync('tmp/made'); fs.readdirSync('tmp/made'); fs.rmSync('tmp/made', { recursive: true });
     require('child_process').execSync('git init --quiet && git status', { cwd: own });
     process.env.WANTED; process.env.OWN = '1'; process.env.OWN; String(require('./src/sent').sent);`),
   'unchanged.test.js': passes(
@@ -144,7 +147,11 @@ describe.each([
       reads: ['built/out.txt', 'data/read.txt', 'src/sent.js'],
       listings: ['src'],
       probes: expect.arrayContaining(['data/none.txt', 'src/later.ts', '__snapshots__/files.test.js.snap']),
-      ignored: { 'read built/out.txt': expect.any(String), 'probe data/none.txt': 'absent' },
+      ignored: {
+        'read built/out.txt': expect.any(String),
+        'probe data/none.txt': 'absent',
+        'probe tmp/made': 'absent',
+      },
       gaps: [],
     });
     expect(run.files.files.variables).toContain('WANTED');

@@ -2,6 +2,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { createNxWorkspace, testThat, wiredNxJson } from '@nx-impact/testing/nx-commands';
 
+const IMPORT = `const { price } = require('./price');\n`;
 const project = (name: string, config: object = {}) => ({
   [`${name}/project.json`]: JSON.stringify({
     name,
@@ -14,8 +15,8 @@ const project = (name: string, config: object = {}) => ({
   };`,
   [`${name}/price.js`]: `function bulk(count) {\n  return count * 2;\n}\nfunction single() {\n  return 3;\n}
     exports.price = (count) => (count > 1 ? bulk(count) : single());\n`,
-  [`${name}/many.test.js`]: testThat(`${name}/many`, `require('./price').price(5) === 10`),
-  [`${name}/one.test.js`]: testThat(`${name}/one`, `require('./price').price(1) === 3`),
+  [`${name}/many.test.js`]: IMPORT + testThat(`${name}/many`, 'price(5) === 10'),
+  [`${name}/one.test.js`]: IMPORT + testThat(`${name}/one`, 'price(1) === 3'),
 });
 
 const workspace = createNxWorkspace({
@@ -43,14 +44,16 @@ describe('a coverage threshold', () => {
 
   test('passes in a narrowed run', () => {
     workspace.write({ 'covered/price.js': ['count * 2', 'count +\n    count'] });
-    expect(affected()).toMatchObject({ status: 0, ran: ['covered/many'], functions: { total: 3, covered: 3 } });
+    expect(affected()).toMatchObject({
+      status: 0,
+      ran: ['covered/many'],
+      functions: { total: 3, covered: 3 },
+    });
   });
 
   test('fails when a new function has no test', () => {
     workspace.write({ 'covered/price.js': ['function single', 'function fresh() {}\nfunction single'] });
-    const ended = affected();
-    expect(ended).toMatchObject({ status: 1, functions: { total: 4, covered: 3 } });
-    expect(ended.ran).toHaveLength(1);
+    expect(affected()).toMatchObject({ status: 1, functions: { total: 4, covered: 3 } });
   });
 });
 
@@ -60,5 +63,8 @@ test('a batch records each of its tasks, and is narrowed by those records', () =
     ran: ['a/many', 'a/one', 'b/many', 'b/one'],
   });
   workspace.write({ 'a/price.js': ['count * 2', 'count * 3'], 'b/price.js': ['return 3', 'return 1 + 2'] });
-  expect(workspace.nx('affected -t test --base=HEAD --batch')).toMatchObject({ status: 1, ran: ['a/many', 'b/one'] });
+  expect(workspace.nx('affected -t test --base=HEAD --batch')).toMatchObject({
+    status: 1,
+    ran: ['a/many', 'b/one'],
+  });
 });

@@ -17,8 +17,9 @@ const list: Hook = (log, path, [options]) =>
 
 const open: Hook = (log, path, [flags = 'r']) => {
   const truncates = typeof flags === 'number' ? flags & fs.constants.O_TRUNC : /^w/.test(String(flags));
+  const onlyWrites = typeof flags === 'number' ? flags & fs.constants.O_WRONLY : /^as?$/.test(String(flags));
   if (truncates) log.note('write', path);
-  else if (kindOfPath(path) === 'file') noteUse(log, 'read', path);
+  else if (!onlyWrites && kindOfPath(path) === 'file') noteUse(log, 'read', path);
   else create(log, path, []);
 };
 
@@ -26,7 +27,7 @@ const write: Hook = (log, path, [, options]) => open(log, path, [optionOf(option
 
 /** A path that is made only if it is missing may bring along what an earlier run left. */
 const create: Hook = (log, path) => {
-  if (kindOfPath(path) === 'absent') log.note('write', path);
+  if (kindOfPath(path) === 'absent') log.note('write', path, { found: 'absent' });
 };
 
 /** The copy has the content of the original, under a name whose reads are passed over. */
@@ -41,7 +42,7 @@ const copy: Hook = (log, path, [destination]) => {
 const HOOKS: Readonly<Record<string, Hook>> = {
   ...{ readFile: read, createReadStream: read, openAsBlob: read, readlink: read },
   ...{ exists: probe, access: probe, stat: probe, lstat: probe, realpath: probe },
-  ...{ unlink: probe, rmdir: list, readdir: list, opendir: list },
+  ...{ unlink: probe, rm: probe, rmdir: list, readdir: list, opendir: list },
   ...{ copyFile: copy, cp: copy, rename: copy, link: copy },
   ...{ writeFile: write, mkdir: create, appendFile: create },
   open: (log, path, [flags]) => {

@@ -40,21 +40,30 @@ export function gapsOf(
   });
 }
 
-/** The result gives the path that a use depends on, or nothing if the family had written it by then. */
-export function originFinder(events: readonly Event[]): (path: string, time: number) => string | undefined {
-  const written = new Map<string, number>();
-  for (const { kind, value, time } of events)
-    if (kind === 'write') written.set(value, Math.min(time, written.get(value) ?? time));
+/**
+ * The result gives the path that a use depends on, or nothing if the family had written it by then. If it only made
+ * what was missing, as `mkdir` does, then the use depends on that being missing, and `onMissing` hears of it.
+ */
+export function originFinder(
+  events: readonly Event[],
+  onMissing: (path: string) => void,
+): (path: string, time: number) => string | undefined {
+  const writes = events.filter(({ kind }) => kind === 'write').sort((a, b) => b.time - a.time);
+  const firstWrites = new Map(writes.map((write) => [write.value, write]));
   const links = events.filter(({ kind }) => kind === 'link');
 
   return (used, time) => {
     const link = links.find(({ value }) => `${used}${sep}`.startsWith(value + sep));
     const path = link?.found ? link.found + used.slice(link.value.length) : used;
-    if (written.size === 0) return path;
-    for (let above = path; above !== dirname(above); above = dirname(above)) {
-      if ((written.get(above) ?? NaN) <= time) return undefined;
+    let missing: string | undefined;
+    for (let above = path; writes.length > 0 && above !== dirname(above); above = dirname(above)) {
+      const write = firstWrites.get(above);
+      if (!write || write.time > time) continue;
+      if (!write.found) return undefined;
+      missing ??= above;
     }
-    return path;
+    if (missing) onMissing(missing);
+    return missing ? undefined : path;
   };
 }
 

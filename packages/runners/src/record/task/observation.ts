@@ -26,8 +26,8 @@ export function observationOf(own: readonly Part[], gathering: Gathering): Obser
   const { tree, placesOf, scripts, journals } = gathering;
   const parts = withDescendants(own, journals);
   const events = parts.flatMap((part) => part.events);
-  const originOf = originFinder(events);
   const paths = new PathSorter(gathering);
+  const originOf = originFinder(events, (path) => paths.add('probe', path, 'absent'));
   const gaps = gapsOf(events, journals, gathering.served);
   const runs = new Map<string, ScriptRun>();
 
