@@ -18,7 +18,9 @@ export async function precisionCosts(
     const suites = targets.flatMap((target) => {
       if (target.kind !== 'narrowable' || target.language !== language.name) return [];
       const project = workspace.projects.find(({ name }) => name === target.project);
-      return project ? target.suites.map((suite) => ({ project, target, suite })) : [];
+      // The static model never skips an end-to-end test, so nothing in one can cost it precision.
+      const judged = target.suites.filter(({ endToEnd }) => !endToEnd);
+      return project ? judged.map((suite) => ({ project, target, suite })) : [];
     });
     if (suites.length > 0) costs.push(...((await language.costs?.({ comparison, workspace, suites })) ?? []));
   }
