@@ -1,7 +1,7 @@
 // What the runners and other packages may use, as `@nx-impact/runners/record`.
 export { noteMissingModule, watchModules } from './child/modules';
 export { type ScriptCoverage, startCounting, stopCounting, takeCounts, takePackageScripts } from './counts';
-export type { Event, Part } from './events';
+export { type Event, now, type Part } from './events';
 export { COMMON, leavePart } from './parts';
 export { isOwnPath, packageOf } from './process/callers';
 export { unobserved } from './process/log';

@@ -4,7 +4,7 @@ import { describeTrace } from '@nx-impact/testing/traces';
 import { createVitestRepository } from '@nx-impact/testing/vitest-task';
 
 const passes = (code = '') => `test('passes', () => { ${code} });`;
-const { root, run, major } = createVitestRepository({
+const { root, run, write, major } = createVitestRepository({
   'vitest.config.mjs': `import { nxImpact } from 'nx-impact/vitest';
     export default { plugins: [nxImpact()],
       test: { globals: true, dir: process.env.TESTS, setupFiles: './setup.js', maxWorkers: 1, minWorkers: 1 } };`,
@@ -80,6 +80,17 @@ describe('where files share a global scope', () => {
     const skips = { 'shared/leaks.test.js': { by: 'record', leavesResidue: true } };
     const { status, output } = inFolder('shared', SHARING, ['victim'], ['tidy', 'leaks'], skips);
     expect([status, output]).toEqual([1, expect.stringMatching(/Test Files +1 failed \| 1 passed \(2\)/)]);
+  });
+
+  test('what a package read as it loaded counts for each file that it then serves', () => {
+    write({
+      'served/node_modules/settings/package.json': '{}',
+      'served/node_modules/settings/index.js': `module.exports = require('fs').readFileSync('served/settings.txt');`,
+      'served/settings.txt': '',
+      ...Object.fromEntries(['a', 'b'].map((name) => [`served/${name}.test.js`, `import 'settings'; ${passes()}`])),
+    });
+    const served = { reads: expect.arrayContaining(['served/settings.txt']), packages: expect.arrayContaining(['served/node_modules/settings']) };
+    expect(inFolder('served', SHARING).trace.files).toMatchObject([served, served]);
   });
 
   test('each kind of residue is named', () => {

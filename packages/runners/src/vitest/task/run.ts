@@ -12,7 +12,7 @@ import { toResult } from './results';
 import { pathOf, projectOf, type Sort, type Specification, type Vitest } from './running';
 import { runInSharedScope } from './shared-scope';
 import type { Task } from './task';
-import { typeTestMatcher } from './type-tests';
+import { isOnlyTypeTest } from './type-tests';
 
 export interface Order {
   readonly sort: Sort;
@@ -98,9 +98,8 @@ class Run {
     const { claim, vitest } = this;
     if (!claim || !vitest.config.coverage.enabled || this.skippedFiles().length === 0) return;
     const carried = await carryCoverage(vitest, claim, (file) => this.skippedFiles().includes(file));
-    const isTypeTest = typeTestMatcher(vitest, claim.root);
     const mustRun = (file: string) =>
-      !carried.has(file) && claim.task.skips?.[file]?.by !== 'shard' && !isTypeTest(file);
+      !carried.has(file) && claim.task.skips?.[file]?.by !== 'shard' && !isOnlyTypeTest(vitest, resolve(claim.root, file));
     this.claim = { ...claim, task: alsoRunning(claim.task, mustRun) };
   }
 
@@ -134,8 +133,8 @@ class Run {
   }
 
   private shares(file: Specification): boolean {
-    const isTypeTest = Reflect.get(file, 'pool') === 'typescript';
-    return !isTypeTest && sharingSetting(projectOf(file).config, this.vitest.config) !== undefined;
+    if (!sharingSetting(projectOf(file).config, this.vitest.config)) return false;
+    return Reflect.get(file, 'pool') !== 'typescript' && !isOnlyTypeTest(this.vitest, pathOf(file));
   }
 
   private isOwnSharer(file: Specification): boolean {

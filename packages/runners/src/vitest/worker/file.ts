@@ -10,11 +10,13 @@ import {
   takeCounts,
   unobserved,
   watchStringified,
+  watchVariables,
 } from '../../record';
 import type { Event, Observer } from '../../record';
 import { CoverageWatch } from './coverage';
 import { Modules } from './modules';
 import { leaveNotes, readUnmapped, SETTINGS_KEY, type WorkerSettings } from './notes';
+import { bequeathUses, inheritUses, stopWatchingPackages } from './packages';
 import { ResidueWatch } from './residue';
 import { loadedByNode, runsOf } from './runs';
 import type { Realm, WorkerState } from './state';
@@ -51,13 +53,17 @@ export class FileRecorder {
   private readonly residue: ResidueWatch | undefined;
   private readonly coverage: CoverageWatch | undefined;
   private readonly observer: Observer;
+  private readonly isContext: boolean;
 
   constructor(
     private readonly realm: Realm,
     private readonly path: string,
   ) {
+    this.isContext = realm !== (globalThis as object);
     this.state = realm.__vitest_worker__;
     this.settings = this.state.providedContext[SETTINGS_KEY];
+    // An earlier file may have put another object in its place.
+    watchVariables(process);
     this.residue = this.settings.sharesScope ? new ResidueWatch(realm) : undefined;
     this.coverage = this.settings.coverage && new CoverageWatch(realm, this.settings);
     current.observer?.stop();
@@ -91,14 +97,18 @@ export class FileRecorder {
     const instrumented = this.coverage?.added() ?? {};
     const runs = runsOf(matched, { session, observer, doubted, instrumented });
 
+    inheritUses(observer);
     const events = observer.stop();
+    // Each context evaluates packages for itself.
+    if (!this.isContext) bequeathUses(events);
+    stopWatchingPackages();
     for (const event of events)
       if (this.isCached(event) && !ownPaths.has(event.value)) loadedByNode.add(event.value);
     leavePart(session, resolve(this.path), { events, runs });
     const coverage = unobserved(() => this.coverage?.finish(matched, loadedByNode, instrumented));
     const notes = { isPartial: this.isPartial(), mayFocus: mentions(FOCUS), residue, coverage };
     leaveNotes(settings, resolve(this.path), notes);
-    if (this.realm === (globalThis as object)) return;
+    if (!this.isContext) return;
     // Vitest could not free a context that the recorder holds, or in which V8 still counts.
     current = {};
     stopCounting();
@@ -106,8 +116,7 @@ export class FileRecorder {
 
   /** In a context, Vitest does Node's part, and keeps the files that it has read. */
   private isCached({ kind, value }: Event): boolean {
-    const isContext = this.realm !== (globalThis as object);
-    return kind === 'load' || (isContext && kind === 'read' && value.endsWith('.json'));
+    return kind === 'load' || (this.isContext && kind === 'read' && value.endsWith('.json'));
   }
 
   private isPartial(): boolean {

@@ -1,7 +1,6 @@
 // What one test file leaves changed for the next, apart from what that file would set for itself anyway.
-import { isBuiltin } from 'node:module';
 import { attempt } from '@nx-impact/core/model';
-import { packageOf } from '../../record';
+import { watchPackages } from './packages';
 import { differences, pictureOf, type Difference, type Scope } from './scope';
 import type { Realm } from './state';
 
@@ -10,9 +9,6 @@ const ANY_OBJECT = Symbol('any object');
 
 /** The default exports of the packages that Vitest has had Node load, which all files of the thread share. */
 const packages = new Map<string, object>();
-const imported = new Set<string>();
-const watchedLoaders = new WeakSet<object>();
-let active: ResidueWatch | undefined;
 
 export class ResidueWatch {
   /** By name, the values that setup files and packages gave. */
@@ -25,8 +21,7 @@ export class ResidueWatch {
   constructor(private readonly realm: Realm) {
     this.shared = realm === (globalThis as object) ? realm : undefined;
     this.start = new Map(this.picture());
-    active = this; // eslint-disable-line @typescript-eslint/no-this-alias -- The loader's hook outlives each file.
-    watchPackages(realm, this.shared !== undefined);
+    watchPackages(realm, (name) => this.loading(name));
   }
 
   /** Called before each setup file. Only then can a hook be added. */
@@ -42,7 +37,6 @@ export class ResidueWatch {
   }
 
   finish(): string[] {
-    active = undefined;
     // Vitest does this next.
     this.realm.__vitest_index__.vi.restoreAllMocks();
     const isExcused = ({ name, after }: Difference) => {
@@ -54,7 +48,7 @@ export class ResidueWatch {
   }
 
   /** What a package does as it loads is done once, for whichever file needs it first. The result ends the load. */
-  loading(name: string): (exports: unknown) => void {
+  private loading(name: string): (exports: unknown) => void {
     const before = this.picture();
     return (exports) => {
       if (this.shared && Object(exports) === exports) packages.set(name, exports as object);
@@ -89,23 +83,4 @@ export class ResidueWatch {
   private picture(): Scope {
     return pictureOf(this.shared, packages);
   }
-}
-
-function watchPackages({ __vitest_mocker__: mocker }: Realm, isShared: boolean): void {
-  const loader = mocker?.executor ?? mocker?.moduleRunner?.evaluator;
-  if (!loader || watchedLoaders.has(loader)) return;
-  watchedLoaders.add(loader);
-  // Each context evaluates packages for itself.
-  if (!isShared) imported.clear();
-  const method = mocker?.executor ? 'importExternalModule' : 'runExternalModule';
-  const original = Reflect.get(loader, method).bind(loader);
-  Reflect.set(loader, method, (id: string) => {
-    const name = packageOf(id);
-    if (isBuiltin(id) || !name || imported.has(id)) return original(id);
-    imported.add(id);
-    const end = attempt(() => active?.loading(name));
-    return original(id).then(
-      (module: { default?: unknown }) => (attempt(() => end?.(module.default)), module),
-    );
-  });
 }
