@@ -1,8 +1,7 @@
 // The entry `nx-impact/vitest`.
 import { mapConfig } from '../wiring/map-config';
 import { enterOldVitest, type ViteConfig } from './task/old-versions';
-import { enterProject } from './task/new-versions';
-import type { Project, Vitest } from './task/running';
+import { enterProject, type ProjectContext } from './task/new-versions';
 import { joinTask } from './task/task';
 import { toolWatch } from './task/watch-tools';
 
@@ -11,7 +10,7 @@ interface Plugin {
   config(config: ViteConfig): Promise<void>;
   readonly buildStart: object;
   readonly load: object;
-  configureVitest(context: { vitest: Vitest; project: Project }): Promise<void>;
+  configureVitest(context: ProjectContext): Promise<void>;
 }
 
 /** A Vite plugin that makes Vitest record what its test files do, and leave out those that cannot observe the change. */
@@ -24,9 +23,9 @@ export function nxImpact(): Plugin {
     },
     buildStart: { order: 'post', sequential: true, handler: toolWatch.onPluginsStarted },
     load: { order: 'pre', handler: toolWatch.onLoad },
-    async configureVitest({ vitest, project }) {
+    async configureVitest(context) {
       const task = await joinTask();
-      if (task) enterProject(vitest, project, task);
+      if (task) enterProject(context, task);
     },
   };
 }

@@ -104,7 +104,7 @@ test('only a file that passed whole at the first attempt counts as passed, and t
   });
   const linesOf = ({ output }) =>
     output
-      .replace(/ *\d+ms|(Start at|Duration).*/g, '')
+      .replace(/ *[\d.]+m?s\b|(Start at|Duration).*/g, '')
       .split('\n')
       .sort();
   expect([recorded.status, linesOf(recorded)]).toEqual([1, linesOf(plain)]);

@@ -26,14 +26,14 @@ export function watchStringified(realm: typeof globalThis): (modules: readonly C
 }
 
 /**
- * Libraries look at the text of every class that they are handed, to tell what kind of thing it is. Playwright reads
- * the parameters of tests and fixtures, and `listen` tries its callback as a number.
+ * Libraries look at the text of every class that they are handed, to tell what kind of thing it is. Playwright and
+ * Vitest read the parameters of tests and fixtures, and `listen` tries its callback as a number.
  */
 function isOnlyALook(text: string, callee: (...args: never[]) => unknown): boolean {
   const log = currentLog();
   if (!log) return false;
   const [caller = ''] = callerFiles(callee, 5).filter((file) => dirname(file) !== __dirname);
-  if (caller === 'node:net' || packageOf(caller) === 'playwright') return true;
+  if (caller === 'node:net' || /^(playwright|vitest|@vitest\/runner)$/.test(packageOf(caller))) return true;
   const path = caller.startsWith('file:') ? fileURLToPath(caller) : caller;
   return /^class\b/.test(text) && !isOwnPath(log.session.root, path);
 }

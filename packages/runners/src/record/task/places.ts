@@ -13,7 +13,7 @@ export interface Place {
 const PACKAGE = /^(?:.*\/)?node_modules\/(?:@[^/]+\/)?[^/.@][^/]*/;
 /** Tools keep what they can make again in these. */
 const DISPOSABLE =
-  /^\.nx\/(impact|cache|workspace-data)(\/|$)|(^|\/)node_modules\/\.(cache|vite|vitest|vite-temp|tmp)(\/|$)/;
+  /^\.nx\/(impact|cache|workspace-data)(\/|$)|(^|\/)node_modules\/\.(cache|vite|vitest|(experimental-)?vitest-cache|vite-temp|tmp)(\/|$)/;
 
 /** The result gives the place of a path and, if links lead elsewhere, that place too. Neither may lie outside. */
 export function placeFinder(root: string): (path: string) => Place[] {

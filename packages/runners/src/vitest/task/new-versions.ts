@@ -3,11 +3,27 @@ import { relative, resolve, sep } from 'node:path';
 import { runOf } from './run';
 import type { Project, Sequencer, Vitest } from './running';
 import type { Task } from './task';
+import { mustBeSeenCompiling } from './transforms';
 
 /** The latest Vitest that uses each class of sequencers. */
 const owners = new WeakMap<Sequencer, Vitest>();
 
-export function enterProject(vitest: Vitest, project: Project, task: Task): void {
+/** An answer of false keeps a module out of Vitest's cache on disk. */
+type DefineCacheKey = (generator: (module: { readonly id: string }) => false | undefined) => void;
+
+export interface ProjectContext {
+  readonly vitest: Vitest;
+  readonly project: Project;
+  /** Vitest 5 renamed the second to the first. */
+  readonly defineCacheKeyGenerator?: DefineCacheKey;
+  readonly experimental_defineCacheKeyGenerator?: DefineCacheKey;
+}
+
+export function enterProject(context: ProjectContext, task: Task): void {
+  const { vitest, project } = context;
+  const defineCacheKey = context.defineCacheKeyGenerator ?? context.experimental_defineCacheKeyGenerator;
+  if (task.recording && !vitest.config.watch)
+    defineCacheKey?.(({ id }) => (mustBeSeenCompiling(id, project, vitest) ? false : undefined));
   exclude(project, runOf(vitest, task).leaveOutEarly());
   const { sequencer } = vitest.config.sequence;
   if (!owners.has(sequencer.prototype)) enterSequencer(sequencer, task);

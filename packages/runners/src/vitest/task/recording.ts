@@ -17,7 +17,7 @@ import {
   type Specification,
   type Vitest,
 } from './running';
-import { watchForMissingMaps } from './unmapped';
+import { watchForMissingMaps } from './transforms';
 import { toolWatch } from './watch-tools';
 
 const RUNNER = join(__dirname, 'vitest-runner.mjs');

@@ -13,6 +13,8 @@ const HELPERS =
 /** The key of a record covers these, as far as they bear on a test. */
 const SETTINGS =
   /^([tj]sconfig.*\.json|(package-lock|nx|project)\.json|(yarn|bun)\.lockb?|pnpm-(lock|workspace)\.yaml|\.env(\..*)?|.*\.map)$/;
+/** The package managers' own lists of what is installed. Vite and Vitest date their caches by these. */
+const INSTALLED = /node_modules[\\/]\.(modules\.yaml|package-lock\.json|yarn-[\w.]+|pnpm[\\/]lock\.yaml)$/;
 
 class ToolWatch {
   private watch: { readonly session: Session; readonly observer: Observer; end(): void } | undefined;
@@ -38,7 +40,7 @@ class ToolWatch {
     const { session, observer, end } = this.watch;
     this.watch = undefined;
     end();
-    const events = observer.stop().filter((event) => !resolvesPackage(event, projects));
+    const events = observer.stop().filter((event) => !INSTALLED.test(event.value) && !resolvesPackage(event, projects));
     leavePart(session, COMMON, { events, runs: [] });
   }
 

@@ -1,14 +1,28 @@
-// Where a plugin changes code and gives no map, Vite still makes one, and it points to the wrong functions.
+// What the recorder has to know of the way in which Vite's plugins compile a module.
 import type { Session } from '../../record';
 import type { VitePlugin } from '../api';
+import { providerOf } from '../coverage/provider';
 import { noteUnmapped } from '../worker/notes';
+import { serverOf, type Project, type Vitest } from './running';
 
 type Transform = (this: unknown, code: string, id: string, ...rest: unknown[]) => unknown;
 
-/** Those of Vite and Vitest give a map whenever they move code. */
-const BUILT_IN = /^(vite:|vitest(:|$)|builtin:)/;
+/** Those of Vite, Vitest and Nx give a map whenever they move code, and compile a script from its own text. */
+const BUILT_IN = /^(vite:|vitest(:|$)|builtin:|nx-)/;
+const SCRIPT = /\.([cm]?[jt]sx?|json)$/;
 
-/** Tells the workers of each such module, all of which then counts as having run. */
+/** A module from Vitest's cache would hide what a plugin read for it, a missing map, and the text that Istanbul got. */
+export function mustBeSeenCompiling(id: string, project: Project, vitest: Vitest): boolean {
+  const plugins = serverOf(project)?.config.plugins ?? [];
+  const hasOthers = plugins.some(({ name, load, transform }) => (load ?? transform) && !BUILT_IN.test(name));
+  const provider = providerOf(vitest);
+  return hasOthers || !SCRIPT.test(id) || (provider?.kind === 'istanbul' && provider.includes(id));
+}
+
+/**
+ * Where a plugin changes code and gives no map, Vite still makes one, and it points to the wrong functions. The workers
+ * are told of each such module, all of which then counts as having run.
+ */
 export function watchForMissingMaps(plugins: readonly VitePlugin[], session: Session): void {
   for (const plugin of plugins.filter(({ name, transform }) => transform && !BUILT_IN.test(name))) {
     const [owner, key] =
