@@ -23,7 +23,9 @@ export function whyUnisolated(config: TestConfig, shared: TestConfig): Error | u
   if (config.poolRunner || !pools.every((pool) => KNOWN_POOLS.includes(pool)))
     return new Unsupported('Its custom Vitest pool may not isolate test files: use threads or forks.');
   // Vitest 5 turns the setting off for these pools, in which each file has a context of its own regardless.
-  const settings = [config, shared].filter((own) => !poolsOf(own).every((pool) => REUSING_POOLS.includes(pool)));
+  const settings = [config, shared].filter(
+    (own) => !poolsOf(own).every((pool) => REUSING_POOLS.includes(pool)),
+  );
   if ([...settings, ...poolOptionsOf(config, shared)].some(({ isolate }) => isolate === false))
     return new Unsupported('Its test files are not isolated from each other: remove isolate: false.');
   return undefined;

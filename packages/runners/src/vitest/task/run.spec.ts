@@ -87,9 +87,14 @@ describe('where files share a global scope', () => {
       'served/node_modules/settings/package.json': '{}',
       'served/node_modules/settings/index.js': `module.exports = require('fs').readFileSync('served/settings.txt');`,
       'served/settings.txt': '',
-      ...Object.fromEntries(['a', 'b'].map((name) => [`served/${name}.test.js`, `import 'settings'; ${passes()}`])),
+      ...Object.fromEntries(
+        ['a', 'b'].map((name) => [`served/${name}.test.js`, `import 'settings'; ${passes()}`]),
+      ),
     });
-    const served = { reads: expect.arrayContaining(['served/settings.txt']), packages: expect.arrayContaining(['served/node_modules/settings']) };
+    const served = {
+      reads: expect.arrayContaining(['served/settings.txt']),
+      packages: expect.arrayContaining(['served/node_modules/settings']),
+    };
     expect(inFolder('served', SHARING).trace.files).toMatchObject([served, served]);
   });
 

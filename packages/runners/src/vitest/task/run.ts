@@ -99,7 +99,9 @@ class Run {
     if (!claim || !vitest.config.coverage.enabled || this.skippedFiles().length === 0) return;
     const carried = await carryCoverage(vitest, claim, (file) => this.skippedFiles().includes(file));
     const mustRun = (file: string) =>
-      !carried.has(file) && claim.task.skips?.[file]?.by !== 'shard' && !isOnlyTypeTest(vitest, resolve(claim.root, file));
+      !carried.has(file) &&
+      claim.task.skips?.[file]?.by !== 'shard' &&
+      !isOnlyTypeTest(vitest, resolve(claim.root, file));
     this.claim = { ...claim, task: alsoRunning(claim.task, mustRun) };
   }
 

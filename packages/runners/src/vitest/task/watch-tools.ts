@@ -40,7 +40,9 @@ class ToolWatch {
     const { session, observer, end } = this.watch;
     this.watch = undefined;
     end();
-    const events = observer.stop().filter((event) => !INSTALLED.test(event.value) && !resolvesPackage(event, projects));
+    const events = observer
+      .stop()
+      .filter((event) => !INSTALLED.test(event.value) && !resolvesPackage(event, projects));
     leavePart(session, COMMON, { events, runs: [] });
   }
 
