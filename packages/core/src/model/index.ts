@@ -46,5 +46,6 @@ export {
   TRACE_VERSION,
   type TracedTree,
   type Variables,
+  WITHHELD,
 } from './trace';
 export { type Project, projectFinder, type Target, type Workspace } from './workspace';

@@ -4,6 +4,9 @@ import type { TargetId } from './test-target';
 
 export const TRACE_VERSION = 1;
 
+/** Stands for the digest of a secret that nothing was seen to read. It equals no value's. */
+export const WITHHELD = '';
+
 /** One start of a runner. */
 export interface TaskTrace extends TargetId {
   readonly version: typeof TRACE_VERSION;

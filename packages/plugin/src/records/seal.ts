@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { debuglog } from 'node:util';
 import type { NxJsonConfiguration } from '@nx/devkit';
-import type { TargetId, TaskTrace, Workspace } from '@nx-impact/core/model';
+import { WITHHELD, type TargetId, type TaskTrace, type Workspace } from '@nx-impact/core/model';
 import { sealTraces } from '@nx-impact/core/records';
 import { openSnapshot } from '@nx-impact/core/snapshot';
 import { digestOfValue } from '@nx-impact/core/trace';
@@ -87,7 +87,8 @@ function isOf(hash: string | undefined, { variables: { salt, digests } }: TaskTr
 function withUnforeseenVariables(trace: TaskTrace, { environment, keyedVariables }: Conditions): TaskTrace {
   const { salt, digests } = trace.variables;
   const unforeseen = keyedVariables.filter(
-    (name) => (digests[name] ?? null) !== digestOfValue(salt, name, environment[name]),
+    (name) =>
+      digests[name] !== WITHHELD && (digests[name] ?? null) !== digestOfValue(salt, name, environment[name]),
   );
   const variables = [...new Set([...trace.common.variables, ...unforeseen])];
   return { ...trace, common: { ...trace.common, variables } };

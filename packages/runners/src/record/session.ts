@@ -1,11 +1,13 @@
 import { createHash } from 'node:crypto';
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { attempt, cacheFolder } from '@nx-impact/core/model';
 
 /** `off` turns recording off, and leaves narrowing on. */
 export const RECORD_VARIABLE = 'NX_IMPACT_RECORD';
+
+const DAY = 24 * 60 * 60 * 1000;
 
 /** What the processes of one recording share. It is plain JSON. */
 export interface Session {
@@ -27,4 +29,12 @@ export function sessionOf(pid: number): Session | undefined {
 /** The session of this process or of its parent. No variable names it, since tests would see one. */
 export function findSession(): Session | undefined {
   return [process.pid, process.ppid].map(sessionOf).find((session) => session && existsSync(session.folder));
+}
+
+/** A runner that is killed, or whose global setup fails, leaves its session's folder behind. */
+export function removeAbandoned({ folder }: Session): void {
+  for (const name of attempt(() => readdirSync(dirname(folder))) ?? []) {
+    const other = join(dirname(folder), name);
+    attempt(() => Date.now() - statSync(other).mtimeMs > DAY && rmSync(other, { recursive: true }));
+  }
 }

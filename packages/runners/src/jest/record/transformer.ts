@@ -57,7 +57,8 @@ export function watchTransformer(
       compiled: compiledOf(path, result),
       events: keptTransformEvents(cacheDirectory, path, result.code),
     };
-    described.set(result, module);
+    // What a transform that is still pending has read is not kept yet.
+    if (!scope) described.set(result, module);
     modules.compiled.push({ ...module.compiled, format: options.supportsStaticESM ? 'esm' : 'cjs' });
     modules.events.push(...module.events);
     return given;

@@ -42,7 +42,7 @@ const copy: Hook = (log, path, [destination]) => {
 const HOOKS: Readonly<Record<string, Hook>> = {
   ...{ readFile: read, createReadStream: read, openAsBlob: read, readlink: read },
   ...{ exists: probe, access: probe, stat: probe, lstat: probe, realpath: probe },
-  ...{ unlink: probe, rm: probe, rmdir: list, readdir: list, opendir: list },
+  ...{ unlink: probe, rm: probe, chmod: probe, truncate: probe, rmdir: list, readdir: list, opendir: list },
   ...{ copyFile: copy, cp: copy, rename: copy, link: copy },
   ...{ writeFile: write, mkdir: create, appendFile: create },
   open: (log, path, [flags]) => {

@@ -1,16 +1,16 @@
 // The main process's side of a recording. Nothing here may fail the task.
-import { randomBytes } from 'node:crypto';
 import { mkdirSync, rmSync } from 'node:fs';
 import { debuglog } from 'node:util';
-import { attempt, TRACE_VERSION, type Variables } from '@nx-impact/core/model';
-import { digestOfValue, NODE_PLATFORM } from '@nx-impact/core/trace';
+import { attempt, TRACE_VERSION } from '@nx-impact/core/model';
+import { NODE_PLATFORM } from '@nx-impact/core/trace';
 import { MODE_VARIABLE } from '../../narrowing/plan';
 import { joinServers } from '../../servers/join';
 import { unobserved } from '../process/log';
-import { RECORD_VARIABLE, sessionOf, type Session } from '../session';
+import { RECORD_VARIABLE, removeAbandoned, sessionOf, type Session } from '../session';
 import { clearEarlierTraces, writeTrace } from '../traces';
 import { assembler, type FileEnd, type TaskName } from './assemble';
 import { listStartingTree } from './tree';
+import { takeVariables } from './variables';
 
 export interface RecordingTask {
   readonly session: Session;
@@ -35,8 +35,9 @@ export async function beginTask(
   if (!session) return undefined;
   const discard = () => void attempt(() => rmSync(session.folder, { recursive: true, force: true }));
   try {
-    const variables = unobserved(digestVariables);
+    const variablesOf = unobserved(takeVariables);
     discard();
+    removeAbandoned(session);
     mkdirSync(session.folder, { recursive: true });
     for (const name of names) clearEarlierTraces(session.root, name);
     const tree = await listStartingTree(session);
@@ -47,7 +48,11 @@ export async function beginTask(
           const assemble = assembler(session, tree, served ?? joinServers(session));
           for (const name of names) {
             const seen = assemble(ends.filter(({ task = name }) => task === name));
-            const start = { platform, tree: tree.traced, variables };
+            const start = {
+              platform,
+              tree: tree.traced,
+              variables: variablesOf([seen.common, ...seen.files]),
+            };
             if (seen.files.length > 0)
               writeTrace(session.root, { version: TRACE_VERSION, ...name, ...start, ...seen });
           }
@@ -75,13 +80,4 @@ function mayRecord(): boolean {
   const isStartedByTest = Object.hasOwn(globalThis, Symbol.for('nx-impact.followed'));
   // With that variable Node takes V8's counts as it ends, and would miss those that the recorder took.
   return !isOff && !isStartedByTest && !process.env['NODE_V8_COVERAGE'];
-}
-
-function digestVariables(): Variables {
-  const salt = randomBytes(9).toString('base64url');
-  const digests = Object.entries(process.env).map(([name, value]) => [
-    name,
-    digestOfValue(salt, name, value),
-  ]);
-  return { salt, digests: Object.fromEntries(digests) };
 }
