@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type { Options } from '@nx-impact/core/model/options';
-import type { ModuleSettings, Suite, TestTarget } from '@nx-impact/core/model/test-target';
+import type { ModuleSettings, NarrowableTarget, Suite, TestTarget } from '@nx-impact/core/model/test-target';
 import type { Project } from '@nx-impact/core/model/workspace';
 import { selectTests } from '@nx-impact/core/select/select';
 import { compareRevisions } from '@nx-impact/core/snapshot/compare';
@@ -11,6 +11,7 @@ export interface Scenario {
   files: Files;
   change: Files | ((repository: ReturnType<typeof createRepository>) => void);
   options?: Partial<Options>;
+  target?: Partial<NarrowableTarget>;
   suite?: Partial<Suite>;
   modules?: Partial<ModuleSettings>;
   /** Each has one target, `test`, for the specs below its root. Without them, there is one project at the root. */
@@ -55,7 +56,14 @@ export async function describeScenario({ files, change, ...settings }: Scenario)
 /** The same for a repository as it stands. */
 export async function describeRepository(
   folder: string,
-  { options, suite, modules, declared, projects = [{ root: '.' }] }: Omit<Scenario, 'files' | 'change'>,
+  {
+    options,
+    target,
+    suite,
+    modules,
+    declared,
+    projects = [{ root: '.' }],
+  }: Omit<Scenario, 'files' | 'change'>,
 ) {
   const comparison = await compareRevisions(folder, { base: 'main', head: '', files: declared }, 'main');
   const specs = [...comparison.head.files.keys()].filter((path) => /\.spec(-d)?\.\w+$/.test(path)).sort();
@@ -79,6 +87,7 @@ export async function describeRepository(
       runner: 'jest',
       language: 'javascript',
       enforcesCoverage: false,
+      ...target,
       suites,
     };
   });

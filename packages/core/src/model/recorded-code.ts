@@ -37,7 +37,7 @@ export interface SealedCode {
   readonly code: RecordedCode;
   /** The files that count by their bytes. */
   readonly contents: readonly string[];
-  /** The files that imports lead to, whether or not they are code. */
+  /** The files that the test's own imports lead to, code or not. The static model judges a change to these. */
   readonly imported: ReadonlySet<string>;
   readonly packages: readonly string[];
   /** The generated files and folders that the code names. */

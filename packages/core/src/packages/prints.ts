@@ -22,7 +22,10 @@ interface Install {
   readonly settings: string;
 }
 
-/** A print of every copy of a package, with what they declare. Undefined if a lockfile cannot be read. */
+/**
+ * A print of every copy of a package, with what they declare and who gets which. Undefined if a lockfile cannot be
+ * read.
+ */
 export async function lockedPrinter(snapshot: Snapshot): Promise<(name: string) => string | undefined> {
   const opened = await openInstalls(snapshot);
   const installs = opened.flatMap(({ install }) => install ?? []);
@@ -30,10 +33,21 @@ export async function lockedPrinter(snapshot: Snapshot): Promise<(name: string) 
     installs.length < opened.length
       ? undefined
       : digestOf(
-          installs.map((install) =>
+          installs.map((install) => [
             printIn(install, posix.join(install.folder, 'package.json'), name, [`${name}\n`]),
-          ),
+            choicesOf(install, name),
+          ]),
         );
+}
+
+/** A project may move from one copy to another while both stay installed. With a sole copy there is no choice. */
+function choicesOf({ lock, copiesOf }: Install, name: string): string[] {
+  if (copiesOf.get(name)?.length === 1) return [];
+  const choices = [...lock.importers].flatMap(([folder, declared]) => {
+    const copy = declared.get(name);
+    return copy ? `${folder} ${labelOf(copy)}` : [];
+  });
+  return choices.sort();
 }
 
 export async function packagePrinter(snapshot: Snapshot): Promise<PackagePrinter> {

@@ -26,14 +26,18 @@ export async function checkRecords(
   const statuses = [];
   for (const target of request.targets) {
     if (target.kind !== 'narrowable' || !(await context.readerOf(target.language))) continue;
-    const typeTests = new Set(target.suites.flatMap(({ modules }) => modules?.typeTests ?? []));
     for (const file of new Set(target.suites.flatMap(({ tests }) => tests))) {
-      if (typeTests.has(file)) continue;
+      if (isTypeTest(target, file)) continue;
       const { status } = await checkTest(target, file, context);
       statuses.push({ project: target.project, target: target.target, file, status });
     }
   }
   return statuses;
+}
+
+/** Such a file may run as an ordinary test too, but no record speaks for the type checker's verdict. */
+function isTypeTest({ suites }: NarrowableTarget, file: string): boolean {
+  return suites.some(({ modules }) => modules?.typeTests.includes(file));
 }
 
 /** `objection` may name a further reason why a record does not hold. */
@@ -46,7 +50,7 @@ export async function checkTest(
   const records = context.storeOf(target).of(file);
   const [latest] = records;
   const reader = latest && (await context.readerOf(target.language));
-  if (!latest || !reader) return NO_RECORD;
+  if (!latest || !reader || isTypeTest(target, file)) return NO_RECORD;
 
   const differences: string[] = [];
   for (const record of records) {
@@ -120,6 +124,8 @@ export function sawAsItIs(
   const isSame = (file: string, blob: string): boolean =>
     shortened(workingTree.files.get(file)?.blob ?? '') === blob;
   if (path === undefined) return code.files.every(([file, blob]) => isSame(file, blob));
+  // A compiler may refuse an unchanged file once one of its imports leads nowhere, even an import that never runs.
+  if (code.files.some(([file, blob]) => blob !== '' && !workingTree.files.has(file))) return false;
   return (
     code.files.some(([file, blob, use]) => file === path && use !== 'named' && isSame(file, blob)) ||
     marks.some(([asked, print]) => asked === question('file', path) && print === answers.to(asked))

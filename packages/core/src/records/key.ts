@@ -1,6 +1,6 @@
 // The key of a record: all that selects its whole target statically, each as a phrase that names it and a print.
 import { posix } from 'node:path';
-import { TaskGraph } from '../generated/task-graph';
+import { type Task, TaskGraph } from '../generated/task-graph';
 import { matcher } from '../globs/globs';
 import { isSnapshotOf } from '../languages/javascript/dependencies/snapshots';
 import { isSnapshot } from '../languages/javascript/extensions';
@@ -10,6 +10,7 @@ import type { ConditionsOf } from '../model/record';
 import type { NarrowableTarget, Suite } from '../model/test-target';
 import type { Project, Target } from '../model/workspace';
 import { aliasedInputs } from '../select/declared';
+import { valueAt } from '../select/json-changes';
 import { ChangedInputs } from '../select/task-inputs';
 import { keyOfPath } from '../trace/prints';
 import { type Answers, question } from './questions';
@@ -49,10 +50,7 @@ export class Keys {
     const shared = task.target.workspaceInputs.filter((glob) => !aliased.has(glob));
     const isLink = (path: string): boolean => /symlink|submodule/.test(snapshot.files.get(path)?.mode ?? '');
     return [
-      [
-        'the definition of its target',
-        print([task, ...this.tasks.before(task)].map(({ target }) => definitionOf(target))),
-      ],
+      ['the definition of its target', print([task, ...this.tasks.before(task)].map(this.definitionOf))],
       ['an argument, a .env file or a runtime input of its task', print(this.conditionsOf(described).key)],
       [
         "a file among its target's inputs",
@@ -83,6 +81,15 @@ export class Keys {
       ];
     },
   );
+
+  /** The options are those of the configuration that runs, which the task's conditions name. */
+  private readonly definitionOf = memoise(({ project, name, target }: Task): unknown => {
+    const { executor, options, configurations, script } = target;
+    if (script === undefined) return [executor, options, configurations];
+    const scripts = valueAt(this.answers.snapshot, posix.join(project.root, 'package.json'), ['scripts']);
+    const behind = scriptsBehind(String(options['script'] ?? name), scripts ?? {});
+    return [executor, options, configurations, script, behind];
+  });
 
   private beyondImports(project: Project, target: Target): string {
     return this.answers.index.printOfAll(this.everyInput().beyondImports(project, target));
@@ -121,9 +128,15 @@ export class Keys {
   });
 }
 
-/** The options are those of the configuration that runs, which the task's conditions name. */
-function definitionOf({ executor, options, configurations, script }: Target): unknown {
-  return [executor, options, configurations, script];
+/** The scripts of a manifest that the package manager runs around one, and those that any of these names. */
+function scriptsBehind(name: string, scripts: Readonly<Record<string, unknown>>): unknown[] {
+  const reached = new Set([name]);
+  for (const each of reached) {
+    const words = String(scripts[each] ?? '').split(/[\s'";&|]+/);
+    for (const next of [`pre${each}`, `post${each}`, ...words])
+      if (Object.hasOwn(scripts, next)) reached.add(next);
+  }
+  return Array.from(reached, (each) => scripts[each]);
 }
 
 /** The first part of a key that is not as it was, as a phrase. */

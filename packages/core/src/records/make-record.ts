@@ -47,6 +47,7 @@ export async function makeRecord(
     ...(gaps.length > 0 ? [question('all', '')] : []),
     ...(app?.unplaced ?? []).map((path) => question('unplaced', path)),
     ...questionsAboutFiles(traced, observations, sealed, context),
+    ...questionsAboutPackages(sealed, context),
     ...questionsAboutPrerequisites(traced, observations, sealed, Object.keys(ignored), context),
   ];
   const marks = [...new Set(questions)].map((asked): Mark => {
@@ -59,7 +60,14 @@ export async function makeRecord(
   const names = new Set([...sealed.packages, ...observedPackages, ...packagesAmongInputs(target, context)]);
   const packages = [...names].sort().map((name): Mark => [name, printOfPackage(name)]);
   const key = await context.keyOf(target, file, reader);
-  const variables = recordVariables(observations, sealed.mentions, trace.variables, conditionsOf(target));
+  const ofConfig = Object.keys(target.assumedVariables ?? {});
+  const variables = recordVariables(
+    observations,
+    sealed.mentions,
+    trace.variables,
+    conditionsOf(target),
+    ofConfig,
+  );
   const state = shortened(
     digestOf([key, marks, packages, trace.platform, app?.sources, sealed.code.files.map(([, blob]) => blob)]),
   );
@@ -91,7 +99,7 @@ export async function makeRecord(
 function questionsAboutFiles(
   { target, trace }: TracedTest,
   observations: readonly Observation[],
-  { code, contents, imported }: SealedCode,
+  { code, contents, imported, mentions }: SealedCode,
   { request: { workingTree } }: RecordContext,
 ): string[] {
   const configs = new Set(target.suites.flatMap(({ configFiles }) => configFiles));
@@ -107,13 +115,23 @@ function questionsAboutFiles(
       else if (workingTree.files.has(path) || !ignored[keyOfPath('read', path)])
         questions.push(question(imported.has(path) ? 'file' : 'read', path));
     }
+    // The call that shows a file to exist also tells its size.
+    const maySeeSize = observation !== trace.common && mentions.has('size');
     questions.push(
-      ...probes.map((path) => question('probe', path)),
+      ...probes.map((path) => question(maySeeSize && workingTree.files.has(path) ? 'read' : 'probe', path)),
       ...listings.map((path) => question('list', path)),
       ...packages.map((folder) => question('installed', folder)),
     );
   }
   return [...questions, ...folders.map((folder) => question('settings', folder))];
+}
+
+/** No import leads to a foreign module, so the graph cannot tell if a package's name would now lead elsewhere. */
+function questionsAboutPackages({ code }: SealedCode, { answers }: RecordContext): string[] {
+  const owners = code.files.flatMap(
+    ([path, , use]) => (use === 'foreign' && answers.projects.projectOf(path)) || [],
+  );
+  return owners.map(({ root }) => question('entries', posix.join(root, 'package.json')));
 }
 
 /** The prints of what the test used and git does not list. A path that is missing, and not ignored, is none of these. */
@@ -147,12 +165,17 @@ function questionsAboutPrerequisites(
   );
   const isMapped = ({ output, sources }: (typeof scripts)[number]): boolean =>
     !sources.includes(output ?? '');
+  // A runner also looks for configs that do not exist.
+  const isOnDisk = (path: string): boolean =>
+    answers.to(question('disk', keyOfPath('probe', path))) === 'file';
   return questionsAboutOutputs(tasks.flatMap(keys.tasks.before), {
     ignored,
     others: [
       ...code.files.flatMap(([path, , use]) => (use === 'named' ? [] : [path])),
       ...contents,
-      ...observations.flatMap(({ reads, packages }) => [...reads, ...packages]),
+      ...observations.flatMap(({ reads, listings, packages }) => [...reads, ...listings, ...packages]),
+      // A config may import a plugin that a prerequisite builds.
+      ...target.suites.flatMap(({ configFiles }) => configFiles).filter(isOnDisk),
     ],
     // What the build of an end-to-end test's subject is made with is among the inputs that cannot be placed.
     mapped: subject ? [] : [...new Set(scripts.filter(isMapped).flatMap(({ output }) => output ?? []))],

@@ -1,6 +1,7 @@
 // A mark's question is a kind, a blank and a subject. Any working tree can answer it, without another revision.
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { commandOf } from '../generated/script';
 import { matcher } from '../globs/globs';
 import { isSnapshot, isSource, isSpec } from '../languages/javascript/extensions';
 import { isProse } from '../languages/javascript/file-roles';
@@ -8,7 +9,7 @@ import { attempt } from '../model/attempt';
 import { digestOf, shortened } from '../model/digest';
 import { memoise } from '../model/memoise';
 import type { Snapshot } from '../model/snapshot';
-import type { Workspace } from '../model/workspace';
+import type { Project, Workspace } from '../model/workspace';
 import { ProjectGraph } from '../select/project-graph';
 import { printOfPath } from '../trace/prints';
 import { FileIndex } from './file-index';
@@ -28,11 +29,20 @@ export type QuestionKind =
   | 'installed'
   /** The compilers' configs and the manifests in a folder and above it. */
   | 'settings'
+  /** The fields of a manifest that say where the name of its package leads. */
+  | 'entries'
   /** All that a project's tasks may make their outputs from, and the same without its source code. */
   | 'made-from'
   | 'made-with'
   /** Every file but the tests, for a record that is not complete. */
   | 'all';
+
+const ENTRY_FIELDS = ['name', 'main', 'module', 'exports', 'imports'];
+
+/** Data may be named like a test, as `openapi.spec.yaml` and `compose.test.yml` are. */
+export function isTestCode(path: string): boolean {
+  return isSpec(path) && isSource(path);
+}
 
 export function question(kind: QuestionKind, subject: string): string {
   return `${kind} ${subject}`;
@@ -75,12 +85,14 @@ export class Answers {
         return this.installed(subject);
       case 'settings':
         return this.settings.above(subject);
+      case 'entries':
+        return this.settings.of(subject, ENTRY_FIELDS);
       case 'made-from':
         return this.inputsOf(subject, () => true);
       case 'made-with':
         return this.inputsOf(subject, (path) => !isSource(path) || this.isBesideProject(path));
       case 'all':
-        return index.printOfAll(index.paths().filter((path) => !isSpec(path) && !path.endsWith('.snap')));
+        return index.printOfAll(index.paths().filter((path) => !isTestCode(path) && !path.endsWith('.snap')));
     }
   });
 
@@ -95,13 +107,23 @@ export class Answers {
 
   /** Nx has no edge to a file that is in no project, so such a file counts for every project. */
   private inputsOf(name: string, counts: (path: string) => boolean): string {
-    const closures = this.projects.named([name]).map((project) => this.projects.closureOf(project));
+    const makers = this.projects.named([name]);
+    const sources = [...makers, ...makers.flatMap((maker) => this.namedByCommandsOf(maker))];
+    const closures = sources.map((project) => this.projects.closureOf(project));
+    const pickers = makers.flatMap(globsFromWorkspaceRoot).map((globs) => matcher(globs));
     const paths = this.index.paths().filter((path) => {
-      if (isSpec(path) || isSnapshot(path) || !counts(path)) return false;
+      if (isTestCode(path) || isSnapshot(path) || !counts(path)) return false;
+      if (pickers.some((picks) => picks(path))) return true;
       const owner = this.projects.projectOf(path);
       return owner && owner.root !== '.' ? closures.some((closure) => closure.has(owner)) : !isProse(path);
     });
     return this.index.printOfAll(paths);
+  }
+
+  /** A task may run a script or read a schema of another project, without an edge or an input that says so. */
+  private namedByCommandsOf({ targets }: Project): Project[] {
+    const commands = Object.values(targets).map(commandOf).join('\n');
+    return this.projects.projects().filter(({ root }) => root !== '.' && commands.includes(`${root}/`));
   }
 
   /** The code in a project's own folder, or in none, is how it is built. */
@@ -109,6 +131,17 @@ export class Answers {
     const root = this.projects.projectOf(path)?.root;
     return root === undefined || root === posix.dirname(path);
   }
+}
+
+/** The sets of inputs that a project's targets take from anywhere in the workspace. */
+function globsFromWorkspaceRoot({ targets }: Project): (readonly string[])[] {
+  const sets = Object.values(targets).flatMap(({ workspaceInputs, inputs }) => [
+    workspaceInputs,
+    ...(inputs?.elsewhere ?? []).map(({ globs }) => globs),
+  ]);
+  return [
+    ...new Map(sets.filter((globs) => globs.length > 0).map((globs) => [globs.join(), globs])).values(),
+  ];
 }
 
 /** Completes "The record no longer holds: …". */
@@ -131,6 +164,8 @@ export function describeDifference(asked: string): string {
       return `another version is installed in ${subject}`;
     case 'settings':
       return `the settings that apply to ${subject} have changed`;
+    case 'entries':
+      return `it loaded a module of the package in ${subject}, which has other entry points`;
     case 'made-from':
     case 'made-with':
       return `it may use what a task of ${subject} writes, whose inputs have changed`;

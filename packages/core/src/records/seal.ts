@@ -8,7 +8,7 @@ import { blindSpotsOf, withoutBuildOutput } from './end-to-end/outputs';
 import { idleFinder } from './idle';
 import { differenceOfKeys } from './key';
 import { makeRecord } from './make-record';
-import { describeDifference } from './questions';
+import { describeDifference, partsOf } from './questions';
 import type { TestRecord } from './record';
 import { removeAbandonedRecords } from './store';
 import { treeFinder, type TreeOfTask } from './traced-tree';
@@ -79,7 +79,7 @@ export async function sealTraces(
 
 /** A record speaks of the working tree, so all that it depends on has to be as the task saw it. */
 function refusals(
-  { snapshot, differing }: TreeOfTask,
+  { snapshot, differing, unsettled }: TreeOfTask,
   target: NarrowableTarget,
   context: RecordContext,
 ): (record: TestRecord) => string | undefined {
@@ -100,10 +100,15 @@ function refusals(
   };
   const general = [...differing].find((path) => definitions.includes(path) || mayRedirect(path));
 
-  return ({ file, code, marks }) => {
+  return ({ file, code, marks, ignored }) => {
     const isEdited = (path: string): boolean =>
       differing.has(path) || workingTree.outdated?.has(path) === true;
-    const edited = general ?? code.files.map(([path]) => path).find(isEdited);
+    // A probe is printed as the test found it, and all else as the task left it.
+    const printedLate = Object.keys(ignored).filter((key) => !key.startsWith('probe '));
+    const edited =
+      general ??
+      code.files.map(([path]) => path).find(isEdited) ??
+      printedLate.map((key) => partsOf(key)[1].replace(/\/\*\*$/, '')).find((path) => unsettled.has(path));
     if (edited) return `${edited} has changed since it began`;
     if (differing.size === 0) return undefined;
     if (then.locked.digest() !== context.locked.digest()) return 'a lockfile has changed since it began';

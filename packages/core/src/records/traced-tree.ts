@@ -9,6 +9,8 @@ export interface TreeOfTask {
   readonly snapshot: Snapshot;
   /** The files that differ from the working tree's, or that changed while the task ran. */
   readonly differing: ReadonlySet<string>;
+  /** The paths that git ignores, and that changed while the task ran. */
+  readonly unsettled: ReadonlySet<string>;
 }
 
 /** The answer is undefined if this clone lacks the commit that the task ran on. */
@@ -33,9 +35,11 @@ export function treeFinder(workingTree: Snapshot): (trace: TaskTrace) => Promise
       if (blob === null) files.delete(path);
       else put(path, blob);
     }
-    for (const path of disturbed) put(path, 'disturbed');
+    const unsettled = new Set(disturbed.filter((path) => !files.has(path)));
+    for (const path of disturbed) if (!unsettled.has(path)) put(path, 'disturbed');
     const snapshot = viewOf(files, workingTree);
-    return { snapshot, differing: new Set(changesBetween(snapshot, workingTree).map(({ path }) => path)) };
+    const differing = new Set(changesBetween(snapshot, workingTree).map(({ path }) => path));
+    return { snapshot, differing, unsettled };
   };
 }
 

@@ -167,10 +167,14 @@ export function askRecords({
   };
 }
 
-/** One of these files that a record depends on. With no other revision to ask, any file but code may be in its key. */
-function dependedOn({ code, marks }: TestRecord, changes: readonly FileChange[]): string | undefined {
+/** One of these files that a record depends on. Its key names only the configs, so any file but code may be behind it. */
+function dependedOn({ code, marks, key }: TestRecord, changes: readonly FileChange[]): string | undefined {
   if (changes.length === 0) return undefined;
-  const used = new Set([...code.files.map(([path]) => path), ...marks.map(([asked]) => partsOf(asked)[1])]);
+  const used = new Set([
+    ...code.files.map(([path]) => path),
+    ...marks.map(([asked]) => partsOf(asked)[1]),
+    ...key.map(([name]) => name),
+  ]);
   const usesAny = marks.some(([asked]) => /^(all|made-)/.test(asked));
   return changes.find(
     ({ path, kind }) => used.has(path) || usesAny || (kind !== 'added' && !languageOf(path)),

@@ -1,11 +1,11 @@
 import type { Task } from '../../generated/task-graph';
 import { fixedPartOf } from '../../generated/tasks';
 import { matcher } from '../../globs/globs';
-import { isSnapshot, isSpec } from '../../languages/javascript/extensions';
+import { isSnapshot } from '../../languages/javascript/extensions';
 import { isProse } from '../../languages/javascript/file-roles';
 import { memoiseByValue } from '../../model/memoise';
 import type { Project } from '../../model/workspace';
-import type { Answers } from '../questions';
+import { type Answers, isTestCode } from '../questions';
 
 /** What a run leaves behind, where git is not told to ignore it. */
 const RESULTS = /(^|\/)(test-results|test-output|playwright-report|blob-report)\//;
@@ -32,7 +32,7 @@ export function inputsOf(task: Task, subjects: ReadonlySet<Project>, { index, pr
     filesets.some((key) => matcherOf(owner.filesets?.[key] ?? ['**/*'])(path.slice(owner.root.length + 1)));
 
   return index.paths().filter((path) => {
-    if (isSpec(path) || isSnapshot(path) || SCREENSHOT.test(path) || isOutput(path)) return false;
+    if (isTestCode(path) || isSnapshot(path) || SCREENSHOT.test(path) || isOutput(path)) return false;
     const owner = projects.projectOf(path);
     const isShared = !owner || owner.root === '.';
     if (isShared) return path.includes('/') ? !OF_OTHER_TOOLS.test(path) : !isProse(path);

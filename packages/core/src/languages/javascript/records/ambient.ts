@@ -5,6 +5,7 @@ import { linesMatching } from '../../../snapshot/search';
 import type { ModuleFacts } from '../facts/model';
 
 const TYPESCRIPT = ['*.ts', '*.tsx', '*.mts', '*.cts'];
+const TSCONFIG = /(^|\/)tsconfig[^/]*\.json$/;
 const DECLARATIONS = /\.d(\.\w+)?\.[cm]?ts$/;
 
 /** A compiler inlines an ambient `const enum`, and a type check sees all global types. No import leads to either. */
@@ -25,5 +26,9 @@ export async function ambientPrints(workingTree: Snapshot): Promise<{ values: st
     if (constEnums && (constEnums.ambient || DECLARATIONS.test(path))) values.push([path, constEnums.print]);
     if (ambient || DECLARATIONS.test(path)) types.push([path, typed]);
   }
-  return { values: digestOf(values), types: digestOf(types) };
+  // An alias decides which types an import gets, even where no module is loaded through it.
+  const configs = [...workingTree.files].flatMap(([path, { blob }]) =>
+    TSCONFIG.test(path) ? `${path} ${blob}` : [],
+  );
+  return { values: digestOf(values), types: digestOf([types, configs.sort()]) };
 }

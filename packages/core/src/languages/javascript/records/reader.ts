@@ -77,7 +77,8 @@ export function openCodeReader(request: CodeReaderRequest): CodeReader {
       }
       const ran = blind ? await widened(test, counted, blind) : counted;
       const { digest, expected, readsStacks, ...footprint } = await (await footprints()).of(test, ran);
-      const paths = [...footprint.imported].filter(isSource).sort();
+      // A type check reads JSON even where the import is erased.
+      const paths = [...footprint.imported].filter((path) => isSource(path) || path.endsWith('.json')).sort();
       const factsOf = await parsedIn(workingTree, paths);
       const files = paths.map((path): CodeFile => {
         const facts = factsOf(path);
@@ -93,7 +94,7 @@ export function openCodeReader(request: CodeReaderRequest): CodeReader {
         ];
       });
       const code = { files, layout: layout(), footprint: shortened(digest) };
-      return { ...footprint, code, contents: [...footprint.contents, ...opaque] };
+      return { ...footprint, imported: expected, code, contents: [...footprint.contents, ...opaque] };
     },
 
     async differenceFrom(test, { files, layout: recordedLayout, footprint }) {
