@@ -141,3 +141,22 @@ test('an ignored file that changed during a run costs only its readers their rec
   );
   expect([sealed, refused.map(({ why }) => why)]).toEqual([1, ['run.log has changed since it began']]);
 });
+
+test('a test that was seen to read generated data runs once that is made from something else', async () => {
+  const generate = { ...TASK, outputs: ['dist'] };
+  const targets = { generate, test: { ...TASK, waitsFor: [{ target: 'generate', projects: ['.'] }] } };
+  const files = { ...ADD, 'texts.js': '1;', 'other.spec.js': `require('./math');\n` };
+  const workspace = recordedWorkspace(files, { projects: [{ root: '.', targets }] });
+  await workspace.record({ add: { reads: ['dist/a.txt'], ignored: { 'read dist/a.txt': 'as made' } } });
+  expect(await workspace.selects({ 'texts.js': '2;' })).toEqual({ add: 'observed' });
+});
+
+test('a manifest that the global setup reads counts with all its fields', async () => {
+  const files = { ...ADD, 'package.json': json({ version: '1' }), 'setup.js': `read('package.json');\n` };
+  const workspace = recordedWorkspace(files, { suite: { toolModules: ['setup.js'] } });
+  const traces = await workspace.trace();
+  await workspace.seal(
+    traces.map((trace) => ({ ...trace, common: { ...trace.common, reads: ['package.json'] } })),
+  );
+  expect(await workspace.selects({ 'package.json': json({ version: '2' }) })).toHaveProperty('add');
+});

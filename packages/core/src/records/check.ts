@@ -115,6 +115,12 @@ export function asHeld(record: TestRecord, target: NarrowableTarget, context: Re
   };
 }
 
+/** Whether the test got to a module. Undefined if none of its imports leads there, and it did not load it either. */
+export function hasLoaded({ code }: TestRecord, file: string): boolean | undefined {
+  const [, , use] = code.files.find(([path]) => path === file) ?? [];
+  return use && use !== 'named';
+}
+
 /** Whether the test loaded a file, or with no path all that its imports lead to, with the bytes that it has now. */
 export function sawAsItIs(
   { code, marks }: TestRecord,

@@ -1,5 +1,7 @@
 import { posix } from 'node:path';
+import { isSource } from '../languages/javascript/extensions';
 import { digestOf, shortened } from '../model/digest';
+import { memoise } from '../model/memoise';
 import type { BlindSpots, CodeReader, IdleTest, SealedCode } from '../model/recorded-code';
 import type { NarrowableTarget } from '../model/test-target';
 import type { FileTrace, Observation, TaskTrace } from '../model/trace';
@@ -97,7 +99,7 @@ export async function makeRecord(
 }
 
 function questionsAboutFiles(
-  { target, trace }: TracedTest,
+  { target, trace, entry }: TracedTest,
   observations: readonly Observation[],
   { code, contents, imported, mentions }: SealedCode,
   { request: { workingTree } }: RecordContext,
@@ -105,11 +107,17 @@ function questionsAboutFiles(
   const configs = new Set(target.suites.flatMap(({ configFiles }) => configFiles));
   const questions = contents.map((path) => question('file', path));
   const folders = code.files.flatMap(([path, , use]) => (use === 'named' ? [] : [posix.dirname(path)]));
+  const tools = contents.filter((path) => path !== entry.file && isSource(path));
+  // A global setup may take any field of a manifest, such as the version.
+  const isNamedByTool = memoise((name: string) =>
+    tools.some((tool) => workingTree.read(tool)?.includes(name)),
+  );
   for (const observation of observations) {
     const { reads, probes, listings, packages, ignored = {} } = observation;
     // What the runner itself reads of its settings is compared by the fields that matter.
     const isSettled = (path: string): boolean =>
-      observation === trace.common && (configs.has(path) || isSetting(path));
+      observation === trace.common &&
+      (configs.has(path) || (isSetting(path) && !isNamedByTool(posix.basename(path))));
     for (const path of reads) {
       if (isSettled(path)) folders.push(posix.dirname(path));
       else if (workingTree.files.has(path) || !ignored[keyOfPath('read', path)])

@@ -35,8 +35,8 @@ export class ObservedChanges {
   async of(target: NarrowableTarget, test: string): Promise<Observed | undefined> {
     const records = this.context.storeOf(target).of(test);
     const found: [cause: string, deed: string][] = [];
-    for (const { marks, code } of records) {
-      found.push(...marks.flatMap(this.seenBy));
+    for (const { marks, code, ignored } of records) {
+      found.push(...marks.flatMap(this.seenBy), ...Object.keys(ignored).flatMap(this.regeneratedBy));
       for (const file of code.files.filter(([path]) => this.changed.has(path))) {
         const deed = await this.seenIn(target.language)(file);
         if (deed) found.push([file[0], deed]);
@@ -74,6 +74,14 @@ export class ObservedChanges {
     const [name] = (installed.any && packages.find(([each]) => isGenerated(each))) || [];
     return name && `it loads the package ${name}, which is now generated from something else`;
   }
+
+  /** Builds are left to the static model, which follows their sources symbol by symbol. */
+  private readonly regeneratedBy = memoise((key: string): [cause: string, deed: string][] => {
+    const [use, path] = partsOf(key) as [string, string];
+    const generators = this.untracked.outputs.filter(({ build }) => !build);
+    const cause = use === 'probe' ? undefined : regenerating(generators, path);
+    return cause ? [[cause.file, `used the generated ${path}`]] : [];
+  });
 
   private readonly seenIn = memoise((language: string) =>
     memoise(async (file: CodeFile) =>

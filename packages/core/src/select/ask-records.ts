@@ -5,7 +5,15 @@ import type { RecordsPart } from '../model/selection';
 import type { Comparison, FileChange, Snapshot } from '../model/snapshot';
 import type { NarrowableTarget, TargetId } from '../model/test-target';
 import type { Workspace } from '../model/workspace';
-import { asHeld, type Checked, checkTest, differsOnlyIn, NO_RECORD, sawAsItIs } from '../records/check';
+import {
+  asHeld,
+  type Checked,
+  checkTest,
+  differsOnlyIn,
+  hasLoaded,
+  NO_RECORD,
+  sawAsItIs,
+} from '../records/check';
 import { RecordContext } from '../records/context';
 import { differenceOfKeys } from '../records/key';
 import { type Observed, ObservedChanges } from '../records/observed';
@@ -129,28 +137,22 @@ export function askRecords({
       holds: (test) => held.has(test),
       hasPassedWith(test, file) {
         const current = passed(test);
-        const ranAlike = ({ result, key, lock }: TestRecord): boolean =>
-          result === 'passed' && lock === current?.lock && !differenceOfKeys(key, current.key);
+        if (!current) return false;
+        const alike = store.of(test).filter((record) => passedAlike(record, current));
+        if (file !== undefined) return alike.some((record) => sawAsItIs(record, context, file));
         const sawTypes = (record: TestRecord): boolean =>
           record.types === types && record.lock === context.locked.digest();
-        return store
-          .of(test)
-          .some(
-            (record) =>
-              ranAlike(record) &&
-              sawAsItIs(record, context, file) &&
-              (file !== undefined || sawTypes(record)),
-          );
+        return alike.some((record) => sawTypes(record) && sawAsItIs(record, context));
       },
       surelyLoads(test, file) {
         const record = latestOf(test);
-        const loaded = record?.code.files.some(([path, , use]) => path === file && use !== 'named');
-        return (
-          record !== undefined && loaded === true && (held.has(test) || differsOnlyIn(record, context, file))
-        );
+        if (!record || !hasLoaded(record, file)) return false;
+        return held.has(test) || differsOnlyIn(record, context, file);
       },
-      neverLoads: (test, file) =>
-        passed(test)?.code.files.some(([path, , use]) => path === file && use === 'named') === true,
+      neverLoads(test, file) {
+        const record = passed(test);
+        return record !== undefined && hasLoaded(record, file) === false;
+      },
       part: {
         held: Object.fromEntries(held),
         observed: [...new Set([...observed.values()].flatMap(({ causes }) => causes))].sort(),
@@ -165,6 +167,11 @@ export function askRecords({
       },
     };
   };
+}
+
+/** Whether a record passed under the same settings and packages as the one that holds, whatever its code was. */
+function passedAlike({ result, key, lock }: TestRecord, current: TestRecord): boolean {
+  return result === 'passed' && lock === current.lock && !differenceOfKeys(key, current.key);
 }
 
 /** One of these files that a record depends on. Its key names only the configs, so any file but code may be behind it. */
