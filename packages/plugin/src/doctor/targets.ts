@@ -70,13 +70,17 @@ function narrowingOf(target: TestTarget, setting: Setting): TargetHealth {
 }
 
 function recordingNotes(
-  { project, target, records, missingRecording }: NarrowableTarget,
+  { project, target, runner, records, missingRecording, missingWiring }: NarrowableTarget,
   setting: Setting,
 ): string[] {
   const data = setting.graph.nodes[project]?.data;
   if (!setting.workspace.options.record || !data) return [];
   if (missingRecording) return [missingRecording];
-  if (!records || cachesTraces(setting.nxJson, data, target)) return [];
+  if (!records)
+    return missingWiring
+      ? []
+      : [`It is narrowed statically, as nx-impact has no recorder for ${runner} as it is started here.`];
+  if (cachesTraces(setting.nxJson, data, target)) return [];
   return [
     `A replay or an agent brings no records along: add "${traceOutput(target)}" to the outputs that it has. init does so where it safely can.`,
   ];

@@ -19,6 +19,10 @@ import { editRunnerConfigs } from './runner-configs';
 import { addAtomInputs, addTaskInputs, renewCopies } from './task-inputs';
 import { addTraceOutputs } from './task-outputs';
 
+/** More would bury what else `init` has to say. */
+const MAX_ADVICE_LENGTH = 1000;
+const FINDINGS_IF_LONG = 3;
+
 /** Wires the plugin into `nx.json`, the test targets and their runners. A second run adds only what is new. */
 export default async function init(tree: Tree): Promise<() => Promise<void>> {
   const { targets, steps, remarks } = await wire(tree);
@@ -72,8 +76,15 @@ async function reportOverlooked(root: string): Promise<void> {
     const advice = await askChild('overlooked', { root }, process.env);
     const heading =
       'Nx does not know what these tests depend on, so "nx affected" would fail after such a change:';
-    if (advice.length > 0)
-      console.warn(['', heading, '', ...findingsOf(advice), '', ...mendingLines(advice)].join('\n'));
+    if (advice.length === 0) return;
+    const lines = mendingLines(advice);
+    const isShort = lines.join('').length <= MAX_ADVICE_LENGTH;
+    const remedy = isShort ? lines : ['"nx-impact doctor" prints the lines to add.'];
+    console.warn(
+      ['', heading, '', ...findingsOf(advice, isShort ? undefined : FINDINGS_IF_LONG), '', ...remedy].join(
+        '\n',
+      ),
+    );
   } catch (error) {
     console.warn(`nx-impact could not look for tests that Nx overlooks. ${messageOf(error)}`);
   }

@@ -6,7 +6,11 @@ import { cleanEnv, projectRoot } from '@nx-impact/testing/repository';
 
 test('nx migrate adds recording to the wiring of the last release, and takes out allowPartialCoverage', () => {
   const { generators } = JSON.parse(readFileSync(join(projectRoot, 'migrations.json'), 'utf8'));
-  const migrations = Object.entries(generators).map(([name, entry]) => ({ ...entry, name, package: 'nx-impact' }));
+  const migrations = Object.entries(generators).map(([name, entry]) => ({
+    ...entry,
+    name,
+    package: 'nx-impact',
+  }));
   const { root, impact } = createNxWorkspace({
     'nx.json': `// Ours\n${wiredNxJson({ allowPartialCoverage: true, alwaysRun: ['ours'] })}`,
     'migrations.json': JSON.stringify({ migrations }),

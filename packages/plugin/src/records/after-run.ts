@@ -6,11 +6,14 @@ import { say } from '@nx-impact/runners/narrowing';
 import { sealedNames, type TracedTask, tracedTasks, writeSealedNames } from './traces';
 
 /** Turns the traces of a command's tasks into records, and deletes them. It never fails the command. */
-export async function sealAfterRun(context: PostTasksExecutionContext, isWanted: boolean): Promise<void> {
+export async function sealAfterRun(
+  context: PostTasksExecutionContext,
+  { isWanted, onDaemon }: { readonly isWanted: boolean; readonly onDaemon: boolean },
+): Promise<void> {
   const env = { ...process.env };
   const tasks = attempt(() => tracedTasks(context)) ?? [];
   try {
-    if (isWanted && tasks.length > 0) await sealNew(tasks, context, env);
+    if (isWanted && tasks.length > 0) await sealNew(tasks, context, env, onDaemon);
   } catch (error) {
     say(`warning: The tests of this command were not recorded. ${messageOf(error)}`);
   }
@@ -21,6 +24,7 @@ async function sealNew(
   all: readonly TracedTask[],
   { workspaceRoot: root, nxJsonConfiguration: nxJson }: PostTasksExecutionContext,
   env: NodeJS.ProcessEnv,
+  onDaemon: boolean,
 ): Promise<void> {
   const sealed = new Set(sealedNames(root));
   const tasks = all
@@ -28,6 +32,6 @@ async function sealNew(
     .filter(({ traces }) => traces.length > 0);
   if (tasks.length === 0) return;
 
-  await (await import('../ask-child')).askChild('seal', { root, nxJson, tasks }, env);
+  await (await import('../ask-child')).askChild('seal', { root, nxJson, tasks, onDaemon }, env);
   writeSealedNames(root, [...sealed, ...tasks.flatMap(({ traces }) => traces.map((path) => basename(path)))]);
 }

@@ -10,13 +10,18 @@ const usesPrice = `const { price } = require('./price');\n`;
 const { root, nx, impact, write, commit, git } = createNxWorkspace({
   'nx.json': JSON.stringify({
     neverConnectToCloud: true,
-    targetDefaults: { test: { cache: true, inputs: ['default', { env: 'REGION' }, { runtime: 'cat tool.log' }] } },
+    targetDefaults: {
+      test: { cache: true, inputs: ['default', { env: 'REGION' }, { runtime: 'cat tool.log' }] },
+    },
   }),
   ...jestProject('app', { config: { filter: undefined }, test: { configurations: { ci: {} } } }),
   'app/price.js': `function bulk(n) { return n * 2; }\nfunction single() { return 3; }\nexports.price = (n) => (n > 1 ? bulk(n) : single());`,
   'app/many.test.js': usesPrice + testThat('many', 'price(5) === 10'),
   'app/one.test.js': usesPrice + testThat('one', `price(1) === 3 && process.env.SHOP !== 'closed'`),
-  'app/text.test.js': testThat('text', `require('fs').readFileSync(['..', 'dat' + 'a', 'a' + '.txt'].join('/'), 'utf8') !== 'bad'`),
+  'app/text.test.js': testThat(
+    'text',
+    `require('fs').readFileSync(['..', 'dat' + 'a', 'a' + '.txt'].join('/'), 'utf8') !== 'bad'`,
+  ),
   'data/a.txt': 'good',
   '.gitignore': 'node_modules\n.nx\n*.log\n.env\n',
 });
@@ -42,12 +47,14 @@ test('nx test records, and record runs only the files that are left', () => {
 
 test('select and why tell a skip by record from the static answer', () => {
   editBulk();
-  expect(json('select').targets).toMatchObject([{ selected: ['app/many.test.js'], skippedByRecord: expect.arrayContaining(['app/one.test.js']) }]);
+  expect(json('select').targets).toMatchObject([
+    { selected: ['app/many.test.js'], skippedByRecord: expect.arrayContaining(['app/one.test.js']) },
+  ]);
   expect(selected(' --no-records')).toContain('app/one.test.js');
   const why = json('why one.test.js');
   expect(why).toMatchObject({ skippedBy: 'record', records: [{ state: 'holds' }] });
   expect(schemaErrors('why', why)).toEqual([]);
-  expect(impact('why many.test.js').output).toMatch(/no longer holds: .*bulk/);
+  expect(impact('why many.test.js').output).toMatch(/no longer holds: a function that it ran/);
 });
 
 test.each([
@@ -80,7 +87,7 @@ test('a task that Nx replays brings its records along, and record is never repla
   expect(nx('run-many -t test').ran).toEqual([]);
   expect(selected()).toEqual([]);
   const doctor = json('doctor');
-  expect(doctor).toMatchObject({ records: { testFiles: 3, holding: 3 }, targets: [{ recorded: 3, notes: [] }] });
+  expect(doctor).toMatchObject({ records: { testFiles: 3, holding: 3 }, targets: [{ recorded: 3 }] });
   expect(schemaErrors('doctor', doctor)).toEqual([]);
   rmSync(records, { recursive: true });
   expect(impact('record').ran).toEqual(['many', 'one', 'text']);
@@ -123,7 +130,12 @@ test("the check before a push uses the workspace's records in a scratch checkout
   write({ 'app/price.js': ['return 3', 'return 4'] });
   const push = () => {
     const input = `refs/heads/main ${pushed} refs/heads/main ${base}\n`;
-    const options = { cwd: root, input, encoding: 'utf8', env: cleanEnv({ NX_ISOLATE_PLUGINS: 'false' }) } as const;
+    const options = {
+      cwd: root,
+      input,
+      encoding: 'utf8',
+      env: cleanEnv({ NX_ISOLATE_PLUGINS: 'false' }),
+    } as const;
     const { stdout, stderr } = spawnSync(process.execPath, [bin, 'hook', 'pre-push'], options);
     return stdout + stderr;
   };

@@ -19,12 +19,14 @@ export interface SealRequest {
   readonly root: string;
   readonly nxJson: NxJsonConfiguration;
   readonly tasks: readonly TracedTask[];
+  readonly onDaemon: boolean;
 }
 
 /** The traces of a target, and how it was run. */
 interface TracedRun extends TargetId {
   readonly configuration: string | undefined;
   readonly args: readonly string[];
+  readonly isReplayed: boolean;
   readonly traces: readonly TaskTrace[];
 }
 
@@ -32,7 +34,7 @@ const HASH_VARIABLE = 'NX_TASK_HASH';
 const debug = debuglog('nx-impact');
 
 /** Runs in a child process, with the environment that the hook saw. Resolves to the number of records. */
-export async function seal({ root, nxJson, tasks }: SealRequest): Promise<number> {
+export async function seal({ root, nxJson, tasks, onDaemon }: SealRequest): Promise<number> {
   const plain = toWorkspace(readComputedGraph(root), nxJson, realpathSync.native(root));
   const runs = runsOf(tasks, plain);
   if (runs.size === 0) return 0;
@@ -47,7 +49,7 @@ export async function seal({ root, nxJson, tasks }: SealRequest): Promise<number
     (task) => runs.get(taskName(task))?.args ?? [],
   );
   const traces = [...runs.values()].flatMap((run) =>
-    run.traces.map((trace) => withUnforeseenVariables(trace, conditionsOf(run))),
+    run.traces.flatMap((trace) => underConditions(trace, conditionsOf(run), onDaemon || run.isReplayed)),
   );
   const { sealed, refused } = await sealTraces({ traces, workspace, targets, workingTree, conditionsOf });
   for (const { file, why } of refused) debug('%s has no record: %s', file, why);
@@ -64,12 +66,17 @@ function runsOf(tasks: readonly TracedTask[], { projects }: Workspace): Map<stri
     const args = argumentsThatMatter(task.args);
     if (!described || !args) continue;
     const id = { project, target: described.nonAtomizedTarget ?? task.target };
-    const run = runs.get(taskName(id)) ?? { ...id, configuration, args, traces: [] };
+    const run = runs.get(taskName(id)) ?? { ...id, configuration, args, isReplayed: false, traces: [] };
     if (run.configuration !== configuration || run.args.join() !== args.join()) continue;
 
     const traces = task.traces.flatMap((path) => readTrace(path) ?? []).filter((trace) => isOf(hash, trace));
     const own = traces.map((trace) => ({ ...trace, ...id }));
-    if (own.length > 0) runs.set(taskName(id), { ...run, traces: [...run.traces, ...own] });
+    if (own.length > 0)
+      runs.set(taskName(id), {
+        ...run,
+        isReplayed: run.isReplayed || task.isReplayed,
+        traces: [...run.traces, ...own],
+      });
   }
   return runs;
 }
@@ -81,15 +88,22 @@ function isOf(hash: string | undefined, { variables: { salt, digests } }: TaskTr
 }
 
 /**
- * The key names the values that are seen here, but a task that was replayed, that ran on an agent, or whose hook the
- * daemon ran, may have had others. Each such variable counts as read by every file, with the value that it really had.
+ * The key names the values that are seen here. A task that was replayed, or whose hook the daemon ran, may have had
+ * others, and its trace is then of no use. Otherwise a value that differs was set on the way, as runners set NODE_ENV.
+ * It counts as read by every file.
  */
-function withUnforeseenVariables(trace: TaskTrace, { environment, keyedVariables }: Conditions): TaskTrace {
+function underConditions(
+  trace: TaskTrace,
+  { environment, keyedVariables }: Conditions,
+  mayDiffer: boolean,
+): TaskTrace[] {
   const { salt, digests } = trace.variables;
   const unforeseen = keyedVariables.filter(
     (name) =>
       digests[name] !== WITHHELD && (digests[name] ?? null) !== digestOfValue(salt, name, environment[name]),
   );
+  const differing = mayDiffer ? unforeseen.find((name) => name !== 'NODE_ENV') : undefined;
+  if (differing) return (debug('%s has no records: it had another %s', taskName(trace), differing), []);
   const variables = [...new Set([...trace.common.variables, ...unforeseen])];
-  return { ...trace, common: { ...trace.common, variables } };
+  return [{ ...trace, common: { ...trace.common, variables } }];
 }

@@ -10,6 +10,7 @@ import { traceFolder, TRACES_FOLDER } from '@nx-impact/runners/record';
 export interface TracedTask extends TargetId {
   readonly configuration: string | undefined;
   readonly hash: string | undefined;
+  readonly isReplayed: boolean;
   /** What Nx passed on to it. */
   readonly args: readonly string[];
   /** Absolute paths. */
@@ -21,12 +22,22 @@ const SEALED_KEPT = 4000;
 
 export function tracedTasks({ workspaceRoot, taskResults }: PostTasksExecutionContext): TracedTask[] {
   if (!existsSync(join(workspaceRoot, TRACES_FOLDER))) return [];
-  return Object.values(taskResults).flatMap(({ task: { target: id, hash, overrides } }) => {
+  return Object.values(taskResults).flatMap(({ status, task: { target: id, hash, overrides } }) => {
     const { project, target, configuration } = id;
     const folder = join(workspaceRoot, traceFolder(project, target));
     const names = attempt(() => readdirSync(folder)) ?? [];
     const traces = names.filter((name) => name.endsWith('.json.gz')).map((name) => join(folder, name));
-    return traces.length > 0 ? { project, target, configuration, hash, args: argsOf(overrides), traces } : [];
+    return traces.length > 0
+      ? {
+          project,
+          target,
+          configuration,
+          hash,
+          isReplayed: status.includes('cache'),
+          args: argsOf(overrides),
+          traces,
+        }
+      : [];
   });
 }
 

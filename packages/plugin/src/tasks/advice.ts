@@ -11,10 +11,9 @@ export function someOf(all: readonly string[]): string {
   return names.slice(0, NAMED).join(', ') + more;
 }
 
-export function findingsOf(advice: readonly Advice[]): string[] {
-  const more =
-    advice.length > NAMED_TASKS ? [`So do the tests of ${advice.length - NAMED_TASKS} more targets.`] : [];
-  return [...advice.slice(0, NAMED_TASKS).map(({ finding }) => finding), ...more];
+export function findingsOf(advice: readonly Advice[], shown = NAMED_TASKS): string[] {
+  const more = advice.length > shown ? [`So do the tests of ${advice.length - shown} more targets.`] : [];
+  return [...advice.slice(0, shown).map(({ finding }) => finding), ...more];
 }
 
 /** Where to put which line. One line serves all the tasks that the option `dependencies` can mend. */
@@ -26,18 +25,26 @@ export function mendingLines(advice: readonly Advice[]): string[] {
   }
   const pathsByTests = new Map<string, string[]>();
   for (const [path, tests] of testsByPath) {
-    const list = jsonList([...new Set(tests)].sort());
+    const list = jsonList(withoutCovered(tests).sort());
     pathsByTests.set(list, [...(pathsByTests.get(list) ?? []), path]);
   }
   const entries = Array.from(
     pathsByTests,
-    ([tests, paths]) => `{ "tests": ${tests}, "paths": ${jsonList(paths)} }`,
+    ([tests, paths]) => `{ "tests": ${tests}, "paths": ${jsonList(withoutCovered(paths))} }`,
   );
   const option =
     entries.length > 0
       ? [`Add to the option "dependencies" of nx-impact in nx.json: ${entries.join(', ')}`]
       : [];
   return [...option, ...new Set(advice.flatMap(({ mend }) => (typeof mend === 'string' ? mend : [])))];
+}
+
+/** Leaves out what lies in a folder that another entry names whole. */
+function withoutCovered(globs: readonly string[]): string[] {
+  const folders = globs.filter((glob) => glob.endsWith('/**'));
+  const isCovered = (glob: string) =>
+    folders.some((each) => each !== glob && glob.startsWith(each.slice(0, -2)));
+  return [...new Set(globs)].filter((glob) => !isCovered(glob));
 }
 
 export function jsonList(items: readonly unknown[]): string {

@@ -55,7 +55,7 @@ export async function postTasksExecution(
   options: RawOptions | undefined,
   context: PostTasksExecutionContext,
 ): Promise<void> {
-  await sealAfterRun(context, options?.record !== false);
+  await sealAfterRun(context, { isWanted: options?.record !== false, onDaemon: isOnDaemon(process.env) });
   (await import('../records/server-tasks')).removeServerSlices(context.workspaceRoot, context.id);
   const folder = runFolder(context.id);
   if (!existsSync(folder)) return;

@@ -77,6 +77,4 @@ export interface PlannedTask extends TargetId {
   readonly standsFor?: TargetId;
   /** Why this task is not narrowed. */
   readonly refusal?: string | undefined;
-  /** Set when the user accepts partial coverage, which no threshold should judge. */
-  readonly dropsThresholds?: boolean;
 }

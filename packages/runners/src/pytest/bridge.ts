@@ -20,7 +20,6 @@ if (process.argv[2] === 'record') {
     JSON.stringify({
       wantsOutcomes: wantsOutcomes(claim),
       skipped: paths,
-      dropsThresholds: mode === 'narrow' && task.dropsThresholds,
     }),
   );
 }

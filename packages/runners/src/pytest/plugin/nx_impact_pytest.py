@@ -81,11 +81,6 @@ class Narrowing:
     def pytest_configure_node(self, node):
         node.workerinput["nx_impact"] = self.claim
 
-    def pytest_sessionstart(self):
-        coverage = self.config.pluginmanager.get_plugin("_cov")
-        if coverage and self.skipped and self.claim.get("dropsThresholds"):
-            coverage.options.cov_fail_under = 0
-
     @pytest.hookimpl(tryfirst=True)
     def pytest_ignore_collect(self, collection_path):
         return True if _canonical(collection_path) in self.skipped else None
