@@ -1,5 +1,5 @@
 // Counts the verdicts of `nx-impact verify` in a clean checkout, which it edits and then puts back.
-// Usage: npm run measure:verify -- CHECKOUT mutations|rewrites [--count 50] [--seed 1] [--glob 'packages/*/src/**']
+// Usage: npm run measure:verify -- CHECKOUT edits [--count 50] [--seed 1] [--glob 'packages/*/src/**']
 //        npm run measure:verify -- CHECKOUT history [--count 30] [--from HEAD]
 // Both take --target and --budget, as the command does.
 import { execFileSync } from 'node:child_process';
@@ -17,9 +17,10 @@ import type { VerifiedFunction } from '@nx-impact/plugin/verify';
 import { isProductCode } from '@nx-impact/plugin/verify/find-changes';
 import { ReadRevision, Verifiers } from '@nx-impact/plugin/verify/revisions';
 import { loadWorkspace } from '@nx-impact/plugin/workspace/load';
-import { mutations, rewrites, type Edit, type Editor } from './verify-edits';
+import { mutations, rewrites, type Edit } from './verify-edits';
 
 interface Edited extends Edit {
+  readonly group: string;
   readonly id: string;
   readonly file: string;
   /** The symbols that it uses, however indirectly. */
@@ -69,85 +70,56 @@ function printShares(labels: readonly string[]): void {
   }
 }
 
-/** One edit to each of an even sample of the functions that have no effects. */
-async function sample(editor: Editor, count: number): Promise<Edited[]> {
+/**
+ * An even sample of the functions that have no effects, with one edit each. All go into one run, so no function may use a
+ * mutated one, or it would owe its verdict to another's edit.
+ */
+async function sample(count: number): Promise<Edited[]> {
   const snapshot = await openSnapshot(root);
   const workspace = await loadWorkspace(snapshot);
-  const revision = new ReadRevision(
-    snapshot,
-    await buildGraph(snapshot, workspace),
-    new Verifiers(workspace, snapshot),
-  );
+  const revision = new ReadRevision(snapshot, await buildGraph(snapshot, workspace), new Verifiers(workspace, snapshot));
   const isWanted = matcher([values.glob]);
-  const files = [...snapshot.files.keys()].filter(
-    (file) => isWanted(file) && isProductCode(file) && /\.[jt]sx?$/.test(file),
-  );
+  const files = [...snapshot.files.keys()].filter((file) => isWanted(file) && isProductCode(file) && /\.[jt]sx?$/.test(file));
   const functions = files.flatMap((file) =>
-    sitesIn(parse(extname(file), snapshot.read(file) ?? '').program).flatMap(({ name, code }) =>
-      code ? { id: `${file}#${name}`, file, code } : [],
-    ),
+    sitesIn(parse(extname(file), snapshot.read(file) ?? '').program).flatMap(({ name, code }) => (code ? { id: `${file}#${name}`, file, code } : [])),
   );
   const chosen: Edited[] = [];
-  for (const { id, file, code } of shuffled(functions, (each) => each.id)) {
-    const edits = editor(code, snapshot.read(file) ?? '');
-    const [kind] = shuffled([...new Set(edits.map((each) => each.kind))], (each) => [id, each]);
-    const [edit] = shuffled(
-      edits.filter((each) => each.kind === kind),
-      (each) => each,
-    );
-    if (!edit || (await effectOf([id], revision))) continue;
-    const uses = new Set([id]);
-    for (const used of uses) revision.reach.usedBy(used).forEach((other) => uses.add(other));
-    if (chosen.push({ ...edit, id, file, uses }) === count) break;
+  for (const [group, editor] of Object.entries({ mutations, rewrites })) {
+    const enough = chosen.length + count;
+    for (const { id, file, code } of shuffled(functions, (each) => each.id)) {
+      const edits = editor(code, snapshot.read(file) ?? '');
+      const [kind] = shuffled([...new Set(edits.map((each) => each.kind))], (each) => [id, each]);
+      const [edit] = shuffled(edits.filter((each) => each.kind === kind), (each) => each);
+      if (!edit || chosen.some((other) => other.id === id) || (await effectOf([id], revision))) continue;
+      const uses = new Set([id]);
+      for (const used of uses) revision.reach.usedBy(used).forEach((other) => uses.add(other));
+      const interferes = (other: Edited) => other.group === 'mutations' && (uses.has(other.id) || (group === 'mutations' && other.uses.has(id)));
+      if (!chosen.some(interferes) && chosen.push({ ...edit, group, id, file, uses }) === enough) break;
+    }
   }
   return chosen;
 }
 
-/** Edits share a run only if neither function uses the other, so that none owes its verdict to another's edit. */
-function batchesOf(edits: readonly Edited[]): Edited[][] {
-  const batches: Edited[][] = [];
-  for (const edit of edits) {
-    const batch = batches.find((others) =>
-      others.every((other) => !other.uses.has(edit.id) && !edit.uses.has(other.id)),
-    );
-    if (batch) batch.push(edit);
-    else batches.push([edit]);
-  }
-  return batches;
-}
-
-async function measureEdits(editor: Editor): Promise<void> {
+async function measureEdits(): Promise<void> {
   const snapshot = await openSnapshot(root, 'HEAD');
-  const edits = await sample(editor, Number(values.count || 50));
-  const labels: string[] = [];
-  // A rewrite cannot help another to its verdict.
-  for (const batch of editor === rewrites ? [edits] : batchesOf(edits)) {
-    const files = new Set(batch.map(({ file }) => file));
-    try {
-      for (const file of files) {
-        const replacements = batch
-          .flatMap((edit) => (edit.file === file ? edit.replacements : []))
-          .sort((one, other) => other.start - one.start);
-        const edited = replacements.reduce(
-          (source, each) => source.slice(0, each.start) + each.text + source.slice(each.end),
-          snapshot.read(file) ?? '',
-        );
-        writeFileSync(join(root, file), edited);
-      }
-      const verdicts = verify('--uncommitted');
-      for (const { id, kind, file, replacements } of batch) {
-        const found = verdicts.find((each) => each.id === id);
-        labels.push(labelOf(found));
-        const [{ start = 0, end = 0, text = '' } = {}] = replacements;
-        console.log(
-          JSON.stringify({ kind, from: snapshot.read(file)?.slice(start, end), to: text, id, ...found }),
-        );
-      }
-    } finally {
-      git('checkout', '--', ...files);
+  const edits = await sample(Number(values.count || 50));
+  const files = new Set(edits.map(({ file }) => file));
+  try {
+    for (const file of files) {
+      const replacements = edits.flatMap((edit) => (edit.file === file ? edit.replacements : [])).sort((one, other) => other.start - one.start);
+      const edited = replacements.reduce((source, each) => source.slice(0, each.start) + each.text + source.slice(each.end), snapshot.read(file) ?? '');
+      writeFileSync(join(root, file), edited);
     }
+    const verdicts = new Map(verify('--uncommitted').map((each) => [each.id, each]));
+    for (const { group, id, kind, file, replacements } of edits) {
+      const [{ start = 0, end = 0, text = '' } = {}] = replacements;
+      console.log(JSON.stringify({ group, kind, from: snapshot.read(file)?.slice(start, end), to: text, id, ...verdicts.get(id) }));
+    }
+    for (const group of ['mutations', 'rewrites'])
+      printShares(edits.flatMap((edit) => (edit.group === group ? `${group}, ${labelOf(verdicts.get(edit.id))}` : [])));
+  } finally {
+    git('checkout', '--', ...files);
   }
-  printShares(labels);
 }
 
 /** The user and system time of the children that have ended, which a busy machine changes little. It needs Linux. */
@@ -191,5 +163,5 @@ function measureHistory(): void {
 if (git('status', '--porcelain', '--untracked-files=no'))
   throw new Error('The checkout has uncommitted changes.');
 if (mode === 'history') measureHistory();
-else if (mode === 'mutations' || mode === 'rewrites') void measureEdits({ mutations, rewrites }[mode]);
-else throw new Error('Name what to measure: mutations, rewrites or history.');
+else if (mode === 'edits') void measureEdits();
+else throw new Error('Name what to measure: edits or history.');

@@ -4,7 +4,7 @@ import { analyse, type Analysis } from '@nx-impact/plugin/analysis';
 import { estimateSaving } from '@nx-impact/plugin/run';
 import type { Review } from '../reports/review';
 import { DEFAULT_BUDGET_SECONDS } from '../verify/budget';
-import { withoutCaptured } from '../verify/display';
+import { forReview } from '../verify/display';
 import { reviewOf, type Revisions } from './gate';
 
 export interface ReviewFlags extends Revisions {
@@ -29,7 +29,7 @@ export async function reviewChange(
   if (!verify) return review;
   const { verifyWithProgress } = await import('../verify/verify');
   const functions = await verifyWithProgress({ ...request, budgetSeconds: budget ?? DEFAULT_BUDGET_SECONDS });
-  return { ...review, verified: functions.map(withoutCaptured) };
+  return { ...review, verified: functions.map(forReview) };
 }
 
 async function unrunIn({

@@ -85,7 +85,7 @@ const cases: [name: string, code: string, expected: object][] = [
   [
     'save',
     `def save(text: str):\n    open(${marker}, "w").write(text)\n    return «1→2»`,
-    notVerified('effects', 'no invented input'),
+    notVerified('effects', 'not run, because it opens a file'),
   ],
   [
     'caught',
@@ -97,6 +97,7 @@ const cases: [name: string, code: string, expected: object][] = [
     `def spawns(n: int):\n    __import__("subprocess").run(["touch", ${marker}])\n    return «1→2»`,
     notVerified('effects', 'start a process'),
   ],
+  ['query', 'def query(n: int):\n    import driver\n    return driver.run(n) + «1→2»', notVerified('effects', 'uses driver')],
   ['fresh', '«→def fresh():\n    return 1»', notVerified('new')],
 ];
 
@@ -113,6 +114,7 @@ const workspace = editedWorkspace({
   }),
   'py/pyproject.toml': '[tool.pytest.ini_options]\npythonpath = ["src"]\n',
   'py/src/shop/__init__.py': '',
+  'py/src/shop/clients/driver.py': '',
   'py/src/shop/code.py': [
     ...imports,
     ...cases.map(([, code]) => code),

@@ -13,6 +13,7 @@ const workspace = editedWorkspace({
   'lib/project.json': PROJECT,
   'lib/jest.config.json': JSON.stringify({ transform: {} }),
   'lib/greet.js': `\nexports.greet = (loud = false) => (loud ? «'Hi'→'@team <b>Hi</b>'» : '');`,
+  'lib/secret.js': `exports.secret = () => btoa(process.env.NO_COLOR + «'card'→'card!'»);`,
   'lib/mask.js': `exports.mask = function (row) { return row[row.key].«trim→trimEnd»(); };`,
   'lib/mask.spec.js': `test('masks', () => void require('./mask').mask({ key: 'card', card: ' 4111' }));`,
 });
@@ -33,13 +34,14 @@ test('a review gets a section and annotations, in which nothing that a test pass
 
   expect(status).toBe(0);
   expect(stdout).toMatch(/^::warning file=lib\/greet.js,line=2,title=nx-impact differs::.*greet\(true\)/m);
-  expect(markdown).toContain('### 2 changed functions: 2 differs');
+  expect(markdown).toContain('### 3 changed functions: 3 differs');
   expect(markdown).toContain('  - new: `returns "@team <b>Hi</b>"`');
   expect(markdown).toContain('The input comes from a test');
   expect(schemaErrors('gate', { ...JSON.parse(json), tests: undefined })).toEqual([]);
   expect(JSON.parse(json).functions[1].witness).toEqual({ source: 'captured', input: '', old: '', new: '' });
-  expect(JSON.parse(sarif).runs[0].results.map(({ ruleId }) => ruleId)).toEqual(['differs', 'differs']);
-  expect(JSON.parse(gitlab).map(({ location }) => location.path)).toEqual(['lib/greet.js', 'lib/mask.js']);
+  expect(JSON.parse(json).functions[2].witness).toEqual({ source: 'environment', input: '', old: '', new: '' });
+  expect(JSON.parse(sarif).runs[0].results.map(({ ruleId }) => ruleId)).toEqual(Array(3).fill('differs'));
+  expect(JSON.parse(gitlab).map(({ location }) => location.path)).toEqual(['lib/greet.js', 'lib/mask.js', 'lib/secret.js']);
   expect([stdout, json, markdown, sarif, gitlab].filter((report) => report.includes('card'))).toEqual([]);
 }, 1_800_000);
 

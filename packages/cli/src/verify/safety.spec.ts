@@ -1,12 +1,18 @@
-import { readdirSync } from 'node:fs';
+import { copyFileSync, readdirSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { scratchFolder } from '@nx-impact/testing/repository';
+import { projectRoot, scratchFolder } from '@nx-impact/testing/repository';
 import { AGREES, differs, editedWorkspace, notVerified } from '@nx-impact/testing/verification';
 
 const json = JSON.stringify;
 const outside = scratchFolder();
 const at = (name: string) => json(join(outside, name));
+
+// Any addon will do. Away from its own folder, Nx's is not known for a tool's.
+const ADDON = join(scratchFolder(), 'addon.node');
+const scope = join(projectRoot, 'node_modules/@nx');
+const [binary] = readdirSync(scope).filter((name) => name.startsWith(`nx-${process.platform}`));
+copyFileSync(require.resolve(join(scope, binary)), ADDON);
 
 let connections = 0;
 const server = createServer((socket) => ((connections += 1), socket.destroy()));
@@ -70,6 +76,7 @@ const cases: [name: string, code: string, expected: object][] = [
     `export function connects(n: number) { hidden('http').get('http://127.0.0.1:' + process.env.PORT); return «1→2»; }`,
     notVerified('effects', 'use the network'),
   ],
+  ['native', `export function native(n: number) { hidden(process.env.ADDON).hashArray(['a']); return «1→2»; }`, notVerified('effects', 'run native code')],
   ['atLoad', '', notVerified('effects', 'as its module loaded')],
   [
     'starves',
@@ -109,6 +116,7 @@ describe.each(Object.entries(targets))('under %s', (runner, config) => {
     'lib/setup.cjs': `module.exports = () => require('fs').writeFileSync(${at('setup')}, '');`,
     'lib/node_modules/starter/package.json': json({ name: 'starter', version: '1.0.0' }),
     'lib/node_modules/starter/index.js': `exports.start = () => require('child_process').execSync('exit');`,
+    'lib/.env': 'API_TOKEN=made-up-token',
     'lib/hidden.cjs': `globalThis.hidden = (name) => require(name);`,
     'lib/log.ts': `import { appendFile } from 'node:fs/promises'; export const log = (text) => appendFile(${at('log')}, text);`,
     'lib/code.ts': [
@@ -123,7 +131,7 @@ describe.each(Object.entries(targets))('under %s', (runner, config) => {
   const TMPDIR = scratchFolder();
   let result;
   beforeAll(() => {
-    const env = { TMPDIR, PORT: String(server.address().port), API_TOKEN: 'made-up-token' };
+    const env = { TMPDIR, ADDON, PORT: String(server.address().port) };
     result = workspace.verify([], env);
   }, 1_800_000);
 

@@ -61,8 +61,8 @@ const cases: Record<string, [name: string, code: string, expected: object][]> = 
       differs('guessed({ total: 50 })'),
     ],
     ['escape', '', differs('escape("")', 'returns "1"')],
-    [
-      'rates.net',
+    ['divide', `export function divide(by: number) { if (by === 0) throw new TypeError('Cannot divide by «zero→0»'); return 1 / by; }`, differs('divide(0)')],
+    ['rates.net',
       'export const rates = { vat: 2, net(n: number) { return n «-→+» this.vat; } };',
       differs('rates.net(0)'),
     ],
@@ -127,8 +127,9 @@ const cases: Record<string, [name: string, code: string, expected: object][]> = 
     ['both', 'export const both = ({ a, b }: { a: boolean; b: boolean }) => «a && b→b && a»;', EQUIVALENT],
     ['copy', 'export const copy = (flags: { a: boolean }) => («{ ...flags }→{ a: flags.a }»);', AGREES],
     ['inner', 'export const inner = ({ a }: { a: { b: boolean } }) => («{ ...a }→{ b: a.b }»);', AGREES],
-    [
-      'canRead',
+    ['settled', 'export async function settled(p: Promise<boolean>) { try { return await p; } catch { return «false→true»; } }', notVerified('lines-not-run')],
+    ['implied', '', AGREES],
+    ['canRead',
       'enum Right { Read = 1, Write = 2 } export const canRead = (right: Right) => «(right & Right.Read) > 0→right === Right.Read»;',
       AGREES,
     ],
@@ -173,6 +174,8 @@ const cases: Record<string, [name: string, code: string, expected: object][]> = 
       'export function pad(n: number): string; export function pad(n: string, width: number): string; export function pad(n: number | string, width?: number) { return «width === undefined→typeof n === "number"» ? String(n) : n + "!"; }',
       AGREES,
     ],
+    ['asks', 'export const asks = (id: number, name: string, check: (user: object) => boolean) => check(«{ id, name }→{ name, id }»);', AGREES],
+    ['greeting', 'export function greeting(user: { name: string; address: { city: string } }) { «const { city } = user.address;→» return user.name; }', AGREES],
     ['widened', 'export function widened(n: number«→, by = 1») { return n + «1→by»; }', AGREES],
     [
       'pick',
@@ -231,8 +234,8 @@ const cases: Record<string, [name: string, code: string, expected: object][]> = 
       'let last = 0; export function remember(n: number) { last = n«→ + 1»; }',
       notVerified('not-comparable', 'variable last'),
     ],
-    [
-      'reshaped',
+    ['bumped', `import { pad as padded } from 'padder'; export const bumped = (n: number) => padded(n«→, 2»);`, notVerified('packages', 'padder')],
+    ['reshaped',
       'export const reshaped = («n: number→{ n }: { n: number }») => n;',
       notVerified('no-inputs'),
     ],
@@ -273,7 +276,11 @@ const workspace = editedWorkspace({
     export const tax = (n: number) => n * «0.1→0.2»;
     export class Point { constructor(readonly x: number) {} norm() { return Math.abs(this.x); } }
     export const typed = (n: «number→1 | 2») => n;`,
-  'lib/legacy.js': `exports.escape = function (text) { return text.trim() + «1→2»; };`,
+  'lib/legacy.js': `exports.escape = function (text) { return text.trim() + «1→2»; };
+    exports.implied = (on = false) => («on === true→on» ? 1 : 0);`,
+  'package.json': json({ name: 'workspace', dependencies: { padder: '«1→2».0.0' } }),
+  'lib/node_modules/padder/index.js': 'exports.pad = String;',
+  'lib/greeting.spec.ts': `import { greeting } from './code'; test('greets', () => void greeting({ name: 'a' } as any));`,
   'lib/title.spec.ts': `import { title } from './code';
     test('has one', () => expect(title({ kind: 'og', meta: { og: { title: ' customer-4711 ' } } })).toContain('c'));`,
   'lib/double.spec.ts': `import { double } from './code'; test('doubles', () => expect(double(2)).toBe(4));`,

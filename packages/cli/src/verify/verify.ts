@@ -3,7 +3,7 @@ import type { ChangeRange } from '@nx-impact/core/model';
 import { verify, type VerifiedFunction, type VerifyRequest } from '@nx-impact/plugin/verify';
 import { inertJson, inertLine } from '../reports/inert';
 import { verificationLines, verificationSentence } from '../reports/verification';
-import { forDisplay } from './display';
+import { shortened } from './display';
 
 export interface VerifyFlags extends ChangeRange {
   readonly target?: string[];
@@ -37,5 +37,5 @@ export async function verifyWithProgress(
     ...request,
     progress: (message) => console.error(inertLine(message)),
   });
-  return functions.map((each) => forDisplay(each, process.env));
+  return functions.map(shortened);
 }

@@ -27,7 +27,8 @@ export {
 } from './model';
 export { Reach } from './reach';
 export { completeSignature, untypedSignature } from './signatures';
-export { effectOf, joinLiterals, literalsNear, type Revision } from './surroundings';
+export { effectOf, joinLiterals, literalsNear, outsideOf, type Revision } from './surroundings';
+export { upgradeFinder } from './upgrades';
 export { type UnrunFunction, unrunFunctions } from './unrun';
 export {
   type Atom,

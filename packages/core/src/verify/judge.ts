@@ -2,7 +2,7 @@ import type { ChangedFunction } from './changes';
 import { differs } from './compare';
 import { sizeOf } from './inputs/shrink';
 import { Supply } from './inputs/supply';
-import { notVerified, type Both, type Judgement, type Literals, type Signature } from './model';
+import { notVerified, type Both, type Judgement, type Literals, type Signature, type Witness } from './model';
 import { Writer } from './show';
 import { Tally } from './tally';
 import { Abandoned, Trial, type Caller, type Compared } from './trial';
@@ -15,6 +15,7 @@ export interface Case {
   readonly literals: Literals;
   /** What it may do besides computing. With one, it gets only the captured inputs. */
   readonly effect: string | undefined;
+  readonly mayReadSecrets: boolean;
   /** The private fields that the versions declare differently. */
   readonly hidden: ReadonlySet<string>;
   readonly call: Caller;
@@ -90,8 +91,9 @@ async function confirm(found: Compared, subject: Case, supply: Supply, trial: Tr
     );
   const { input, outcomes, agreement, isCaptured } = smallest;
   const writer = new Writer(changed.language);
-  const witness = {
-    source: isCaptured ? ('captured' as const) : ('invented' as const),
+  const origin = subject.mayReadSecrets ? 'environment' : 'invented';
+  const witness: Witness = {
+    source: isCaptured ? 'captured' : origin,
     input: writer.call(changed.versions.new, input),
     old: writer.outcome(outcomes.old, 'old', agreement),
     new: writer.outcome(outcomes.new, 'new', agreement),

@@ -44,6 +44,8 @@ export interface Definition {
   readonly probes: readonly Probe[];
   /** What it may do by itself, such as `uses fetch`. */
   readonly effect?: string | undefined;
+  /** It reads variables or files, so its results may hold a secret. */
+  readonly readsOutside?: boolean;
   /** The specifiers of the other modules that it uses. */
   readonly imports?: readonly string[];
   /** It reads nothing but its arguments. */
@@ -143,13 +145,14 @@ export type NotVerifiedReason =
   | 'not-comparable'
   | 'time-limit'
   | 'does-not-load'
+  | 'packages'
   | 'language'
   | 'new'
   | 'removed';
 
-/** The texts are for people. Those of a `captured` input hold what the tests passed. */
+/** The texts are for people. They may hold what a test passed, or for `environment` what the function read. */
 export interface Witness {
-  readonly source: 'invented' | 'captured';
+  readonly source: 'invented' | 'captured' | 'environment';
   readonly input: string;
   readonly old: string;
   readonly new: string;

@@ -25,6 +25,17 @@ export async function effectOf(ids: readonly string[], revision: Revision): Prom
   return undefined;
 }
 
+/** What these symbols, or any that they use, take from outside the workspace's code. */
+export async function outsideOf(ids: readonly string[], revision: Revision): Promise<{ packages: string[]; mayReadSecrets: boolean }> {
+  const packages = new Set<string>();
+  let mayReadSecrets = false;
+  for await (const [file, { imports = [], readsOutside = false }] of definitionsUsedBy(ids, revision)) {
+    for (const specifier of imports) if (!revision.reach.isOwnImport(file, specifier)) packages.add(specifier);
+    mayReadSecrets ||= readsOutside;
+  }
+  return { packages: [...packages], mayReadSecrets };
+}
+
 /** The literals of a function, and then those of the constants and functions that it uses. */
 export async function literalsNear(id: string, revision: Revision): Promise<Literals[]> {
   const found: Literals[] = [];

@@ -4,9 +4,13 @@ import {
   joinLiterals,
   literalsNear,
   NOTHING,
+  notVerified,
+  outsideOf,
+  upgradeFinder,
   untypedSignature,
   type Both,
   type Callee,
+  type Judgement,
   type Literals,
   type Side,
   type Signature,
@@ -21,6 +25,9 @@ export interface Prepared {
   readonly callees: Both<Callee>;
   readonly literals: Literals;
   readonly effect: string | undefined;
+  readonly mayReadSecrets: boolean;
+  /** Its verdict, if it must not run. */
+  readonly refusal: Judgement | undefined;
 }
 
 /** Reads the types of both versions, and then instruments them. */
@@ -29,18 +36,23 @@ export async function prepare(functions: readonly Placed[], work: Work): Promise
     old: await declaredSignatures(functions, 'old', work),
     new: await declaredSignatures(functions, 'new', work),
   };
+  const isUpgraded = await upgradeFinder({ old: work.revisions.old.snapshot, new: work.revisions.new.snapshot });
   const prepared: Prepared[] = [];
   for (const placed of functions) {
     const describe = (side: Side) =>
       describeVersion(placed, side, declared[side].get(placed), functions, work);
     const [old, next] = [await describe('old'), await describe('new')];
+    const effect = next.effect ?? old.effect;
+    const isUnguarded = effect !== undefined && !work.verifiers.of(placed.file)?.guardsNativeCode;
     prepared.push({
       placed,
       signatures: { old: old.signature, new: next.signature },
       callees: { old: old.callee, new: next.callee },
       // The function's own come first, in case there are too many.
       literals: joinLiterals([...next.literals.slice(0, 1), ...old.literals, ...next.literals]),
-      effect: next.effect ?? old.effect,
+      effect,
+      mayReadSecrets: old.mayReadSecrets || next.mayReadSecrets,
+      refusal: isUnguarded ? notVerified('effects', `It is not run, because ${effect}.`) : refusalOf(old.packages.find(isUpgraded)),
     });
   }
   for (const [file, group] of groupBy(functions, (each) => each.file)) {
@@ -52,6 +64,11 @@ export async function prepare(functions: readonly Placed[], work: Work): Promise
     work.stage.rewrite(file, { old: await textOf('old'), new: await textOf('new') });
   }
   return prepared;
+}
+
+function refusalOf(upgraded: string | undefined): Judgement | undefined {
+  const detail = `The old version uses ${upgraded}, and the version of it that the base locks is not installed.`;
+  return upgraded === undefined ? undefined : notVerified('packages', detail);
 }
 
 async function declaredSignatures(
@@ -109,6 +126,7 @@ async function describeVersion(
       state: state.map(({ name }) => name),
     },
     literals: await literalsNear(id, revision),
+    ...(await outsideOf([id, ...constructed], revision)),
     effect: await effectOf([id, ...constructed], revision),
   };
 }

@@ -42,15 +42,20 @@ export class Stage {
     for (const path of wanted.map(([each]) => each).sort())
       if (this.holdsFile(path)) rmSync(join(this.root, path));
     for (const [path, content] of wanted) {
-      if (content) write(join(this.root, path), content);
+      if (content && !this.isBehindLink(path)) write(join(this.root, path), content);
       this.onDisk.set(path, content);
     }
   }
 
+  /** Some links in the copy lead to the user's own installation. */
+  private isBehindLink(path: string): boolean {
+    let folder = dirname(join(this.root, path));
+    while (!attempt(() => lstatSync(folder))) folder = dirname(folder);
+    return attempt(() => realpathSync.native(folder)) !== folder;
+  }
+
   private holdsFile(path: string): boolean {
-    const file = join(this.root, path);
-    const isBehindLink = attempt(() => realpathSync.native(dirname(file))) !== dirname(file);
-    return !isBehindLink && attempt(() => lstatSync(file))?.isDirectory() === false;
+    return !this.isBehindLink(path) && attempt(() => lstatSync(join(this.root, path)))?.isDirectory() === false;
   }
 
   /** From the next arrangement on, the file has these texts. */

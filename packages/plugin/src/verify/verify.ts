@@ -2,6 +2,7 @@ import { buildGraph } from '@nx-impact/core/graph';
 import type { ChangeRange, Comparison, Snapshot, Workspace } from '@nx-impact/core/model';
 import { compareRevisions, openSnapshot } from '@nx-impact/core/snapshot';
 import { layoutChanges, type Both, type Survey } from '@nx-impact/core/verify';
+import { variablesOf } from '@nx-impact/runners/verify';
 import { analyse } from '../analysis/analyse';
 import { withScratchFolder } from '../scratch/folder';
 import { loadWorkspace } from '../workspace/load';
@@ -13,6 +14,7 @@ import { place, type Placed } from './placing';
 import { prepare } from './prepare';
 import type { Verification, VerifiedFunction } from './result';
 import { ReadRevision, Verifiers } from './revisions';
+import { withoutSecrets } from './secrets';
 import { withStage } from './stage';
 import { Tests } from './tests';
 import type { Work } from './work';
@@ -86,19 +88,19 @@ async function runAll(
 ): Promise<VerifiedFunction[]> {
   work.progress('Reading their types');
   const prepared = await prepare(functions, work);
+  const runnable = prepared.filter(({ refusal }) => !refusal);
   const tests = new Tests(work);
-  await tests.capture(functions, Date.now() + CAPTURING_SHARE * (work.scratch.deadline - Date.now()));
-  const rulings = await judgeAll(prepared, tests, layoutChanges(surveys), work);
+  await tests.capture(runnable.map(({ placed }) => placed), Date.now() + CAPTURING_SHARE * (work.scratch.deadline - Date.now()));
+  const rulings = await judgeAll(runnable, tests, layoutChanges(surveys), work);
   const notices = await tests.notices(
     new Map([...rulings].filter(([, { judgement }]) => judgement.verdict === 'differs')),
   );
-  return functions.map((placed) => ({
-    id: placed.id,
-    file: placed.file,
-    line: placed.versions.new.line,
-    ...(rulings.get(placed)?.judgement ?? OUT_OF_TIME),
-    tests: notices.get(placed),
-  }));
+  return prepared.map(({ placed, refusal }) => {
+    const { id, file, versions, bench } = placed;
+    const judgement = refusal ?? rulings.get(placed)?.judgement ?? OUT_OF_TIME;
+    const verified = { id, file, line: versions.new.line, ...judgement, tests: notices.get(placed) };
+    return withoutSecrets(verified, [process.env, bench ? variablesOf(bench, work.scratch.root) : {}]);
+  });
 }
 
 function inOrder(functions: readonly VerifiedFunction[]): Verification {

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { NarrowableTarget, Snapshot, Workspace } from '@nx-impact/core/model';
 import { commandsOf } from '../command/commands';
 import { effectiveOptions } from '../command/options';
+import { taskEnv } from '../probe/task-env';
 import type { Bench } from './verifier';
 
 /** Whether a harness can run within a target. End-to-end tests reach their subject only from outside. */
@@ -43,4 +44,9 @@ export function benchOf(
     start: words ? { args: words } : { options },
   };
   return { runner: tested.runner, request, sampleTest };
+}
+
+/** The variables that Nx would give the target, with those of its `.env` files. */
+export function variablesOf({ request }: Bench, root: string): NodeJS.ProcessEnv {
+  return taskEnv(request, root);
 }

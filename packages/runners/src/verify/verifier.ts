@@ -69,6 +69,8 @@ export interface Verifier {
   startTests(tests: readonly string[], bench: Bench, scratch: Scratch): Harness;
   /** Whether loading modules anew takes a new process. */
   readonly restartsToReload: boolean;
+  /** Whether the guard sees native code. Only then may a function with effects run on what its tests passed. */
+  readonly guardsNativeCode: boolean;
   close(): Promise<void>;
 }
 

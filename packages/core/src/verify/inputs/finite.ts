@@ -20,7 +20,7 @@ export function allValuesOf(shape: Shape): Value[] | undefined {
   }
 }
 
-/** The type of an object allows further fields, so its listed values are all only for code that cannot see those. */
+/** The type of an object allows further fields, so its listed values are all only for code that cannot see those. A promise may reject. */
 export function standsForAll(input: Input, readsOnlyFields: boolean): boolean {
   const partsOf = (argument: Value) =>
     readsOnlyFields && hasFields(argument) ? Object.values(argument.fields) : [argument];
@@ -29,7 +29,7 @@ export function standsForAll(input: Input, readsOnlyFields: boolean): boolean {
     ...itemsOf(fieldOf(input, 'args')),
     ...Object.values(hasFields(keywords) ? keywords.fields : {}),
   ];
-  return !all.flatMap(partsOf).some((part) => holdsKind(part, ['object', 'array']));
+  return !all.flatMap(partsOf).some((part) => holdsKind(part, ['object', 'array', 'promise']));
 }
 
 function allTuples({ kind, items, required }: TupleShape): Value[] | undefined {

@@ -39,11 +39,11 @@ export class Supply {
   }
 
   captured(): Attempt[] {
-    // A copy of an instance's fields is not always a working instance.
+    // A test may cast a partial object, and a copy of an instance's fields is not always a working instance.
     const attempts = this.captures.map((input) => ({
       input,
       isCaptured: true,
-      isLoose: holdsKind(input, ['instance']),
+      isLoose: !fits(input, this.shape) || holdsKind(input, ['instance']),
     }));
     return this.unseen(attempts.filter((attempt) => this.hasSameTypes || this.isAllowed(attempt)));
   }

@@ -22,6 +22,7 @@ interface Module {
 }
 
 const NO_LITERALS = { numbers: [], strings: [], patterns: [] };
+const READS_OUTSIDE = /^(node:)?(fs|process)\b|env|config/;
 const CONTAINERS = /^(ArrayExpression|ObjectExpression|NewExpression)$/;
 const PRIMITIVE_TYPES = /^TS(Boolean|Literal|Null|Undefined)(Keyword|Type)$/;
 
@@ -145,5 +146,7 @@ function effectsOf(
       .map((each) => effectOfBuiltin(each.specifier, each.members)),
   ];
   const specifiers = used.map(({ specifier }) => specifier).filter((specifier) => !isBuiltin(specifier));
-  return { effect: effects.find(Boolean), imports: [...new Set(specifiers)] };
+  const isEnvironment = ({ name, members }: Reference) => /(^|\.)(process|import\.meta)\.env\b|^process$/.test([name, ...members].join('.'));
+  const readsOutside = references.some(isEnvironment) || used.some(({ specifier }) => READS_OUTSIDE.test(specifier));
+  return { effect: effects.find(Boolean), readsOutside, imports: [...new Set(specifiers)] };
 }

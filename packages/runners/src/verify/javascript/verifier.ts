@@ -4,7 +4,7 @@ import { Child } from '@nx-impact/core/child';
 import { bundlePath, type Snapshot, type Workspace } from '@nx-impact/core/model';
 import { HOOK, instrumentJavaScript, libraryEffects, surveyJavaScript } from '@nx-impact/core/verify';
 import { toNodeOptions } from '../../command/node-flags';
-import { taskEnv } from '../../probe/task-env';
+import { variablesOf } from '../bench';
 import { startHarness } from '../harness';
 import { whenReady } from '../session';
 import type { Bench, Harness, Scratch, Verifier } from '../verifier';
@@ -34,7 +34,7 @@ export function javaScriptVerifier(_workspace: Workspace, workingTree: Snapshot)
   let types: Child<TypesRequest, TypesAnswer> | undefined;
 
   function start(tests: readonly string[], bench: Bench, { root, temp, deadline }: Scratch): Harness {
-    const env = taskEnv(bench.request, root);
+    const env = variablesOf(bench, root);
     const flags = toNodeOptions([{ name: '--require', value: bundlePath('verify-preload') }]);
     const settings: Settings = { runner: bench.runner, root, temp, now };
     const harness = startHarness({
@@ -56,6 +56,7 @@ export function javaScriptVerifier(_workspace: Workspace, workingTree: Snapshot)
 
   return {
     restartsToReload: false,
+    guardsNativeCode: true,
     survey: async (file, text) => surveyJavaScript(file, text),
     instrument: async (file, text, names) => instrumentJavaScript(file, text, names),
     effectOfLibrary: libraryEffects(workingTree),

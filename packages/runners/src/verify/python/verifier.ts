@@ -1,7 +1,7 @@
 import { delimiter, dirname, join, posix, resolve } from 'node:path';
 import { bundlePath, projectFinder, type Snapshot, type Workspace } from '@nx-impact/core/model';
 import type { Signature, Survey } from '@nx-impact/core/verify';
-import { taskEnv } from '../../probe/task-env';
+import { variablesOf } from '../bench';
 import { startHarness } from '../harness';
 import { whenReady } from '../session';
 import type { Bench, Harness, Scratch, Verifier } from '../verifier';
@@ -19,11 +19,7 @@ const COMPUTING =
 export function pythonVerifier(workspace: Workspace, workingTree: Snapshot): Verifier {
   const interpreterOf = interpreterFinder(workspace, workingTree);
   const projectOf = projectFinder(workspace.projects);
-  const ownNames = new Set(
-    [...workingTree.files.keys()]
-      .filter((file) => file.endsWith('.py'))
-      .flatMap((file) => file.slice(0, -3).split('/')),
-  );
+  const ownNames = topLevelNames(workspace, workingTree);
   const readers = new Map<string, Harness>();
 
   function launch(program: string, cwd: string, env: NodeJS.ProcessEnv, deadline: number): Harness {
@@ -63,7 +59,7 @@ export function pythonVerifier(workspace: Workspace, workingTree: Snapshot): Ver
     first: object,
   ): Harness {
     const folder = projectOf(file)?.root ?? posix.dirname(file);
-    const given = bench ? taskEnv(bench.request, root) : process.env;
+    const given = bench ? variablesOf(bench, root) : process.env;
     const sources = [`${folder}/src`, folder].map((path) => join(root, path));
     const env = {
       ...given,
@@ -88,6 +84,8 @@ export function pythonVerifier(workspace: Workspace, workingTree: Snapshot): Ver
 
   return {
     restartsToReload: true,
+    // A database driver opens its socket in C, where no audit hook is asked.
+    guardsNativeCode: false,
     survey: (file, text) => read<Survey>({ file, text }),
     instrument: (file, text, names) => read<string>({ file, text, names }),
     startCalls,
@@ -116,4 +114,15 @@ export function pythonVerifier(workspace: Workspace, workingTree: Snapshot): Ver
 
     close: async () => void (await Promise.all(Array.from(readers.values(), (reader) => reader.stop()))),
   };
+}
+
+/** The modules at the top of a project. One further down may share its name with an installed package, and not be it. */
+function topLevelNames({ projects }: Workspace, { files }: Snapshot): Set<string> {
+  const roots = ['.', ...projects.map(({ root }) => root)].flatMap((root) => [root, posix.join(root, 'src')]);
+  const sources = [...files.keys()].filter((file) => file.endsWith('.py'));
+  const namesIn = (root: string) => {
+    const prefix = root === '.' ? '' : `${root}/`;
+    return sources.flatMap((file) => (file.startsWith(prefix) ? (/^\w+/.exec(file.slice(prefix.length)) ?? []) : []));
+  };
+  return new Set(roots.flatMap(namesIn));
 }

@@ -26,8 +26,17 @@ export interface Call {
 type Ending = Pick<Outcome, 'ending' | 'value' | 'isEngineError'> & Partial<Pick<Outcome, 'watched'>>;
 
 const MAX_YIELDS = 200;
-const ENGINE_ERRORS =
-  /is not (a function|a constructor|(async )?iterable|defined|a valid|an object)|^(Cannot|Invalid attempt to|Reduce of empty|Assignment to constant|Right-hand side|Spread syntax|Method .* incompatible|Converting circular)|private field on non-instance/;
+/** V8's wordings, and those of compilers' helpers. A user's own TypeError is compared by its message. */
+const ENGINE_ERRORS = new RegExp(
+  [
+    ' is not (a function|a constructor|(async )?iterable|defined)',
+    ' is not a function or its return value| is not iterable \\(cannot read',
+    "^Cannot (read|set) (properties|property|private)|^Cannot (destructure|use 'in'|mix BigInt|assign to read)",
+    "^Cannot (access '|convert (undefined or null|object to|a Symbol|a BigInt)|create property '|add property )",
+    '^(Invalid attempt to|Reduce of empty|Assignment to constant|Right-hand side|Spread syntax|Converting circular)',
+    'called on incompatible receiver|private field on non-instance',
+  ].join('|'),
+);
 const EXHAUSTED =
   /^(Maximum call stack size|Invalid string length|Array buffer allocation failed|(Map|Set) maximum size)/;
 // They are kept from before a setup file can install fake timers.

@@ -4,6 +4,7 @@ import {
   hasFields,
   isAtom,
   itemsOf,
+  mapValue,
   type Atom,
   type Fields,
   type List,
@@ -38,7 +39,7 @@ export class Decoder {
   /** A callback that returns nothing is there to be called. How often any other is asked may well be optimised. */
   callbacks(): Watched[] {
     return this.stubs.map(({ isVoid, calls }, index) => {
-      const distinct = [...new Set(calls.map((call) => JSON.stringify(call)))].sort();
+      const distinct = [...new Set(calls.map(sortedText))].sort();
       const after: Value = { kind: 'array', items: isVoid ? calls : distinct };
       return { label: `the calls of callback ${index + 1}`, before: null, after, isOutcome: isVoid };
     });
@@ -114,7 +115,7 @@ export class Decoder {
       const declared = Array.from({ length: Number(fields['arity']) }, (_, index) => args[index]);
       const call = encode(declared, 'state');
       calls.push(call);
-      const [pick = 0] = createHash('sha1').update(JSON.stringify(call)).digest();
+      const [pick = 0] = createHash('sha1').update(sortedText(call)).digest();
       return this.decode(results[pick % results.length] ?? null);
     };
   }
@@ -128,4 +129,11 @@ export class Decoder {
     placeholders.add(proxy);
     return proxy;
   }
+}
+
+/** The order of keys is no difference, so it must not change what a stub answers. */
+function sortedText(value: Value): string {
+  const sorted = (part: Value): Value =>
+    hasFields(part) ? { ...part, fields: Object.fromEntries(Object.entries(part.fields).sort(([one], [other]) => (one < other ? -1 : 1))) } : part;
+  return JSON.stringify(mapValue(value, sorted));
 }

@@ -71,25 +71,26 @@ export function installGuard(): void {
   syncBuiltinESMExports();
 }
 
-/** What native code does cannot be seen, so a function on our input may call none. */
+/** What native code does cannot be seen, so an addon may be loaded and never called. */
 function guardAddons(): void {
-  const native: Intent = () => (guard.level === 'strict' ? 'run native code' : undefined);
-  const guardMembers = (owner: object) =>
-    intercept(
-      owner,
-      Object.getOwnPropertyNames(owner).filter((name) => name !== 'constructor'),
-      native,
-    );
+  const native: Intent = () => 'run native code';
+  const membersOf = (owner: object) => Object.getOwnPropertyNames(owner).filter((name) => name !== 'constructor');
   const { dlopen } = process;
   process.dlopen = function (this: unknown, module, file, ...rest) {
-    if (TOOL_ADDONS.test(file)) return dlopen.call(this, module, file, ...rest);
-    stopIf(native([]));
     dlopen.call(this, module, file, ...rest);
-    const exported = Object(Reflect.get(module, 'exports'));
-    for (const member of Object.values(exported))
-      if (typeof member === 'function' && member.prototype) guardMembers(member.prototype);
-    guardMembers(exported);
+    if (TOOL_ADDONS.test(file)) return;
+    const original = Object(Reflect.get(module, 'exports'));
+    // An addon's own properties are often read-only, so a copy takes its place.
+    const holder = { exports: original };
+    intercept(holder, ['exports'], native);
+    const members = Object.fromEntries(membersOf(original).map((name) => [name, Reflect.get(original, name)]));
+    intercept(members, Object.keys(members), native);
+    Reflect.set(module, 'exports', typeof original === 'function' ? holder.exports : members);
   };
+
+  // Node has it from version 22 on.
+  const sqlite: object | undefined = process.getBuiltinModule('node:sqlite');
+  if (sqlite) intercept(sqlite, ['DatabaseSync', 'backup'], ([path]) => (path === ':memory:' ? undefined : 'write a file'));
 }
 
 function intercept(owner: object, names: readonly string[], intent: Intent): void {

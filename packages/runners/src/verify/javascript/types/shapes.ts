@@ -77,6 +77,9 @@ export class Shapes {
           : undefined;
       const type = checker.getTypeOfSymbol(symbol);
       const shape: Shape = node && this.isUntyped(node, type) ? { is: 'untyped' } : this.of(type, depth);
+      // In JavaScript a default value suggests a type, and nothing holds callers to it.
+      const isScript = node !== undefined && !/\.[cm]?tsx?$/.test(node.getSourceFile().fileName);
+      if (isScript && !ts.getJSDocType(node)) this.isLoose = true;
       if (node?.dotDotDotToken) {
         if (shape.is !== 'tuple') return { ...all, rest: shape.is === 'list' ? shape.item : shape };
         return { ...shape, items: [...all.items, ...shape.items], required: all.required + shape.required };

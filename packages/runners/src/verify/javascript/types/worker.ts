@@ -10,6 +10,8 @@ import { signatureOf } from './signature';
 const root = process.cwd();
 /** Most files are the same in both revisions, and parsing them is most of the work. */
 const parsed = new Map<string, TypeScript.SourceFile>();
+/** The programs of projects that have turned the checks off, where `null` is a value of every type. */
+const withoutNullChecks = new WeakSet<TypeScript.Program>();
 
 serve<TypesRequest, TypesAnswer>(async ({ functions }) => {
   const ts: typeof TypeScript = createRequire(join(root, 'index.js'))('typescript');
@@ -32,7 +34,8 @@ serve<TypesRequest, TypesAnswer>(async ({ functions }) => {
     programs.set(config, program);
     const source = program.getSourceFile(path);
     const node = source && functionEndingAt(ts, source, end);
-    return (node && attempt(() => signatureOf(ts, program.getTypeChecker(), node, root))) ?? null;
+    const signature = node && attempt(() => signatureOf(ts, program.getTypeChecker(), node, root));
+    return signature ? { ...signature, isLoose: signature.isLoose || withoutNullChecks.has(program) } : null;
   });
 });
 
@@ -68,7 +71,9 @@ function createProgram(
     if (parsed.get(key)?.text !== text) parsed.set(key, ts.createSourceFile(path, text, version, true));
     return parsed.get(key);
   };
-  return ts.createProgram(files, options, host);
+  const program = ts.createProgram(files, options, host);
+  if ((own?.strictNullChecks ?? own?.strict) === false) withoutNullChecks.add(program);
+  return program;
 }
 
 function functionEndingAt(

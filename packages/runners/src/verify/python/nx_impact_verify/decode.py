@@ -12,6 +12,11 @@ TOUCHES = "getattribute setattr bool eq ne lt le gt ge hash iter len getitem con
 CONTAINERS = {"array": list, "tuple": tuple, "set": set, "dict": dict, "iterator": iter}
 
 
+def _sorted_text(value: Any) -> str:
+    """The order of keys is no difference, so it must not change what a stub answers."""
+    return json.dumps(value, sort_keys=True)
+
+
 class Decoder:
     def __init__(self, classes: dict) -> None:
         self.classes = classes
@@ -33,7 +38,7 @@ class Decoder:
                 "before": None,
                 "after": {
                     "kind": "array",
-                    "items": calls if is_void else sorted(set(map(json.dumps, calls))),
+                    "items": calls if is_void else sorted(set(map(_sorted_text, calls))),
                 },
                 "isOutcome": is_void,
             }
@@ -90,7 +95,7 @@ class Decoder:
 
         def stub(*args: Any, **keywords: Any) -> Any:
             calls.append(encode([*args, *keywords.values()]))
-            return self.decode(results[zlib.crc32(json.dumps(calls[-1]).encode()) % len(results)])
+            return self.decode(results[zlib.crc32(_sorted_text(calls[-1]).encode()) % len(results)])
 
         return stub
 

@@ -1,4 +1,4 @@
-"""Stops attempts to reach outside the process. An audit hook cannot be removed, and sees what C code does too."""
+"""Stops attempts to reach outside the process, as far as they go through the standard library."""
 
 import os
 import re

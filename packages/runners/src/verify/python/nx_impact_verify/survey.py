@@ -2,6 +2,7 @@
 
 import ast
 import math
+import re
 import symtable
 import sys
 
@@ -12,6 +13,7 @@ PURE = set(
     "abs all any bool chr dict divmod enumerate filter float frozenset int isinstance len list map max min ord pow range "
     "repr reversed round set sorted staticmethod str sum tuple zip Exception ValueError TypeError KeyError".split()
 )
+READS_OUTSIDE = re.compile(r"^(environb?|getenvb?|open|read\w*|dotenv_values)$|Settings$")
 NO_LITERALS = {"numbers": [], "strings": [], "patterns": []}
 # Python 3.9 has no such list, and then its standard modules are judged as installed ones are.
 STANDARD = getattr(sys, "stdlib_module_names", {"math", "re", "typing", "dataclasses", "enum", "collections"})
@@ -73,6 +75,7 @@ def _define(site: Site, imports: dict, pure: set) -> dict:
         "literals": _literals(nodes),
         "probes": [],
         "imports": sorted({name for name in origins if name.split(".")[0] not in STANDARD}),
+        "readsOutside": any(READS_OUTSIDE.search(_last_name(each)) for each in nodes),
         "isState": site.role == "value",
     }
     effect = effect_of(nodes, imports)
@@ -81,6 +84,10 @@ def _define(site: Site, imports: dict, pure: set) -> dict:
     if not isinstance(node, FUNCTIONS):
         return definition
     return {**definition, "probes": _probes(site), "isSelfContained": _is_self_contained(site, nodes, pure)}
+
+
+def _last_name(node: ast.AST) -> str:
+    return getattr(node, "attr", None) or (node.id if isinstance(node, ast.Name) else "")
 
 
 def _walk(node: ast.AST, omit: frozenset) -> list:
