@@ -77,11 +77,19 @@ function printShares(labels: readonly string[]): void {
 async function sample(count: number): Promise<Edited[]> {
   const snapshot = await openSnapshot(root);
   const workspace = await loadWorkspace(snapshot);
-  const revision = new ReadRevision(snapshot, await buildGraph(snapshot, workspace), new Verifiers(workspace, snapshot));
+  const revision = new ReadRevision(
+    snapshot,
+    await buildGraph(snapshot, workspace),
+    new Verifiers(workspace, snapshot),
+  );
   const isWanted = matcher([values.glob]);
-  const files = [...snapshot.files.keys()].filter((file) => isWanted(file) && isProductCode(file) && /\.[jt]sx?$/.test(file));
+  const files = [...snapshot.files.keys()].filter(
+    (file) => isWanted(file) && isProductCode(file) && /\.[jt]sx?$/.test(file),
+  );
   const functions = files.flatMap((file) =>
-    sitesIn(parse(extname(file), snapshot.read(file) ?? '').program).flatMap(({ name, code }) => (code ? { id: `${file}#${name}`, file, code } : [])),
+    sitesIn(parse(extname(file), snapshot.read(file) ?? '').program).flatMap(({ name, code }) =>
+      code ? { id: `${file}#${name}`, file, code } : [],
+    ),
   );
   const chosen: Edited[] = [];
   for (const [group, editor] of Object.entries({ mutations, rewrites })) {
@@ -89,11 +97,15 @@ async function sample(count: number): Promise<Edited[]> {
     for (const { id, file, code } of shuffled(functions, (each) => each.id)) {
       const edits = editor(code, snapshot.read(file) ?? '');
       const [kind] = shuffled([...new Set(edits.map((each) => each.kind))], (each) => [id, each]);
-      const [edit] = shuffled(edits.filter((each) => each.kind === kind), (each) => each);
+      const [edit] = shuffled(
+        edits.filter((each) => each.kind === kind),
+        (each) => each,
+      );
       if (!edit || chosen.some((other) => other.id === id) || (await effectOf([id], revision))) continue;
       const uses = new Set([id]);
       for (const used of uses) revision.reach.usedBy(used).forEach((other) => uses.add(other));
-      const interferes = (other: Edited) => other.group === 'mutations' && (uses.has(other.id) || (group === 'mutations' && other.uses.has(id)));
+      const interferes = (other: Edited) =>
+        other.group === 'mutations' && (uses.has(other.id) || (group === 'mutations' && other.uses.has(id)));
       if (!chosen.some(interferes) && chosen.push({ ...edit, group, id, file, uses }) === enough) break;
     }
   }
@@ -106,17 +118,33 @@ async function measureEdits(): Promise<void> {
   const files = new Set(edits.map(({ file }) => file));
   try {
     for (const file of files) {
-      const replacements = edits.flatMap((edit) => (edit.file === file ? edit.replacements : [])).sort((one, other) => other.start - one.start);
-      const edited = replacements.reduce((source, each) => source.slice(0, each.start) + each.text + source.slice(each.end), snapshot.read(file) ?? '');
+      const replacements = edits
+        .flatMap((edit) => (edit.file === file ? edit.replacements : []))
+        .sort((one, other) => other.start - one.start);
+      const edited = replacements.reduce(
+        (source, each) => source.slice(0, each.start) + each.text + source.slice(each.end),
+        snapshot.read(file) ?? '',
+      );
       writeFileSync(join(root, file), edited);
     }
     const verdicts = new Map(verify('--uncommitted').map((each) => [each.id, each]));
     for (const { group, id, kind, file, replacements } of edits) {
       const [{ start = 0, end = 0, text = '' } = {}] = replacements;
-      console.log(JSON.stringify({ group, kind, from: snapshot.read(file)?.slice(start, end), to: text, id, ...verdicts.get(id) }));
+      console.log(
+        JSON.stringify({
+          group,
+          kind,
+          from: snapshot.read(file)?.slice(start, end),
+          to: text,
+          id,
+          ...verdicts.get(id),
+        }),
+      );
     }
     for (const group of ['mutations', 'rewrites'])
-      printShares(edits.flatMap((edit) => (edit.group === group ? `${group}, ${labelOf(verdicts.get(edit.id))}` : [])));
+      printShares(
+        edits.flatMap((edit) => (edit.group === group ? `${group}, ${labelOf(verdicts.get(edit.id))}` : [])),
+      );
   } finally {
     git('checkout', '--', ...files);
   }

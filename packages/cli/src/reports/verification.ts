@@ -34,8 +34,12 @@ function evidenceOf(verified: VerifiedFunction): (readonly [label: string, text:
 function explanationOf(verified: VerifiedFunction): string {
   switch (verified.verdict) {
     case 'differs': {
-      const why = verified.witness.source === 'captured' ? 'The input comes from a test' : 'The outcomes may hold a secret';
-      const withheld = verified.witness.input === '' ? `${why}, so only nx-impact verify shows the evidence. ` : '';
+      const why =
+        verified.witness.source === 'captured'
+          ? 'The input comes from a test'
+          : 'The outcomes may hold a secret';
+      const withheld =
+        verified.witness.input === '' ? `${why}, so only nx-impact verify shows the evidence. ` : '';
       return withheld + noticeSentence(verified.tests);
     }
     case 'equivalent':

@@ -11,7 +11,10 @@ export function shortened(verified: VerifiedFunction): VerifiedFunction {
   let shared = 0;
   while (shared < old.length && old[shared] === next[shared]) shared++;
   const from = Math.max(old.length, next.length) > LONGEST_TEXT ? Math.max(0, shared - CONTEXT) : 0;
-  return { ...verified, witness: { source, input: cut(input, 0), old: cut(old, from), new: cut(next, from) } };
+  return {
+    ...verified,
+    witness: { source, input: cut(input, 0), old: cut(old, from), new: cut(next, from) },
+  };
 }
 
 /** A review is published. What the tests pass may be real data, and what a function reads may be a secret. */

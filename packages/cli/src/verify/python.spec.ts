@@ -97,7 +97,11 @@ const cases: [name: string, code: string, expected: object][] = [
     `def spawns(n: int):\n    __import__("subprocess").run(["touch", ${marker}])\n    return «1→2»`,
     notVerified('effects', 'start a process'),
   ],
-  ['query', 'def query(n: int):\n    import driver\n    return driver.run(n) + «1→2»', notVerified('effects', 'uses driver')],
+  [
+    'query',
+    'def query(n: int):\n    import driver\n    return driver.run(n) + «1→2»',
+    notVerified('effects', 'uses driver'),
+  ],
   ['fresh', '«→def fresh():\n    return 1»', notVerified('new')],
 ];
 

@@ -39,9 +39,18 @@ test('a review gets a section and annotations, in which nothing that a test pass
   expect(markdown).toContain('The input comes from a test');
   expect(schemaErrors('gate', { ...JSON.parse(json), tests: undefined })).toEqual([]);
   expect(JSON.parse(json).functions[1].witness).toEqual({ source: 'captured', input: '', old: '', new: '' });
-  expect(JSON.parse(json).functions[2].witness).toEqual({ source: 'environment', input: '', old: '', new: '' });
+  expect(JSON.parse(json).functions[2].witness).toEqual({
+    source: 'environment',
+    input: '',
+    old: '',
+    new: '',
+  });
   expect(JSON.parse(sarif).runs[0].results.map(({ ruleId }) => ruleId)).toEqual(Array(3).fill('differs'));
-  expect(JSON.parse(gitlab).map(({ location }) => location.path)).toEqual(['lib/greet.js', 'lib/mask.js', 'lib/secret.js']);
+  expect(JSON.parse(gitlab).map(({ location }) => location.path)).toEqual([
+    'lib/greet.js',
+    'lib/mask.js',
+    'lib/secret.js',
+  ]);
   expect([stdout, json, markdown, sarif, gitlab].filter((report) => report.includes('card'))).toEqual([]);
 }, 1_800_000);
 

@@ -76,7 +76,11 @@ const cases: [name: string, code: string, expected: object][] = [
     `export function connects(n: number) { hidden('http').get('http://127.0.0.1:' + process.env.PORT); return «1→2»; }`,
     notVerified('effects', 'use the network'),
   ],
-  ['native', `export function native(n: number) { hidden(process.env.ADDON).hashArray(['a']); return «1→2»; }`, notVerified('effects', 'run native code')],
+  [
+    'native',
+    `export function native(n: number) { hidden(process.env.ADDON).hashArray(['a']); return «1→2»; }`,
+    notVerified('effects', 'run native code'),
+  ],
   ['atLoad', '', notVerified('effects', 'as its module loaded')],
   [
     'starves',

@@ -61,8 +61,13 @@ const cases: Record<string, [name: string, code: string, expected: object][]> = 
       differs('guessed({ total: 50 })'),
     ],
     ['escape', '', differs('escape("")', 'returns "1"')],
-    ['divide', `export function divide(by: number) { if (by === 0) throw new TypeError('Cannot divide by «zero→0»'); return 1 / by; }`, differs('divide(0)')],
-    ['rates.net',
+    [
+      'divide',
+      `export function divide(by: number) { if (by === 0) throw new TypeError('Cannot divide by «zero→0»'); return 1 / by; }`,
+      differs('divide(0)'),
+    ],
+    [
+      'rates.net',
       'export const rates = { vat: 2, net(n: number) { return n «-→+» this.vat; } };',
       differs('rates.net(0)'),
     ],
@@ -127,9 +132,14 @@ const cases: Record<string, [name: string, code: string, expected: object][]> = 
     ['both', 'export const both = ({ a, b }: { a: boolean; b: boolean }) => «a && b→b && a»;', EQUIVALENT],
     ['copy', 'export const copy = (flags: { a: boolean }) => («{ ...flags }→{ a: flags.a }»);', AGREES],
     ['inner', 'export const inner = ({ a }: { a: { b: boolean } }) => («{ ...a }→{ b: a.b }»);', AGREES],
-    ['settled', 'export async function settled(p: Promise<boolean>) { try { return await p; } catch { return «false→true»; } }', notVerified('lines-not-run')],
+    [
+      'settled',
+      'export async function settled(p: Promise<boolean>) { try { return await p; } catch { return «false→true»; } }',
+      notVerified('lines-not-run'),
+    ],
     ['implied', '', AGREES],
-    ['canRead',
+    [
+      'canRead',
       'enum Right { Read = 1, Write = 2 } export const canRead = (right: Right) => «(right & Right.Read) > 0→right === Right.Read»;',
       AGREES,
     ],
@@ -174,8 +184,16 @@ const cases: Record<string, [name: string, code: string, expected: object][]> = 
       'export function pad(n: number): string; export function pad(n: string, width: number): string; export function pad(n: number | string, width?: number) { return «width === undefined→typeof n === "number"» ? String(n) : n + "!"; }',
       AGREES,
     ],
-    ['asks', 'export const asks = (id: number, name: string, check: (user: object) => boolean) => check(«{ id, name }→{ name, id }»);', AGREES],
-    ['greeting', 'export function greeting(user: { name: string; address: { city: string } }) { «const { city } = user.address;→» return user.name; }', AGREES],
+    [
+      'asks',
+      'export const asks = (id: number, name: string, check: (user: object) => boolean) => check(«{ id, name }→{ name, id }»);',
+      AGREES,
+    ],
+    [
+      'greeting',
+      'export function greeting(user: { name: string; address: { city: string } }) { «const { city } = user.address;→» return user.name; }',
+      AGREES,
+    ],
     ['widened', 'export function widened(n: number«→, by = 1») { return n + «1→by»; }', AGREES],
     [
       'pick',
@@ -234,8 +252,13 @@ const cases: Record<string, [name: string, code: string, expected: object][]> = 
       'let last = 0; export function remember(n: number) { last = n«→ + 1»; }',
       notVerified('not-comparable', 'variable last'),
     ],
-    ['bumped', `import { pad as padded } from 'padder'; export const bumped = (n: number) => padded(n«→, 2»);`, notVerified('packages', 'padder')],
-    ['reshaped',
+    [
+      'bumped',
+      `import { pad as padded } from 'padder'; export const bumped = (n: number) => padded(n«→, 2»);`,
+      notVerified('packages', 'padder'),
+    ],
+    [
+      'reshaped',
       'export const reshaped = («n: number→{ n }: { n: number }») => n;',
       notVerified('no-inputs'),
     ],

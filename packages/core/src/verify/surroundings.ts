@@ -26,11 +26,15 @@ export async function effectOf(ids: readonly string[], revision: Revision): Prom
 }
 
 /** What these symbols, or any that they use, take from outside the workspace's code. */
-export async function outsideOf(ids: readonly string[], revision: Revision): Promise<{ packages: string[]; mayReadSecrets: boolean }> {
+export async function outsideOf(
+  ids: readonly string[],
+  revision: Revision,
+): Promise<{ packages: string[]; mayReadSecrets: boolean }> {
   const packages = new Set<string>();
   let mayReadSecrets = false;
   for await (const [file, { imports = [], readsOutside = false }] of definitionsUsedBy(ids, revision)) {
-    for (const specifier of imports) if (!revision.reach.isOwnImport(file, specifier)) packages.add(specifier);
+    for (const specifier of imports)
+      if (!revision.reach.isOwnImport(file, specifier)) packages.add(specifier);
     mayReadSecrets ||= readsOutside;
   }
   return { packages: [...packages], mayReadSecrets };

@@ -15,6 +15,7 @@ import type { Prepared } from './prepare';
 import type { Tests } from './tests';
 import type { Work } from './work';
 
+/** No function gets more than this, or than a tenth of a larger budget. */
 const MAX_MILLISECONDS_EACH = 30_000;
 export const OUT_OF_TIME = notVerified('time-limit', 'The time ran out: raise --budget.');
 
@@ -49,7 +50,8 @@ export async function judgeAll(
         if (left <= 0) return rulings;
         progress(`Comparing ${rulings.size + 1} of ${functions.length}: ${placed.id}`);
         // Most functions need far less than an even share, so one may take more.
-        const share = Math.min(MAX_MILLISECONDS_EACH, (3 * left) / (functions.length - rulings.size));
+        const most = Math.max(MAX_MILLISECONDS_EACH, left / 10);
+        const share = Math.min(most, (3 * left) / (functions.length - rulings.size));
         let due = Infinity;
         const call = async (side: Side, calls: Calls) => {
           stage.arrange(side);

@@ -12,6 +12,8 @@ import type { Analysis } from '../analysis/analyse';
 export interface PlacedTest {
   readonly file: string;
   readonly bench: Bench;
+  /** Its code leads to the function itself, and not only to its file. */
+  readonly leadsToIt: boolean;
 }
 
 /** A changed function, with the target that loads it and the tests that may call it, the nearest first. */
@@ -64,7 +66,7 @@ export function place(
         target?.language === language &&
         !target.suites.some(({ modules }) => modules?.typeTests.includes(test.file));
       const bench = isRun ? benchFor(target, test.file) : undefined;
-      return bench ? { file: test.file, bench } : [];
+      return bench ? { file: test.file, bench, leadsToIt: users.includes(test) } : [];
     });
 
     // A project without tests is compiled as one that uses it would be, or else as any other is.

@@ -36,7 +36,10 @@ export async function prepare(functions: readonly Placed[], work: Work): Promise
     old: await declaredSignatures(functions, 'old', work),
     new: await declaredSignatures(functions, 'new', work),
   };
-  const isUpgraded = await upgradeFinder({ old: work.revisions.old.snapshot, new: work.revisions.new.snapshot });
+  const isUpgraded = await upgradeFinder({
+    old: work.revisions.old.snapshot,
+    new: work.revisions.new.snapshot,
+  });
   const prepared: Prepared[] = [];
   for (const placed of functions) {
     const describe = (side: Side) =>
@@ -52,7 +55,9 @@ export async function prepare(functions: readonly Placed[], work: Work): Promise
       literals: joinLiterals([...next.literals.slice(0, 1), ...old.literals, ...next.literals]),
       effect,
       mayReadSecrets: old.mayReadSecrets || next.mayReadSecrets,
-      refusal: isUnguarded ? notVerified('effects', `It is not run, because ${effect}.`) : refusalOf(old.packages.find(isUpgraded)),
+      refusal: isUnguarded
+        ? notVerified('effects', `It is not run, because ${effect}.`)
+        : refusalOf(old.packages.find(isUpgraded)),
     });
   }
   for (const [file, group] of groupBy(functions, (each) => each.file)) {

@@ -55,7 +55,9 @@ export class Stage {
   }
 
   private holdsFile(path: string): boolean {
-    return !this.isBehindLink(path) && attempt(() => lstatSync(join(this.root, path)))?.isDirectory() === false;
+    return (
+      !this.isBehindLink(path) && attempt(() => lstatSync(join(this.root, path)))?.isDirectory() === false
+    );
   }
 
   /** From the next arrangement on, the file has these texts. */

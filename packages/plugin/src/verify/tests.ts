@@ -72,9 +72,13 @@ export class Tests {
     if (noticing.length > 0) return { status: 'notice', files: noticing };
 
     const passes = (run: TestRun | undefined) => run?.failures?.length === 0 && !run.wasStopped;
+    // A test that fails may have ended before it got to the function.
+    const isSettled = ({ file, leadsToIt }: PlacedTest) => {
+      const run = this.runs.new.get(file);
+      return leadsToIt || callers.includes(file) ? passes(run) : run?.failures !== undefined;
+    };
     const isClear =
-      placed.tests.every(({ file }) => passes(this.runs.new.get(file))) &&
-      callers.every((file) => passes(this.runs['old-code'].get(file)));
+      placed.tests.every(isSettled) && callers.every((file) => passes(this.runs['old-code'].get(file)));
     return { status: !isClear ? 'unknown' : callers.length > 0 ? 'miss' : 'none', files: callers };
   }
 

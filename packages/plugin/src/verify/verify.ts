@@ -90,7 +90,10 @@ async function runAll(
   const prepared = await prepare(functions, work);
   const runnable = prepared.filter(({ refusal }) => !refusal);
   const tests = new Tests(work);
-  await tests.capture(runnable.map(({ placed }) => placed), Date.now() + CAPTURING_SHARE * (work.scratch.deadline - Date.now()));
+  await tests.capture(
+    runnable.map(({ placed }) => placed),
+    Date.now() + CAPTURING_SHARE * (work.scratch.deadline - Date.now()),
+  );
   const rulings = await judgeAll(runnable, tests, layoutChanges(surveys), work);
   const notices = await tests.notices(
     new Map([...rulings].filter(([, { judgement }]) => judgement.verdict === 'differs')),

@@ -146,7 +146,9 @@ function effectsOf(
       .map((each) => effectOfBuiltin(each.specifier, each.members)),
   ];
   const specifiers = used.map(({ specifier }) => specifier).filter((specifier) => !isBuiltin(specifier));
-  const isEnvironment = ({ name, members }: Reference) => /(^|\.)(process|import\.meta)\.env\b|^process$/.test([name, ...members].join('.'));
-  const readsOutside = references.some(isEnvironment) || used.some(({ specifier }) => READS_OUTSIDE.test(specifier));
+  const isEnvironment = ({ name, members }: Reference) =>
+    /(^|\.)(process|import\.meta)\.env\b|^process$/.test([name, ...members].join('.'));
+  const readsOutside =
+    references.some(isEnvironment) || used.some(({ specifier }) => READS_OUTSIDE.test(specifier));
   return { effect: effects.find(Boolean), readsOutside, imports: [...new Set(specifiers)] };
 }

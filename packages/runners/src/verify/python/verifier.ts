@@ -122,7 +122,9 @@ function topLevelNames({ projects }: Workspace, { files }: Snapshot): Set<string
   const sources = [...files.keys()].filter((file) => file.endsWith('.py'));
   const namesIn = (root: string) => {
     const prefix = root === '.' ? '' : `${root}/`;
-    return sources.flatMap((file) => (file.startsWith(prefix) ? (/^\w+/.exec(file.slice(prefix.length)) ?? []) : []));
+    return sources.flatMap((file) =>
+      file.startsWith(prefix) ? (/^\w+/.exec(file.slice(prefix.length)) ?? []) : [],
+    );
   };
   return new Set(roots.flatMap(namesIn));
 }

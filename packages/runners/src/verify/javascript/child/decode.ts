@@ -134,6 +134,13 @@ export class Decoder {
 /** The order of keys is no difference, so it must not change what a stub answers. */
 function sortedText(value: Value): string {
   const sorted = (part: Value): Value =>
-    hasFields(part) ? { ...part, fields: Object.fromEntries(Object.entries(part.fields).sort(([one], [other]) => (one < other ? -1 : 1))) } : part;
+    hasFields(part)
+      ? {
+          ...part,
+          fields: Object.fromEntries(
+            Object.entries(part.fields).sort(([one], [other]) => (one < other ? -1 : 1)),
+          ),
+        }
+      : part;
   return JSON.stringify(mapValue(value, sorted));
 }

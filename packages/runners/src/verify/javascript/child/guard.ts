@@ -74,7 +74,8 @@ export function installGuard(): void {
 /** What native code does cannot be seen, so an addon may be loaded and never called. */
 function guardAddons(): void {
   const native: Intent = () => 'run native code';
-  const membersOf = (owner: object) => Object.getOwnPropertyNames(owner).filter((name) => name !== 'constructor');
+  const membersOf = (owner: object) =>
+    Object.getOwnPropertyNames(owner).filter((name) => name !== 'constructor');
   const { dlopen } = process;
   process.dlopen = function (this: unknown, module, file, ...rest) {
     dlopen.call(this, module, file, ...rest);
@@ -83,14 +84,19 @@ function guardAddons(): void {
     // An addon's own properties are often read-only, so a copy takes its place.
     const holder = { exports: original };
     intercept(holder, ['exports'], native);
-    const members = Object.fromEntries(membersOf(original).map((name) => [name, Reflect.get(original, name)]));
+    const members = Object.fromEntries(
+      membersOf(original).map((name) => [name, Reflect.get(original, name)]),
+    );
     intercept(members, Object.keys(members), native);
     Reflect.set(module, 'exports', typeof original === 'function' ? holder.exports : members);
   };
 
   // Node has it from version 22 on.
   const sqlite: object | undefined = process.getBuiltinModule('node:sqlite');
-  if (sqlite) intercept(sqlite, ['DatabaseSync', 'backup'], ([path]) => (path === ':memory:' ? undefined : 'write a file'));
+  if (sqlite)
+    intercept(sqlite, ['DatabaseSync', 'backup'], ([path]) =>
+      path === ':memory:' ? undefined : 'write a file',
+    );
 }
 
 function intercept(owner: object, names: readonly string[], intent: Intent): void {
