@@ -1,4 +1,5 @@
 // The entry `nx-impact/vitest`.
+import { perThread } from '../record';
 import { mapConfig } from '../wiring/map-config';
 import { enterOldVitest, type ViteConfig } from './task/old-versions';
 import { enterProject, type ProjectContext } from './task/new-versions';
@@ -15,6 +16,11 @@ interface Plugin {
 
 /** A Vite plugin that makes Vitest record what its test files do, and leave out those that cannot observe the change. */
 export function nxImpact(): Plugin {
+  // Vitest may evaluate this module once more for a workspace file, and a task has only one claim and one recording.
+  return perThread('vitest-plugin', () => createPlugin)();
+}
+
+function createPlugin(): Plugin {
   return {
     name: 'nx-impact',
     async config(config) {

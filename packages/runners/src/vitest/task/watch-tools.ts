@@ -22,12 +22,14 @@ class ToolWatch {
   private readonly loading = new Set<string>();
   /** Vitest searches for test files after the plugins have started, and before it loads any module. */
   private stage: 'starting' | 'searching' | 'running' = 'starting';
+  /** The package that made the call which is being judged. */
+  private latestCaller = '';
 
   start(session: Session): void {
     if (this.watch) return;
     const observer = observe(session, {
       isRunner: (caller, callers) => this.isRunner(caller, callers),
-      isModelled: (path) => this.loading.delete(path) || SETTINGS.test(basename(path)),
+      isModelled: (path) => this.isModelled(path),
     });
     // Nothing counts calls in this process, so all of a module that it evaluates counts as having run.
     const end = watchEvaluations(({ path }) => path && observer.note('load', path));
@@ -60,8 +62,13 @@ class ToolWatch {
     this.loading.add(resolve(id.replace(/\?.*/, '')));
   };
 
+  /** Vitest itself reads a module only to find it in its cache, before any plugin is asked to load it. */
+  private isModelled(path: string): boolean {
+    return this.latestCaller === 'vitest' || this.loading.delete(path) || SETTINGS.test(basename(path));
+  }
+
   private isRunner(caller: string, callers: readonly string[]): boolean {
-    const name = packageOf(caller);
+    const name = (this.latestCaller = packageOf(caller));
     if (!HELPERS.test(name)) return TOOLCHAIN.test(name);
     const employer = callers.map(packageOf).find((other) => !HELPERS.test(other));
     return this.stage === 'searching' || (employer !== undefined && /^vitest$/.test(employer));

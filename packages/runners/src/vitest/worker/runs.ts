@@ -7,6 +7,9 @@ import { idleBodies, isInstrumented, type InstrumentedFile } from './instrumente
 import { isText, type Counted, type Matched } from './modules';
 
 const SCRIPT = /\.[cm]?[jt]sx?$/;
+/** Punctuation, and the line with which Vite 5 exports a declaration. */
+const CLOSING =
+  /[;,)\]]*(\nObject\.defineProperty\(__vite_ssr_exports__, [^{}\n]*\{[^{}\n]*\{[^{}\n]*\}\}\);\n?)?/y;
 const PACKAGE_FOLDER = /^.*[\\/]node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/;
 
 /** Node loads a module once for all files of a thread, so each later file may use it unseen. */
@@ -43,8 +46,19 @@ function runOfModule(path: string, { module, script }: Counted, setting: Setting
     observer.note('read', path);
     return runOf(session, [], { path, code: '' });
   }
-  if (!file?.inputSourceMap) return runOf(session, script.functions, { path, code, offset, map });
+  if (!file?.inputSourceMap) return runOf(session, withClosings(script, module), { path, code, offset, map });
   return { ...runOf(session, [], { path, code, map: file.inputSourceMap }), idle: idleBodies(file) };
+}
+
+/** Vite maps what closes a function into its body, which would then seem to have run. */
+function withClosings({ functions }: Counted['script'], { code, offset }: Counted['module']) {
+  return functions.map((entry) => {
+    const [whole] = entry.ranges;
+    if (!whole || whole.count > 0) return entry;
+    CLOSING.lastIndex = whole.endOffset - offset;
+    const endOffset = whole.endOffset + (CLOSING.exec(code)?.[0].length ?? 0);
+    return { ...entry, ranges: [{ ...whole, endOffset }] };
+  });
 }
 
 /** One path in each. Node reads an ES module without the recorder's hooks. */
