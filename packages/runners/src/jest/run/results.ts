@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { relative, sep } from 'node:path';
 import type { Config } from '@jest/types';
 import type { FileEnd } from '../../record';
 import type { Test, TestResult } from './jest-types';
@@ -31,8 +32,10 @@ export function skippedResult(
   );
   const empty = results.createEmptyTestResult();
   const time = Date.now();
+  // JUnit reporters name a suite after its outermost title.
+  const file = relative(config.rootDir, path).replaceAll(sep, '/');
   const skippedCase = {
-    ...{ title: reason, fullName: reason, ancestorTitles: [], status: 'pending' as const },
+    ...{ title: reason, fullName: `${file} ${reason}`, ancestorTitles: [file], status: 'pending' as const },
     ...{ duration: 0, failureDetails: [], failureMessages: [], numPassingAsserts: 0 },
   };
   return {

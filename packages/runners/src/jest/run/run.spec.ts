@@ -39,6 +39,7 @@ test('a report is written though nothing runs, and says why each file is skipped
   const { success, testResults } = JSON.parse(readFileSync(report, 'utf8'));
   const byFile = testResults.toSorted((a, b) => a.name.localeCompare(b.name));
   expect(success).toBe(true);
+  expect(byFile[0].assertionResults[0].ancestorTitles).toEqual(['a.test.js']);
   expect(byFile.map(({ status, assertionResults }) => [status, assertionResults[0].title])).toEqual([
     ['skipped', expect.stringContaining('it has passed before')],
     ['skipped', expect.stringContaining('nothing that it uses')],
