@@ -75,7 +75,7 @@ test('each target is active, or says what keeps it from being narrowed', () => {
         runner: 'jest',
         testFiles: 1,
         problems: [],
-        notes: only('good:report'),
+        notes: [...only('good:report'), ...only('run init again to add recording')],
       },
       { target: 'unit', status: 'active', runner: 'vitest', problems: [], notes: only('singleFork') },
       { project: 'unhashed', status: 'off', problems: only('add "impactSelection"') },

@@ -89,7 +89,7 @@ test('a test that a prerequisite generates runs, and the known ones are still sk
 
 test('a target runs when its last test is deleted, or one that its coverage needs', () => {
   write({ 'last/last.test.js': null, 'covered/calls.test.js': null });
-  expect(commandsOf()).toEqual(['--targets=test --projects=covered,last']);
+  expect(commandsOf()).toEqual(['--targets=test --projects=last,covered']);
 });
 
 test('a signal reaches Nx, and then ends the command', async () => {

@@ -1,4 +1,4 @@
-import { selectTests } from '@nx-impact/core/select/select';
+import { judgeTests } from '@nx-impact/core/select/select';
 import { describeScenario, type Scenario } from '@nx-impact/testing/selection';
 import type { Analysis } from '../analysis/analyse';
 import { causesOf } from './causes';
@@ -7,7 +7,7 @@ import { withStartedWitnesses } from './reselect';
 
 async function analyse(scenario: Scenario): Promise<Analysis> {
   const request = await describeScenario(scenario);
-  return { ...request, selection: await selectTests(request) };
+  return { ...request, ...(await judgeTests(request)) };
 }
 
 const calls = (name: string, from: string) =>
