@@ -22,13 +22,18 @@ export function whyUnisolated(config: TestConfig, shared: TestConfig): Error | u
     return new Inherent('Vitest runs these tests in a browser, which cannot be narrowed.');
   if (config.poolRunner || !pools.every((pool) => KNOWN_POOLS.includes(pool)))
     return new Unsupported('Its custom Vitest pool may not isolate test files: use threads or forks.');
-  // Vitest 5 turns the setting off for these pools, in which each file has a context of its own regardless.
-  const settings = [config, shared].filter(
-    (own) => !poolsOf(own).every((pool) => REUSING_POOLS.includes(pool)),
-  );
+  const settings = [config, shared].filter((own) => !hasContextForEachFile(own));
   if ([...settings, ...poolOptionsOf(config, shared)].some(({ isolate }) => isolate === false))
     return new Unsupported('Its test files are not isolated from each other: remove isolate: false.');
   return undefined;
+}
+
+/**
+ * From Vitest 4 on, `isolate` is always off for the pools that use `vm`. With one worker, Vitest 4 then runs all files in
+ * one context. Vitest 5, the first with `fsModuleCache` at the top of its settings, does not.
+ */
+function hasContextForEachFile(config: TestConfig): boolean {
+  return 'fsModuleCache' in config && poolsOf(config).every((pool) => REUSING_POOLS.includes(pool));
 }
 
 export function refuseUnisolated(config: TestConfig, shared: TestConfig): void {

@@ -68,8 +68,8 @@ const resultsOf = ({ trace }) =>
 test.each([
   ['--pool=forks'],
   ['--pool=threads --coverage.enabled --coverage.provider=v8'],
-  ['--pool=vmThreads --coverage.enabled --coverage.provider=istanbul'],
-  ['--pool=vmForks --coverage.enabled --coverage.provider=v8'],
+  [`--pool=${major === 4 ? 'threads' : 'vmThreads'} --coverage.enabled --coverage.provider=istanbul`],
+  [`--pool=${major === 4 ? 'forks' : 'vmForks'} --coverage.enabled --coverage.provider=v8`],
   ...(major < 4 ? [['--pool=threads --poolOptions.threads.singleThread']] : []),
 ])('with %s, a trace says what each file ran and read', (flags) => {
   const { status, output, trace } = run(flags.split(' '));

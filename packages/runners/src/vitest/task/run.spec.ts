@@ -61,7 +61,8 @@ test.each([[['a']], [[]]])(
   },
 );
 
-describe('where files share a global scope', () => {
+// Vitest 4 has no way to share a scope and isolate modules.
+(major === 4 ? describe.skip : describe)('where files share a global scope', () => {
   test('a file that leaves nothing behind runs alone, whatever its setup files set', () => {
     const { status, said, trace } = inFolder('shared', SHARING, ['tidy'], ['leaks', 'victim']);
     expect([status, said]).toEqual([0, ['running 1 of 3 test files']]);
