@@ -18,6 +18,9 @@ export interface Conditions extends TaskConditions {
   readonly keyedVariables: readonly string[];
 }
 
+/** Nx sets these in its own process, so its hook would see other values than a command of this package does. */
+const SET_BY_NX =
+  /^(NX_(VERBOSE_LOGGING|CLI_SET|DAEMON|DRY_RUN|INTERACTIVE|LOAD_DOT_ENV_FILES|PREFIX_OUTPUT|STREAM_OUTPUT|TUI\w*)|NODE_PATH|(NO|FORCE)_COLOR)$/;
 const RUNTIME_TIMEOUT_MILLISECONDS = 60_000;
 
 /**
@@ -39,7 +42,8 @@ export function conditionsFinder(
     const target = project?.targets[id.target];
     if (!project || !target) throw new Error(`The workspace has no task ${taskName(id)}.`);
     const { environment, envFiles } = inheritanceOf({ id, project, target }, workingTree);
-    const { variables = [], commands = [] } = target.inputs ?? {};
+    const { variables: inputs = [], commands = [] } = target.inputs ?? {};
+    const variables = inputs.filter((name) => !SET_BY_NX.test(name));
     // Git ignores most of these files, so nothing else would notice an edit.
     const contents = envFiles.flatMap((file) => {
       const text = attempt(() => readFileSync(resolve(root, file), 'utf8'));

@@ -1,6 +1,7 @@
 // Decides whether all that a command does happens in Node processes, which the recorder can enter.
 import { parse, type ParseEntry } from 'shell-quote';
 import type { Log } from './log';
+import { isMachineQuery } from './machine-queries';
 import { absolute, basename, closeSync, delimiter, kindOfPath, openSync, readSync, sep } from './originals';
 import { isScratchGit } from './scratch-git';
 
@@ -31,6 +32,7 @@ export function programsOf({ words, cwd, env }: Command, log: Log): Programs {
     if (rest[0] && !rest[0].startsWith('-')) return programsOf({ words: rest, cwd, env }, log);
   }
   if (INERT.test(program) || (name === 'git' && isScratchGit(args, cwd, env, log))) return { nodes: 0 };
+  if (isMachineQuery(words, log.session.root)) return { nodes: 0 };
   // Node answers these before it loads anything.
   if (NODE.test(name) && /^(-v|--version|-h|--help)$/.test(args.join(' '))) return { nodes: 0 };
   // Node's permission model would refuse the recorder, and end the process.
