@@ -61,7 +61,8 @@ export class RecordContext extends TreeState {
   async keyOf(target: NarrowableTarget, file: string, reader: CodeReader): Promise<Mark[]> {
     const mayInline = target.suites.some(({ modules }) => modules?.resolution.importsAreRequires);
     const inlined: Mark[] = mayInline ? [['an ambient const enum', (await reader.ambient()).values]] : [];
-    return [...inlined, ...this.keys.of(target, file)];
+    const ofApp = (await this.appsOf(target))?.keyUnder(this.request.conditionsOf(target)) ?? [];
+    return [...inlined, ...ofApp, ...this.keys.of(target, file)];
   }
 
   async typesOf({ suites }: NarrowableTarget, reader: CodeReader): Promise<string> {

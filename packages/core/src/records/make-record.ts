@@ -43,6 +43,7 @@ export async function makeRecord(
   const gaps = [
     ...observations.flatMap((observation) => observation.gaps.map(({ note }) => note)),
     ...test.suites.flatMap(({ doubt }) => doubt ?? []),
+    ...((await context.appsOf(target))?.gaps() ?? []),
   ];
   const ignored = ignoredPaths(traced, observations, sealed, context);
   const questions = [

@@ -13,6 +13,8 @@ import { millisecondsOf, resultOf, type SpecRun } from './verdicts';
 export interface EndedRun {
   readonly specs: readonly SpecRun[];
   readonly projects: readonly FullProject[];
+  /** When the global setup began, if there is one. */
+  readonly setupBegan: number | undefined;
   /** Whether something failed outside the tests, such as a fixture's teardown. */
   readonly hasErrors: boolean;
 }
@@ -21,7 +23,7 @@ export function finishRecording(task: RecordingTask, run: EndedRun): void {
   const { session } = task;
   const all = stretches.read(session.folder);
   const began = Math.min(...all.filter(({ usesServers }) => usesServers).map(({ from }) => from));
-  const servers = gatherServers(session, began);
+  const servers = gatherServers(session, { from: run.setupBegan ?? began, to: began });
   const watched = new Set(all.map(({ testId }) => testId));
   const specFiles = new Set(run.specs.map(({ path }) => path));
   const ownerOf = new Map(run.specs.flatMap((spec) => spec.tests.map(({ id }) => [id, spec])));
@@ -44,7 +46,7 @@ export function finishRecording(task: RecordingTask, run: EndedRun): void {
       ({ file, worker }) => file === spec.path && projectOfWorker.get(worker) === projectOf(spec),
     );
     const isBefore = (earlier: Stretch) =>
-      own.some(({ worker, to }) => worker === earlier.worker && earlier.from < to);
+      own.some(({ worker, to }) => worker === earlier.worker && (earlier.isForAll || earlier.from < to));
     const lasting = all.filter((stretch) => stretch.lasts && !own.includes(stretch) && isBefore(stretch));
     const spans = [...own, ...lasting].filter(({ usesServers }) => usesServers);
     return [...own, ...lasting.map(inherited), ...servers.during(spans)];

@@ -106,3 +106,12 @@ describe('a minified build, which a continuous task serves to two workers,', () 
     expect(ran).toEqual(['[chromium] › rebate', '[firefox] › plain']);
   });
 });
+
+test('a narrowed run passes if the only file that is left holds no test', () => {
+  workspace.git('checkout', '--quiet', 'main');
+  workspace.commit({ 'e2e/plain.spec.js': null });
+  workspace.git('checkout', '--quiet', '-b', 'empty');
+  workspace.commit({ 'e2e/empty.spec.js': '// To be written.' });
+
+  expect(workspace.pass('affected -t e2e').output).toContain('running 1 of 4 test files');
+});

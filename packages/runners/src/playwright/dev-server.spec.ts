@@ -3,6 +3,7 @@ import { createEndToEndWorkspace, freePorts, playwrightConfig, visits } from '@n
 const RATES = 'money/rates.js';
 const NAMES = [
   'tax',
+  'logout',
   'before',
   'after',
   'farewell',
@@ -34,9 +35,10 @@ const shop = (port: number, apiPort: number) => ({
   [RATES]: NAMES.map((name) => `export function ${name}() {\n  return '${name}';\n}\n`).join('\n'),
   'api/project.json': '{ "name": "api", "implicitDependencies": ["money"] }',
   'api/server.js': `import { createServer } from 'node:http';
-    import { fee, token } from '../money/rates.js';
-    const routes = { '/api/fee': fee, '/api/token': token };
+    import { fee, logout, token } from '../money/rates.js';
+    const routes = { '/api/fee': fee, '/api/token': token, '/api/logout': logout };
     createServer((request, response) => response.end(routes[request.url]?.())).listen(${apiPort}, '127.0.0.1');`,
+  'api/start.js': `import { execSync } from 'node:child_process';\nexecSync('node server.js');`,
   'shop/project.json': '{ "name": "shop", "implicitDependencies": ["money"] }',
   'shop/vite.config.js': `export default { cacheDir: '../.nx/vite', server: { host: '127.0.0.1', port: ${port},
     proxy: { '/api': 'http://127.0.0.1:${apiPort}' } } };`,
@@ -90,19 +92,21 @@ const shop = (port: number, apiPort: number) => ({
   'e2e/playwright.config.js': playwrightConfig(
     port,
     `workers: 1,
+    metadata: { locale: process.env.SHOP_LOCALE },
     projects: [
       { name: 'setup', testMatch: 'login.spec.js' },
       { name: 'members', testMatch: 'member.spec.js', dependencies: ['setup'] },
       { name: 'guests', testIgnore: /(login|member).spec/ },
     ],
     webServer: [
-      { command: 'node server.js', cwd: '../api', port: ${apiPort} },
+      { command: 'node start.js', cwd: '../api', port: ${apiPort} },
       { command: 'node ../node_modules/vite/bin/vite.js', cwd: '../shop', port: ${port} },
     ]`,
   ),
   'e2e/fixtures.js': `import { test as base } from '@playwright/test';
     export { expect } from '@playwright/test';
-    const token = async ({}, use) => use(await (await fetch('http://127.0.0.1:${apiPort}/api/token')).text());
+    const ask = async (name) => (await fetch('http://127.0.0.1:${apiPort}/api/' + name)).text();
+    const token = async ({}, use) => (await use(await ask('token')), await ask('logout'));
     export const test = base.extend({ token: [token, { scope: 'worker' }] });`,
   'e2e/steps.js': `export function press(page) {\n  return page.click('button');\n}\nexport function hover(page) {\n  return page.hover('a');\n}`,
   'e2e/probes.js': `export const readOutput = () => document.querySelector('output').textContent;`,
@@ -150,6 +154,10 @@ test('a function that a page runs after it has asked to navigate selects its spe
   expect(await workspace.selects(edit('after'))).toEqual(['hurry', 'popup']);
 });
 
+test("what a server ran for the teardown of a worker's fixture counts for the worker's specs", async () => {
+  expect(await workspace.selects(edit('logout'))).toEqual(expect.arrayContaining(['tax', 'worker']));
+});
+
 test('a web worker is recorded by function, or by module if the page has ended it', async () => {
   expect(await workspace.selects({ 'shop/sum.worker.js': [`'sum'`, `'total'`] })).toEqual([
     'stopped',
@@ -189,6 +197,18 @@ test('a new module that an idle function uses is placed, and a new spec runs alo
   expect(await workspace.selects(added)).toEqual(['stopped', 'worker']);
   expect(await workspace.selects({ 'e2e/added.spec.js': visits('/', '') })).toEqual(['added']);
 });
+
+test.each(['SHOP_LOCALE', 'VITE_FLAG'])(
+  'another value of %s, which the config or a build reads, voids the records',
+  async (name) => {
+    process.env[name] = 'other';
+    try {
+      expect(await workspace.selects(edit('unused'))).toEqual(ALL);
+    } finally {
+      delete process.env[name];
+    }
+  },
+);
 
 test('nx affected runs the specs whose record no longer holds, with the setup, and then starts nothing', () => {
   workspace.commit({ 'e2e/member.spec.js': ['holds', 'still holds'] });

@@ -13,6 +13,9 @@ export interface Boundaries {
   /** These enclose the set-up of a user's fixture that is kept for the worker's later tests. */
   beforeWorkerFixture(): Promise<void>;
   afterWorkerFixture(): Promise<void>;
+  /** These enclose its teardown. */
+  beforeTeardown(): Promise<void>;
+  afterTeardown(): Promise<void>;
 }
 
 type Use = (value?: unknown) => Promise<void>;
@@ -61,7 +64,13 @@ function watch(definition: unknown, boundaries: Boundaries): unknown {
   const watched: Fixture = async (fixtures, use, info) => {
     if ('testId' in info) return fixture(fixtures, use, info);
     await boundaries.beforeWorkerFixture();
-    return fixture(fixtures, (value) => boundaries.afterWorkerFixture().then(() => use(value)), info);
+    const watchedUse: Use = async (value) => {
+      await boundaries.afterWorkerFixture();
+      await use(value);
+      await boundaries.beforeTeardown();
+    };
+    await fixture(fixtures, watchedUse, info);
+    return boundaries.afterTeardown();
   };
   return Object.assign(watched, { toString: () => String(fixture) });
 }

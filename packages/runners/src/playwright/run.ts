@@ -1,9 +1,10 @@
 // The entry that joins Playwright's main process. As a plugin it comes before the servers start, and narrows the run.
 // As a reporter it learns how the tests ended.
 import { debuglog } from 'node:util';
-import type { FullConfig, Reporter, Suite } from '@playwright/test/reporter';
+import type { FullConfig, Reporter, Suite, TestError } from '@playwright/test/reporter';
 import { type Claim, claimTask } from '../narrowing/claim';
 import { reportOutcomes, wantsOutcomes } from '../outcome/channel';
+import { now } from '../record/events';
 import { beginTask, type RecordingTask } from '../record/task/task';
 import { followChildren } from '../servers/server';
 import { finishRecording } from './attribution';
@@ -14,6 +15,7 @@ import { fileResultsOf, specRunsOf } from './verdicts';
 
 const debug = debuglog('nx-impact');
 let hasReporter = false;
+let setupBegan: number | undefined;
 let claim: Claim | undefined;
 let task: RecordingTask | undefined;
 let main: MainRecording | undefined;
@@ -29,7 +31,10 @@ export const plugin = {
 
     task = await beginTask();
     if (!task) return;
-    if (config.globalSetup) main = recordMainProcess(task.session);
+    if (config.globalSetup) {
+      setupBegan = now();
+      main = recordMainProcess(task.session);
+    }
     // Playwright starts the commands of `webServer` through a shell, and its own workers and browsers directly.
     followChildren(task.session, (args) => args.includes('-c') || args.includes('/c'));
   },
@@ -42,6 +47,7 @@ export async function afterGlobalSetup(): Promise<void> {
 export default class Recorder implements Reporter {
   private begun: { readonly config: FullConfig; readonly suite: Suite } | undefined;
   private hasErrors = false;
+  private foundNothing = false;
 
   constructor() {
     hasReporter = true;
@@ -58,18 +64,26 @@ export default class Recorder implements Reporter {
     main?.afterLoading();
   }
 
-  onError(): void {
-    this.hasErrors = true;
+  onError({ message = '' }: TestError): void {
+    if (message.includes('No tests found')) this.foundNothing = true;
+    else this.hasErrors = true;
   }
 
-  async onEnd(): Promise<void> {
+  /** The files that were left may hold no test, as when `grep` leaves all theirs out. A full run would have found some. */
+  async onEnd(): Promise<{ status: 'passed' } | undefined> {
+    await this.report();
+    const hasSkipped = claim?.mode === 'narrow' && claim.task.skipped.length > 0;
+    return hasSkipped && this.foundNothing && !this.hasErrors ? { status: 'passed' } : undefined;
+  }
+
+  private async report(): Promise<void> {
     const specs = this.begun ? specRunsOf(this.begun.suite) : [];
     if (claim && wantsOutcomes(claim)) reportOutcomes(claim, fileResultsOf(specs));
     if (!task) return;
     try {
       await main?.end();
       const projects = this.begun?.config.projects ?? [];
-      finishRecording(task, { specs, projects, hasErrors: this.hasErrors });
+      finishRecording(task, { specs, projects, setupBegan, hasErrors: this.hasErrors });
     } catch (error) {
       debug('the run could not be recorded: %o', error);
       task.finish([]);

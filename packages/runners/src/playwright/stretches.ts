@@ -10,6 +10,8 @@ export interface Stretch extends Span, Part {
   readonly testId?: string | undefined;
   /** Whether the worker's later tests may depend on it too. */
   readonly lasts: boolean;
+  /** Whether its earlier tests do as well: a teardown can fail the run, whichever file made the fixture. */
+  readonly isForAll?: boolean;
   /** Whether it may have used a server. */
   readonly usesServers: boolean;
 }

@@ -10,9 +10,15 @@ interface Plugin {
   readonly name: string;
   readonly apply: 'build';
   readonly enforce: 'post';
-  config(config: { build?: { sourcemap?: unknown; ssr?: unknown } }): object | undefined;
+  config(config: {
+    build?: { sourcemap?: unknown; ssr?: unknown };
+    plugins?: readonly unknown[];
+  }): object | undefined;
   readonly generateBundle: object;
 }
+
+/** These would write, compress or upload maps of their own, once the build has any. */
+const USES_MAPS = /pwa|workbox|sentry|datadog|bugsnag|rollbar|faro|posthog|compress|legacy/i;
 
 /** Has a build that ships no source maps make them all the same, and keeps them for the recorder, out of its output. */
 export function keepSourceMaps(): Plugin {
@@ -33,10 +39,13 @@ export function keepSourceMaps(): Plugin {
     name: 'nx-impact-source-maps',
     apply: 'build',
     enforce: 'post',
-    config({ build }) {
+    config({ build, plugins = [] }) {
       const { NX_WORKSPACE_ROOT: workspace, NX_TASK_TARGET_TARGET: task } = process.env;
       const isOff = [MODE_VARIABLE, RECORD_VARIABLE].some((name) => process.env[name] === 'off');
-      if (!workspace || !task || isOff || build?.sourcemap || build?.ssr) return undefined;
+      const names = plugins.flat(Infinity).map((plugin) => String(Reflect.get(Object(plugin), 'name')));
+      const isLeftAlone =
+        build?.sourcemap !== undefined || build?.ssr || names.some((name) => USES_MAPS.test(name));
+      if (!workspace || !task || isOff || isLeftAlone) return undefined;
       root = realpathSync.native(workspace);
       return { build: { sourcemap: 'hidden' } };
     },

@@ -54,8 +54,7 @@ function boundariesOf(session: Session): Boundaries {
   return {
     async aroundWorker(_, work) {
       await work();
-      // A fixture's teardown can fail the run, whichever of the worker's files made it.
-      await close({ file: undefined, lasts: true, from: 0, usesServers: false }, true);
+      await close({ file: undefined, lasts: true, isForAll: true, usesServers: false }, true);
     },
     async aroundTest({ file, testId }, work) {
       const isNewFile = file !== current?.file;
@@ -66,6 +65,8 @@ function boundariesOf(session: Session): Boundaries {
       await close({ testId }, false);
     },
     beforeWorkerFixture: () => close({ usesServers: current !== undefined }, true),
+    beforeTeardown: () => close({ usesServers: false }, true),
+    afterTeardown: () => close({ file: undefined, lasts: true, isForAll: true }, true),
     afterWorkerFixture: () => close({ lasts: true }, true),
   };
 }

@@ -2,7 +2,7 @@
 export { noteMissingModule, watchModules } from './child/modules';
 export { type ScriptCoverage, startCounting, stopCounting, takeCounts, takePackageScripts } from './counts';
 export { type Event, now, type Part } from './events';
-export { COMMON, leavePart } from './parts';
+export { COMMON, leavePart, markFileBoundary } from './parts';
 export { isOwnPath, packageOf } from './process/callers';
 export { unobserved } from './process/log';
 export { installHooks, noteAddon, observe, type Observer } from './process/observer';

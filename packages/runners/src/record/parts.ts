@@ -24,7 +24,12 @@ export interface LeftPart extends Part {
 /** What a server does after a file has ended is not that file's, so the servers are asked to tell what they did. */
 export function leavePart(session: Session, owner: string, part: Part): void {
   writePart(session, owner, part);
-  if (owner !== COMMON) cutServers(unobserved(() => serverFolders(session, process.env)));
+  if (owner !== COMMON) markFileBoundary(session);
+}
+
+/** Called as a test file begins, too, so that what the servers did for a global setup is not taken for that file's. */
+export function markFileBoundary(session: Session): void {
+  cutServers(unobserved(() => serverFolders(session, process.env)));
 }
 
 export function writePart(session: Session, owner: string, part: Part & Pick<LeftPart, 'isAdded'>): void {

@@ -1,11 +1,13 @@
 // The server's side of a cut.
+import childProcess from 'node:child_process';
+import { syncBuiltinESMExports } from 'node:module';
 import { createServer, Server } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { attempt } from '@nx-impact/core/model';
 import { now } from '../record/events';
 import { writeWhole } from '../record/write-whole';
-import { unobserved } from '../record/process/log';
+import { currentLog, unobserved } from '../record/process/log';
 import { wrap } from '../record/process/wrap';
 import { lastCutFile, type Registration, registrations, serverSlices, type Slice } from './slices';
 
@@ -32,6 +34,30 @@ export function answerCuts(
 export function leaveLastSlice(folder: string, slice: Slice): void {
   serverSlices.leave(folder, { ...slice, isLast: true });
   writeWhole(lastCutFile(folder, slice.process), String(Infinity));
+}
+
+/** A launcher that waits for its child can answer nothing, so it tells beforehand that it has nothing to tell. */
+export function aroundBlockingCalls(folder: string, cut: () => Slice | undefined): void {
+  const tell = (isBlocked: boolean) =>
+    attempt(() => {
+      const slice = cut();
+      if (!slice) return;
+      serverSlices.leave(folder, { ...slice, isBlocked });
+      writeWhole(lastCutFile(folder, slice.process), String(isBlocked ? Infinity : now()));
+    });
+  for (const name of ['spawnSync', 'execSync', 'execFileSync']) {
+    wrap(childProcess, name, (call, args) => {
+      // The recorder asks git for files itself, in the middle of a cut.
+      if (!currentLog()) return call(...args);
+      tell(true);
+      try {
+        return call(...args);
+      } finally {
+        tell(false);
+      }
+    });
+  }
+  syncBuiltinESMExports();
 }
 
 /** A server has started up when its first client comes. Tests of Jest and Vitest ask for no cut before that. */

@@ -9,6 +9,8 @@ import { deaths, lastCutFile, type Registration, registrations } from './slices'
 const PATIENCE_MICROSECONDS = 5_000_000;
 const POLL_MILLISECONDS = 1;
 const gone = new Set<string>();
+/** When each server was last waited for. One that has not answered since is not waited for again. */
+const lastAsked = new Map<string, number>();
 
 /** Has every server that is recorded in these folders leave a slice. It blocks, so that no test can begin meanwhile. */
 export function cutServers(folders: readonly string[]): void {
@@ -43,5 +45,8 @@ function ask(folder: string, server: Registration, asked: number): () => boolean
   const lastCut = () => Number(attempt(() => readFileSync(lastCutFile(folder, server.process), 'utf8')));
   // The signal 0 only asks whether the process is there.
   const isAlive = () => attempt(() => process.kill(server.pid, 0)) === true;
+  const earlier = lastAsked.get(server.process);
+  if (earlier !== undefined && !(lastCut() > earlier)) return () => true;
+  lastAsked.set(server.process, asked);
   return () => lastCut() > asked || (!isAlive() && noteDeath());
 }

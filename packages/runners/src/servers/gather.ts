@@ -20,8 +20,9 @@ export interface Servers {
 
 const LOST = { kind: 'process', note: 'uses a server that was killed before it told what it ran' } as const;
 
-/** `testsBegan` is when the task's first test did. The servers' scripts are brought into the session. */
-export function gatherServers(session: Session, testsBegan: number): Servers {
+/** `setup` lasts from the task's global setup to its first test. The servers' scripts are brought into the session. */
+export function gatherServers(session: Session, setup: Span): Servers {
+  const testsBegan = setup.to;
   const folders = serverFolders(session, process.env);
   for (const folder of folders) if (folder !== session.folder) bringScripts(folder, session);
   const told = folders.flatMap((folder) => serverSlices.read(folder));
@@ -32,7 +33,8 @@ export function gatherServers(session: Session, testsBegan: number): Servers {
 
   // What a process made for one request ends with it. What a build made before the tests stays on the disk.
   const isPassing = ({ from, isLast }: Slice) => isLast && from > testsBegan;
-  const isStartUp = (slice: Slice) => (slice.lasts || slice.isSecond) && slice.to < testsBegan;
+  const isStartUp = (slice: Slice) =>
+    (slice.lasts || slice.isSecond || slice.to > setup.from) && slice.to < testsBegan;
   const bearsOn = (slice: Slice, span: Span) =>
     overlap(slice, span) || (slice.lasts && !isPassing(slice) && slice.from < span.to);
   return {
@@ -50,8 +52,8 @@ function untold(folder: string, told: readonly Slice[]): Slice[] {
   const found = deaths.read(folder);
   return registrations.read(folder).flatMap(({ process, since }) => {
     const own = told.filter((slice) => slice.process === process);
-    if (own.some(({ isLast }) => isLast)) return [];
     const from = Math.max(since, ...own.map(({ to }) => to));
+    if (own.some(({ isLast, isBlocked, to }) => isLast || (isBlocked && to === from))) return [];
     const to = Math.min(...found.filter((death) => death.process === process).map(({ time }) => time));
     const event: Event = { kind: 'gap', value: LOST.note, time: from, gap: LOST };
     return [{ process, from, to, lasts: false, events: [event], runs: [] }];

@@ -7,7 +7,7 @@ import { isOwnPath, packageOf } from '../record/process/callers';
 import { unobserved } from '../record/process/log';
 import { wrap } from '../record/process/wrap';
 import type { Session } from '../record/session';
-import { answerCuts, beforeFirstClient, leaveLastSlice } from './answer';
+import { answerCuts, aroundBlockingCalls, beforeFirstClient, leaveLastSlice } from './answer';
 import { serverVariables } from './environment';
 import { startSlicing } from './slicer';
 import { serverSlices, type Slice } from './slices';
@@ -44,6 +44,7 @@ export function enterServer({ root, folder }: Session): void {
   const slicer = startSlicing(session, { isRunner: () => true, onEvent });
   followChildren(session, () => true);
   beforeFirstClient(leave);
+  aroundBlockingCalls(folder, () => (isRegistered ? cut() : undefined));
   atLastMoment(() => isRegistered && attempt(() => leaveLastSlice(folder, cut())));
 }
 

@@ -20,6 +20,8 @@ export interface Slice extends Span, Part {
   readonly lasts: boolean;
   /** Whether a server began it with its first client, which may only have asked whether it was up. */
   readonly isSecond?: boolean;
+  /** Whether the process then waited for a child, and so ran nothing. */
+  readonly isBlocked?: boolean;
   /** Whether the process ended with it. */
   readonly isLast?: boolean;
 }

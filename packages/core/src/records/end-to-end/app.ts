@@ -1,17 +1,20 @@
 // An end-to-end test imports nothing of its subject, so the graph starts from what browsers and servers were seen to
 // load. A change to a module that those lead to is judged by function. No one can say who observes any other.
 import { posix } from 'node:path';
+import type { Task } from '../../generated/task-graph';
 import { isSource, isTest } from '../../languages/javascript/extensions';
 import { digestOf, shortened } from '../../model/digest';
 import { memoise, memoiseByValue } from '../../model/memoise';
+import type { TaskConditions } from '../../model/record';
 import type { CodeReader, Imports } from '../../model/recorded-code';
 import type { NarrowableTarget } from '../../model/test-target';
 import type { TaskTrace } from '../../model/trace';
 import type { Project } from '../../model/workspace';
 import type { Keys } from '../key';
 import { type Answers, describeDifference, question } from '../questions';
-import type { RecordedApp, TestRecord } from '../record';
+import type { Mark, RecordedApp, TestRecord } from '../record';
 import type { RecordStore } from '../store';
+import { gapsOfBuilds, marksOfBuilds } from './builds';
 import { inputsOf } from './inputs';
 
 /** What is known of a target's subject in the working tree. */
@@ -28,6 +31,7 @@ interface Surroundings {
 
 const BUILD_SETTING = /\.config\.[^/]+$|(^|\/)(webpack|rspack|rollup|vite|esbuild)\.[^/]+$/;
 const END_TO_END = /(^|[\W_])e2e($|[\W_])/i;
+const COMPILED_TO_CSS = /\.css\.[jt]s$/;
 const TEST_FOLDER = /(^|\/)tests?\//;
 
 export function isEndToEnd({ suites }: NarrowableTarget): boolean {
@@ -64,6 +68,19 @@ export class Apps {
     return added && describeDifference(added);
   }
 
+  readonly keyUnder = memoise((conditions: TaskConditions): Mark[] => {
+    const folders = [...this.subjectsFor([])].map(({ root }) => root);
+    return marksOfBuilds(this.context.answers.snapshot.root, this.builds(), folders, conditions);
+  });
+
+  gaps(): string[] {
+    return gapsOfBuilds(this.builds());
+  }
+
+  private builds(): Task[] {
+    return this.context.keys.tasks.before(this.task());
+  }
+
   /** Whether the app has been compiled from the very sources that it has now, types and comments included. */
   wasBuilt({ app }: TestRecord): boolean {
     return app !== undefined && app.sources === this.sourcesOf(app.roots);
@@ -76,7 +93,8 @@ export class Apps {
       [projects.projectOf(path)?.root, '.'].includes(posix.dirname(path));
     // A build runs these where no recorder is, whatever a server that loads them too was seen to do.
     const settings = inputs.filter(
-      (path) => isSource(path) && BUILD_SETTING.test(path) && isBesideProject(path),
+      (path) =>
+        isSource(path) && (COMPILED_TO_CSS.test(path) || (BUILD_SETTING.test(path) && isBesideProject(path))),
     );
     const ofBuild = await this.importsFrom(settings);
     const ofApp = await this.importsFrom(roots);

@@ -5,6 +5,7 @@ const REMEDIES: readonly (readonly [gap: RegExp, remedy: string])[] = [
     /server that it did not start/,
     'start each server through webServer or a continuous task, and stop any that is already running. Only Node servers are recorded',
   ],
+  [/render in advance/, 'test a dev server, or run the build in the command of webServer'],
   [/another machine/, 'answer such requests in the test, or from a server of the workspace'],
   [/server that was killed/, 'let the server end by itself'],
 ];

@@ -4,6 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import {
   isOwnPath,
   leavePart,
+  markFileBoundary,
   observe,
   quietly,
   unobserved,
@@ -47,6 +48,7 @@ export function recordFile(session: Session, args: RuntimeArguments): void {
     runsCodeAround: config.setupFiles.length > 0 || isOwnPath(session.root, config.testEnvironment),
     findsLeaks: config.detectLeaks,
   });
+  markFileBoundary(session);
   const observer = observe(session, { isRunner: (...callers) => isJestsInTest(session.root, ...callers) });
   abandon = () => {
     abandon = undefined;

@@ -30,7 +30,7 @@ export interface Served {
 /** What dev servers add to a page, and what they make of packages and of files that are not code. */
 const TOOLING =
   /\/node_modules\/|^\/@(?!fs\/)|^\/__\w|\/deps\/[^/]+$|\.(css|s[ac]ss|less|styl|json|html|svg|png|jpe?g|gif|webp|avif|ico|woff2?|ttf|txt|md|wasm)$/;
-const ONLY_IMPORTS = /^(\s*(import\b[^;"'()]*["'][^"']*["']|export\s*[{*][^;()]*|\/\/.*|;))*\s*$/;
+const COMMENT_OR_IMPORT = /^[ \t]*\/\/.*$|\bimport\b[^;"'()]{0,9999}["'][^"']*["']|\bexport\s*[{*][^;()]*/gm;
 const BUILD_FOLDER = /(^|\/)(dist|build|lib|out|esm|cjs)\//;
 const FAREWELL = /(["'`:]|\bon)(pagehide|(before)?unload|visibilitychange)\b/;
 /** A page may hold a few lines that set a theme or pass data. An app has more functions than this. */
@@ -83,7 +83,7 @@ function identifyUnmapped(root: string, { url, code, isInline }: Served, pathnam
   const functions = code.match(/=>|\bfunction\b/g)?.length ?? 0;
   const isHarmless = isInline
     ? functions <= MOST_INLINE_FUNCTIONS
-    : TOOLING.test(pathname) || ONLY_IMPORTS.test(code);
+    : TOOLING.test(pathname) || !/[^\s;]/.test(code.replace(COMMENT_OR_IMPORT, ''));
   const name = isInline ? 'a script in a page' : posix.basename(pathname) || 'a script';
   return isHarmless ? {} : { gap: `runs ${name}, which has no source map` };
 }

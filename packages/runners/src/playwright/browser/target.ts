@@ -18,6 +18,8 @@ export interface TargetHost<Script> {
   inside(target: Target<Script>): Target<Script>[];
 }
 
+/** In milliseconds. A test may be waiting for the next page, and gives up after a few seconds. */
+const NAVIGATION_PATIENCE = 2500;
 const STAYS = ['Page.frameStoppedLoading', 'Page.navigatedWithinDocument'];
 const PAUSE_URL = 'nx-impact:pause';
 /** It lives in a world of its own, where the page cannot see it. */
@@ -76,17 +78,17 @@ export class Target<Script> {
   }
 
   /** Takes the counts as if they were the last. */
-  async settle(): Promise<void> {
+  async settle(patience?: number): Promise<void> {
     const evaluations = [...this.current.values()];
     // A page that is being left has been settled, and would not answer.
     const taken = evaluations.every(({ isSettled }) => isSettled) ? undefined : this.take();
-    await patiently(Promise.all([taken, ...evaluations.map(({ script }) => script)]));
+    await patiently(Promise.all([taken, ...evaluations.map(({ script }) => script)]), patience);
   }
 
   /** A navigation that the test asks for has begun before the page hears of it, so the counts are taken first. */
   async beforeSentAway(): Promise<void> {
     const targets = [this, ...this.host.inside(this)];
-    await Promise.all(targets.map((target) => target.settle()));
+    await Promise.all(targets.map((target) => target.settle(NAVIGATION_PATIENCE)));
     for (const target of targets) target.isSentAway = true;
   }
 
@@ -125,9 +127,8 @@ export class Target<Script> {
     if (!top || !this.pauseScripts.has(top.location.scriptId) || this.isSentAway) return void resume();
     this.unsettle();
     const workers = this.host.inside(this).filter(({ isFrame }) => !isFrame);
-    const scripts = [...this.current.values()].map(({ script }) => script);
     const taken = this.hasCallsLeft(callers).then((hasCalls) => (hasCalls ? undefined : this.take(true)));
-    await patiently(Promise.all([taken, ...workers.map((worker) => worker.settle()), ...scripts]));
+    await patiently(Promise.all([taken, ...workers.map((worker) => worker.settle())]), NAVIGATION_PATIENCE);
     this.send('Debugger.continueToLocation', { location: top.location }).catch(resume);
     await this.take().catch(() => {});
   }

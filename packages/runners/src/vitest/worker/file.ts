@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import {
   installHooks,
   leavePart,
+  markFileBoundary,
   observe,
   packageOf,
   startCounting,
@@ -67,6 +68,7 @@ export class FileRecorder {
     this.residue = this.settings.sharesScope ? new ResidueWatch(realm) : undefined;
     this.coverage = this.settings.coverage && new CoverageWatch(realm, this.settings);
     current.observer?.stop();
+    markFileBoundary(this.settings.session);
     this.observer = current.observer = observe(this.settings.session, { isRunner });
     watchSnapshots(this.state);
   }
