@@ -4,7 +4,7 @@ import { describeTargets, reasonOf } from '@nx-impact/testing/test-targets';
 const { root } = createRepository({
   'a/playwright.config.ts': `import { devices } from '@playwright/test';
     import { folder } from './settings';
-    export default { testDir: folder, globalSetup: './start.ts', projects: [
+    export default { testDir: folder, use: { baseURL: process.env.BASE_URL }, globalSetup: './start.ts', projects: [
       { name: 'setup', testMatch: /\\.setup\\.ts$/ },
       { name: 'Chrome', dependencies: ['setup'], testIgnore: 'slow/**', use: devices['Desktop Chrome'] },
       { name: 'Safari', testMatch: '*.SPEC.ts', use: devices['Desktop Safari'] },
@@ -66,6 +66,10 @@ test('a suite is end-to-end, knows its config, and says if its browser cannot be
   expect(suites[0].configFiles).toEqual(expect.arrayContaining(['a/playwright.config.ts', 'a/settings.ts']));
   expect(suites[0].toolModules).toEqual(['a/start.ts']);
   expect(missingWiring).toContain('withNxImpact()');
+});
+
+test('the variables that its own code reads are known, and not those that Playwright looks at', () => {
+  expect(Object.keys(targets['a:all'].assumedVariables)).toEqual(['BASE_URL', 'PW_TEST_CONNECT_WS_ENDPOINT']);
 });
 
 test.each([

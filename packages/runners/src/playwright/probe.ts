@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import type { FullConfig } from '@playwright/test';
 import { attempt } from '@nx-impact/core/model';
 import { installed, type InstalledPackage } from '../probe/child/installed';
+import { recording } from '../probe/child/recording';
 import { serveProbe } from '../probe/child/serve';
 import { OWN_SHARD, Unsupported } from '../probe/child/unsupported';
 import { ENTRY, WIRED_KEY } from './entry';
@@ -26,6 +27,8 @@ serveProbe(async ({ start }) => {
   if (major === 1 && minor < OLDEST_MINOR)
     throw new Unsupported(`Playwright 1.${minor} is too old: use 1.${OLDEST_MINOR} or later.`);
 
+  // It decides whether the browser is one that can be recorded.
+  recording.variables.add('PW_TEST_CONNECT_WS_ENDPOINT');
   const loaded = await loadConfig(playwright, flags);
   const { config } = loaded;
   if (config.shard) throw new Unsupported(OWN_SHARD);

@@ -10,7 +10,7 @@ const FOR_TOOLS =
   /^((VITEST|JEST|ESBUILD|NAPI_RS|NODE|TSC?|TSX|JITI|CHOKIDAR|RUST|SWC|ROLLDOWN|ROLLUP|BABEL_(TYPES_)?8|TINYGLOBBY|__MINIMATCH|(DISABLE_)?V8|XDG|LC|TERM|WT|VSCODE|DEBUG)(_.*)?|TEST|CI|(NO_)?COLOR(S|TERM)?|OSTYPE|HOME|TMPDIR|LANG)$/i;
 /** These read or list many variables for their own purposes, and a config does not get its values from them. */
 const TOOLS =
-  /^((rolldown-)?vite(-node|st)?|@vitest\/.*|jest(-.*)?|@jest\/.*|nx|@nx\/.*|typescript|ts-node|esbuild|yargs(-parser)?|debug|obug|supports-color|chalk|picocolors|tinyrainbow|ci-info|std-env|graceful-fs|lru-cache)$/;
+  /^((rolldown-)?vite(-node|st)?|@vitest\/.*|playwright(-core)?|@playwright\/test|jest(-.*)?|@jest\/.*|nx|@nx\/.*|typescript|ts-node|esbuild|yargs(-parser)?|debug|obug|supports-color|chalk|picocolors|tinyrainbow|ci-info|std-env|graceful-fs|lru-cache)$/;
 
 const real = process.env;
 let given: NodeJS.ProcessEnv = {};
