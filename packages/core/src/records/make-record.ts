@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { isSource } from '../languages/javascript/extensions';
+import { isSource, isStylesheet } from '../languages/javascript/extensions';
 import { digestOf, shortened } from '../model/digest';
 import { memoise } from '../model/memoise';
 import type { BlindSpots, CodeReader, IdleTest, SealedCode } from '../model/recorded-code';
@@ -119,10 +119,13 @@ function questionsAboutFiles(
     const isSettled = (path: string): boolean =>
       observation === trace.common &&
       (configs.has(path) || (isSetting(path) && !isNamedByTool(posix.basename(path))));
+    // The static model knows for which tests a compiler reads a stylesheet, and the trace does not.
+    const isForeseen = (path: string): boolean =>
+      imported.has(path) || (observation === trace.common && isStylesheet(path));
     for (const path of reads) {
       if (isSettled(path)) folders.push(posix.dirname(path));
       else if (workingTree.files.has(path) || !ignored[keyOfPath('read', path)])
-        questions.push(question(imported.has(path) ? 'file' : 'read', path));
+        questions.push(question(isForeseen(path) ? 'file' : 'read', path));
     }
     // The call that shows a file to exist also tells its size.
     const maySeeSize = observation !== trace.common && mentions.has('size');

@@ -151,6 +151,14 @@ describe('a record does not hold', () => {
   });
 });
 
+test('of what the runner read for all files, a stylesheet is left to the static model', async () => {
+  const math = recordedWorkspace({ ...MATH, 'theme.css': '', 'seed.txt': '' });
+  const [trace] = await math.trace();
+  await math.seal([{ ...trace, common: { ...trace.common, reads: ['theme.css', 'seed.txt'] } }]);
+  expect(await math.selects({ 'theme.css': 'a {}' })).toEqual({});
+  expect(await math.selects({ 'seed.txt': '1' })).toEqual({ add: 'observed', times: 'observed' });
+});
+
 test('the records of two shards merge by copying', async () => {
   const [first, second] = [recordedWorkspace(MATH), recordedWorkspace(MATH)];
   for (const math of [first, second]) [SWAP_ADD, SWAP_TIMES].forEach(math.write);
