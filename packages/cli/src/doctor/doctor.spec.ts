@@ -67,7 +67,7 @@ test('each target is active, or says what keeps it from being narrowed', () => {
     targets: [
       { project: 'broken', target: 'slow', status: 'active' },
       { project: 'broken', status: 'off', problems: only('does not load') },
-      { project: 'covered', status: 'off', problems: only('coverage thresholds') },
+      { project: 'covered', status: 'off', problems: only('collects coverage') },
       { project: 'good', target: 'e2e', status: 'whole', problems: only('End-to-end') },
       {
         target: 'test',

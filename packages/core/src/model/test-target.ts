@@ -31,7 +31,7 @@ export interface NarrowableTarget extends TargetId {
   readonly runner: string;
   /** The name of the language whose selector judges the suites. */
   readonly language: string;
-  /** Whether coverage is collected and checked against thresholds. */
+  /** Whether coverage is collected, and either thresholds judge it or a skipped file would be missing from it. */
   readonly enforcesCoverage: boolean;
   /** Whether the config has thresholds, which a `--coverage` on the command line would enforce. */
   readonly hasCoverageThresholds?: boolean;

@@ -108,7 +108,7 @@ function isNarrowedByRun({ runner }: NarrowableTarget): boolean {
 function checkNarrowedByRun({ enforcesCoverage }: NarrowableTarget) {
   return {
     problems: enforcesCoverage
-      ? ['The task enforces coverage thresholds, which would judge only the tests that ran.']
+      ? ['The task collects coverage, which would be that of only the tests that ran.']
       : [],
     notes: ['Only "nx-impact run" narrows it.'],
   };

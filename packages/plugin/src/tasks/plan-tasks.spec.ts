@@ -111,7 +111,7 @@ describe('coverage', () => {
     plan({ lib: targets }, [selectionOf('lib', more)])[0]!.refusal;
 
   test('a task with thresholds is narrowed only if its runner carries coverage over', () => {
-    expect(refusal({ test: wired }, { enforcesCoverage: true })).toContain('coverage thresholds');
+    expect(refusal({ test: wired }, { enforcesCoverage: true })).toContain('collects coverage');
     expect(refusal({ test: wired }, { enforcesCoverage: true, carriesCoverage: true })).toBeUndefined();
   });
 

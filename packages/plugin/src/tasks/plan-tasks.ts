@@ -112,7 +112,7 @@ export function variableOf(
 function coverageRefusal(test: RunTarget, { graph, consumersOf }: Circumstances): string | undefined {
   const limit = 'its runner cannot carry over the coverage of skipped files';
   if (test.enforcesCoverage && !test.carriesCoverage)
-    return `the task enforces coverage thresholds, and ${limit}`;
+    return `the task collects coverage, and ${limit}`;
   const [consumer] = consumersOf(test);
   if (!consumer) return undefined;
   const reader = `${consumer.project}:${consumer.target} may read`;

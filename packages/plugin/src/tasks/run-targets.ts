@@ -54,8 +54,10 @@ export function runTargetsOf(analysis: Analysis, forwarded: readonly string[]): 
 
 function traitsOf(target: TestTarget | undefined, { records }: TargetSelection, asksForCoverage: boolean) {
   if (target?.kind !== 'narrowable') return {};
+  const losesCoverage = (target.recordedAs ?? target).missingRecording !== undefined;
+  const needsWhole = target.hasCoverageThresholds === true || losesCoverage;
   return {
-    enforcesCoverage: target.enforcesCoverage || (asksForCoverage && target.hasCoverageThresholds === true),
+    enforcesCoverage: target.enforcesCoverage || (asksForCoverage && needsWhole),
     carriesCoverage: target.carriesCoverage,
     writesReports: target.writesReports || asksForCoverage,
     usesRecords: records !== undefined && (target.records || Object.keys(records.held).length > 0),

@@ -89,8 +89,8 @@ function describe(runnerTarget: RunnerTarget, head: Snapshot): TestTarget {
     kind: 'narrowable',
     runner: goRunner.name,
     language: 'go',
-    // The profile is written for something to read, which would take a partial one for the whole.
-    enforcesCoverage: flags.some((arg) => /^--?coverprofile\b/.test(arg)),
+    // Each of these turns coverage on, and a partial profile or percentage would look whole.
+    enforcesCoverage: flags.some((arg) => /^--?cover(profile|mode|pkg)?\b(?!=false$)/.test(arg)),
     suites: [
       {
         tests: tests.sort(),

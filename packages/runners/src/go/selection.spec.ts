@@ -274,6 +274,15 @@ test.each([
   expect((await select({ change: breakAdd }, command)).selection.wholeTargets).toHaveLength(1),
 );
 
+test.each([
+  ['-cover', true],
+  ['-coverpkg=./...', true],
+  ['-coverprofile cover.out', true],
+  ['-cover=false', false],
+])('go test %s needs whole coverage: %s', async (flag, enforcesCoverage) =>
+  expect((await select({}, `go test ${flag} ./...`)).targets).toMatchObject([{ enforcesCoverage }]),
+);
+
 test('an audit keeps the helpers and TestMain of the files that it leaves out', () =>
   expect(goRunner.withoutTests!('func TestMain()\nfunc TestAdd()\nfunc ExampleAdd()\nfunc helper()')).toBe(
     'func TestMain()\nfunc NotTestAdd()\nfunc NotExampleAdd()\nfunc helper()',

@@ -44,10 +44,13 @@ serveProbe(async (request) => {
   const collects = [globalConfig, ...configs].some(
     (config) => 'collectCoverage' in config && config.collectCoverage,
   );
+  const wiring = wiringOf(globalConfig);
+  // The static filter skips files whatever they would have covered.
+  const losesCoverage = wiring.missingRecording !== undefined;
   return {
-    enforcesCoverage: hasCoverageThresholds && collects,
+    enforcesCoverage: collects && (hasCoverageThresholds || losesCoverage),
     hasCoverageThresholds,
-    ...wiringOf(globalConfig),
+    ...wiring,
     writesReports: writesReports(globalConfig),
     suites: configs
       .filter((config) => isChosen(config, argv))

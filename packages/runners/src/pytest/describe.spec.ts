@@ -50,3 +50,14 @@ test.each([
 ])('%s with %j runs whole, and says why', async (command, files, reason) =>
   expect(await described(command, files)).toContain(reason),
 );
+
+test.each([
+  ['pytest --cov', '', true],
+  ['pytest --cov=src --cov-report=xml', '', true],
+  ['pytest', '--cov src', true],
+  ['pytest --no-cov', '--cov src', false],
+  ['pytest', '--cov-report=xml', false],
+])('%s with the addopts "%s" needs whole coverage: %s', async (command, addopts, enforcesCoverage) => {
+  const files = { 'app/test_a.py': '', 'app/pytest.ini': `[pytest]\naddopts = ${addopts}\n` };
+  expect((await selectWith(command, { files })).targets).toMatchObject([{ enforcesCoverage }]);
+});

@@ -77,9 +77,6 @@ export function describeSuite(
     posix.join(cwd, file),
   );
   const configFiles = [...new Set([...candidates, ...coverageFiles])];
-  const hasThreshold = [...head.readAll(configFiles).values(), ...args].some((text) =>
-    /fail[-_]under/.test(text),
-  );
   return {
     suite: {
       tests,
@@ -89,7 +86,8 @@ export function describeSuite(
       setupFiles: [...pluginFiles, ...unclaimed].sort(),
       packages: [],
     },
-    enforcesCoverage: hasThreshold && args.some((arg) => arg.startsWith('--cov')),
+    // A report of partial coverage would look whole.
+    enforcesCoverage: args.some((arg) => /^--cov(=|$)/.test(arg)) && !args.includes('--no-cov'),
   };
 }
 
