@@ -86,6 +86,12 @@ describe.each([
     expect(result).toMatchObject({ status: 0, ran: [], said: ['running 0 of 4 test files'], report: full() });
   });
 
+  test("a start that has only some of the task's files gets no coverage of the others", () => {
+    const { report: carried } = narrowed([], ['half']);
+    run([...flags, 'half'], { env: { NX_IMPACT: 'off' } });
+    expect(carried).toEqual(report());
+  });
+
   test('a new function is reported by the quickest test that loads it, and fails a threshold', () => {
     write({
       'src/math.ts': ['export const unused', 'export function extra() { return 1; }\nexport const spare'],

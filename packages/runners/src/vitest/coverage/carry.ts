@@ -17,11 +17,11 @@ interface Carried extends Pick<Unpacked, 'fits'> {
   readonly unpacker: Unpacker;
 }
 
-/** Returns the files whose coverage will be added, if `isSkipped` is still true of them when the run ends. */
+/** Returns the files whose coverage will be added, if they are among those that `leftOut` gives when the run ends. */
 export async function carryCoverage(
   vitest: Vitest,
   claim: Claim,
-  isSkipped: (file: string) => boolean,
+  leftOut: () => ReadonlySet<string>,
 ): Promise<Set<string>> {
   const provider = providerOf(vitest);
   if (!provider) return new Set();
@@ -47,7 +47,8 @@ export async function carryCoverage(
     return own;
   });
   provider.beforeMerging(async () => {
-    for (const { file, stored, unpacker } of carried.filter((other) => isSkipped(other.file))) {
+    const absent = leftOut();
+    for (const { file, stored, unpacker } of carried.filter((other) => absent.has(other.file))) {
       // Vitest 4 adds a source map to the code when a worker asks for it, which moves the end of the script.
       const unpacked = await unpacker.unpack(stored);
       if (!unpacked)

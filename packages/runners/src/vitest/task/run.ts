@@ -97,7 +97,9 @@ class Run {
   private async keepCoverageWhole(): Promise<void> {
     const { claim, vitest } = this;
     if (!claim || !vitest.config.coverage.enabled || this.skippedFiles().length === 0) return;
-    const carried = await carryCoverage(vitest, claim, (file) => this.skippedFiles().includes(file));
+    // A task may start Vitest several times, and the plan lists the files of all those starts.
+    const leftOutHere = () => new Set(Array.from(this.leftOut, (file) => this.nameOf(file)));
+    const carried = await carryCoverage(vitest, claim, leftOutHere);
     const mustRun = (file: string) =>
       !carried.has(file) &&
       claim.task.skips?.[file]?.by !== 'shard' &&
