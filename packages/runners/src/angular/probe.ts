@@ -10,6 +10,7 @@ import { Unsupported } from '../probe/child/unsupported';
 import type { SuiteSettings } from '../probe/protocol';
 import { type TestConfig, viteConfigOf, type VitestNode } from '../vitest/api';
 import { toSuite } from '../vitest/suite';
+import { writesTestReport } from '../vitest/task/reports';
 import { FIRST_VERSION, PACKAGED_CONFIG } from './builder';
 import type { ProbeOptions } from './runner';
 
@@ -34,9 +35,11 @@ serveProbe(async (request) => {
       ([name, limit]) => limit && !/^(perFile|autoUpdate)$/.test(name),
     );
     const isWired = viteConfigOf(vitest).plugins.some(({ name }) => name === 'nx-impact');
+    const collects = Boolean(options.coverage ?? coverage.enabled);
     return {
-      enforcesCoverage: hasCoverageThresholds && Boolean(options.coverage ?? coverage.enabled),
+      enforcesCoverage: hasCoverageThresholds && collects,
       hasCoverageThresholds,
+      writesReports: collects || writesTestReport(vitest),
       missingWiring: wiringAdvice(options, isWired),
       suites: [asCompiled(toSuite(project, vitest, [], request), options.tsConfig)],
     };

@@ -79,6 +79,15 @@ test.each([
 });
 
 test.each([
+  [{}, false],
+  [{ coverage: true }, true],
+  [{ reporters: ['junit'] }, true],
+])('with %j it writes a report: %s', async (options, writesReports) => {
+  const workspace = sketchWorkspace(root, [projectWith(options)]);
+  expect(await loadTestTargets(workspace, await openSnapshot(root))).toMatchObject([{ writesReports }]);
+});
+
+test.each([
   [{ runnerConfig: 'app/shared.config.mjs' }, 'share their modules'],
   [{ runner: 'karma' }, 'runs karma'],
   [{ browsers: ['chromium'] }, 'in a browser'],

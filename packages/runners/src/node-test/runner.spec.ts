@@ -86,6 +86,15 @@ test.each([
   expect((await selectWith(command, { files, change })).names).toEqual(selected),
 );
 
+test.each([
+  ['stdout', false],
+  ['junit.xml', true],
+])('a reporter that goes to %s writes a report: %s', async (destination, writesReports) => {
+  const command = `node --test --test-reporter=junit --test-reporter-destination=${destination}`;
+  const { targets } = await selectWith(command, { files: { 'app/a.test.js': '' } });
+  expect(targets).toMatchObject([{ writesReports }]);
+});
+
 test("tsx follows the tsconfig's paths", async () => {
   const typed = (name: string) => `import { ${name} } from '@lib/math';\n${name}(1, 2);`;
   const { names } = await selectWith('node --import tsx --test *.test.ts', {

@@ -59,6 +59,7 @@ function describe(runnerTarget: RunnerTarget, head: Snapshot): TestTarget {
     language: 'javascript',
     // A report of partial coverage would look whole.
     enforcesCoverage: parsed.valuesOf(/test-coverage/).length > 0 || env['NODE_V8_COVERAGE'] !== undefined,
+    writesReports: parsed.valuesOf(/reporter-destination$/).some((place) => !/^std(out|err)$/.test(place)),
     suites: [{ ...suite, configFiles: [...suite.configFiles, ...envFilesFor(runnerTarget, command)] }],
   };
 }

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { announce } from '../narrowing/announce';
 import { claimTask } from '../narrowing/claim';
+import { reasonToSkip } from '../narrowing/skips';
 import { reportOutcomes, wantsOutcomes } from '../outcome/channel';
 import { recordPytest } from './record';
 
@@ -15,11 +16,11 @@ if (process.argv[2] === 'record') {
   const { mode, root, task } = claim;
   const skipped = mode === 'narrow' ? task.skipped : [];
   announce(claim, skipped.length, task.selected.length + task.skipped.length || undefined);
-  const paths = skipped.map((file) => resolve(root, file));
+  const reasons = skipped.map((file) => [resolve(root, file), reasonToSkip(task, file)]);
   console.log(
     JSON.stringify({
       wantsOutcomes: wantsOutcomes(claim),
-      skipped: paths,
+      skipped: Object.fromEntries(reasons),
     }),
   );
 }

@@ -8,11 +8,14 @@ import { configCandidates, readConfig, registeredPlugins, wordsOf } from './conf
 const UNSUPPORTED =
   /^(@|-o|--(doctest-(modules|glob|plus|rst)|xdoc|pyargs|lf|last-failed|sw|stepwise|testmon|override-ini|ds\b|nb(val|make)|mypy|flake|ruff|black|isort|pylint|pyright|pycodestyle|markdown-docs))/;
 
+/** The flags of pytest and of its common plugins that write the results to a file. */
+const REPORT = /^--(junit-?xml|json-report|report-log|html)(=|$)/;
+
 /** `command` has pytest's own arguments. A string is the reason why the target runs whole. */
 export function describeSuite(
   command: Command,
   head: Snapshot,
-): { suite: Suite; enforcesCoverage: boolean } | string {
+): { suite: Suite; enforcesCoverage: boolean; writesReports: boolean } | string {
   const { cwd, env } = command;
   const given = [...wordsOf(env['PYTEST_ADDOPTS'] ?? process.env['PYTEST_ADDOPTS'] ?? '')!, ...command.args];
   const [first = cwd, ...others] = namedPaths(given, cwd, head).flatMap(({ path, certain }) =>
@@ -88,6 +91,7 @@ export function describeSuite(
     },
     // A report of partial coverage would look whole.
     enforcesCoverage: args.some((arg) => /^--cov(=|$)/.test(arg)) && !args.includes('--no-cov'),
+    writesReports: args.some((arg) => REPORT.test(arg)),
   };
 }
 

@@ -61,7 +61,7 @@ function describe(
   try {
     const described = describeSuite({ ...command, args, env: launchedEnv(command, {}, head.root) }, head);
     if (typeof described === 'string') return opaque(described);
-    const { suite, enforcesCoverage } = described;
+    const { suite, enforcesCoverage, writesReports } = described;
     const suites = [{ ...suite, configFiles: [...suite.configFiles, ...envFilesFor(runnerTarget, command)] }];
     return {
       ...id,
@@ -70,6 +70,7 @@ function describe(
       language: 'python',
       records: true,
       enforcesCoverage,
+      writesReports,
       suites,
     };
   } catch (error) {

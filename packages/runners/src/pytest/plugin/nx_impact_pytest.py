@@ -98,7 +98,17 @@ class Narrowing:
         result["failed"] |= report.failed
         result["milliseconds"] += 1000 * getattr(report, "duration", 0)
 
+    def list_skipped_in(self, junit):
+        """No other plugin is told, so that the summary and the records have only what really ran."""
+        for path, reason in self.claim["skipped"].items():
+            name = os.path.relpath(path, self.config.rootpath).replace(os.sep, "/")
+            junit.pytest_collectreport(pytest.CollectReport(name, "skipped", reason, []))
+
+    @pytest.hookimpl(tryfirst=True)
     def pytest_sessionfinish(self, session):
+        for plugin in self.config.pluginmanager.get_plugins():
+            if type(plugin).__name__ == "LogXML":
+                self.list_skipped_in(plugin)
         if self.skipped and session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
             session.exitstatus = pytest.ExitCode.OK
 

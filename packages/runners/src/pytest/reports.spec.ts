@@ -1,0 +1,35 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { selectWith } from '@nx-impact/testing/command-selection';
+import { recordedTask } from '@nx-impact/testing/recorded-run';
+import { createRepository, projectRoot, scratchFolder } from '@nx-impact/testing/repository';
+
+const files = { 'app/test_a.py': 'def test_a(): pass\n', 'app/test_b.py': 'def test_b(): assert False\n' };
+
+test.each([
+  ['pytest', false],
+  ['pytest --junitxml=junit.xml', true],
+  ['pytest --junit-xml junit.xml', true],
+])('%s writes a report: %s', async (command, writesReports) =>
+  expect((await selectWith(command, { files })).targets).toMatchObject([{ writesReports }]),
+);
+
+test.each([
+  ['in one process', [], ['app/test_a.py'], ['app/test_b.py']],
+  ['under pytest-xdist', ['-n', '1'], ['app/test_a.py'], ['app/test_b.py']],
+  ['when no file runs', [], [], ['app/test_a.py', 'app/test_b.py']],
+])('a JUnit report lists the skipped files with the reason, %s', (_, args, selected, skipped) => {
+  const { root } = createRepository(files, { borrowModules: false });
+  const [plan, report] = ['plan.json', 'junit.xml'].map((name) => join(scratchFolder(), name));
+  const tasks = [{ project: 'app', target: 'test', selected, skipped }];
+  writeFileSync(plan, JSON.stringify({ root, mode: 'narrow', assumes: {}, warnings: [], tasks }));
+  const variables = { PYTHONPATH: join(projectRoot, 'dist/python'), NX_IMPACT_PLAN: plan };
+  const pytest = ['python3', '-m', 'pytest', '-p', 'no:cacheprovider', `--junitxml=${report}`, ...args];
+  const { status, traces } = recordedTask(root, 'pytest', variables).run(pytest);
+
+  expect(status).toBe(0);
+  const xml = readFileSync(report, 'utf8');
+  expect(xml).toContain(`skipped="${skipped.length}" tests="2"`);
+  expect(xml).toMatch(/name="test_b"[^>]*><skipped[^>]*>Skipped by nx-impact: nothing that it uses/);
+  expect(traces.flatMap((trace) => trace.files.map(({ file }) => file))).not.toContain('app/test_b.py');
+});
