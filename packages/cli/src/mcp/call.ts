@@ -28,8 +28,8 @@ export async function callCommand({
   inputs,
   signal,
 }: Call): Promise<{ answer: Fields; notes: string }> {
-  if (tool.confined) refuseOutside(root, String(inputs[tool.confined]));
-  const args = [bundlePath('cli'), name, '--json', ...argumentsOf(tool, inputs)];
+  const checked = tool.confined ? { [tool.confined]: pathInside(root, String(inputs[tool.confined])) } : {};
+  const args = [bundlePath('cli'), name, '--json', ...argumentsOf(tool, { ...inputs, ...checked })];
   const { exitCode, stdout, stderr, shortMessage } = await execa(process.execPath, args, {
     cwd: root,
     input: tool.piped ? String(inputs[tool.piped]) : '',
@@ -52,10 +52,12 @@ function argumentsOf({ positional = [], piped }: Tool, inputs: Fields): string[]
   return [...flags, '--', ...positional.flatMap((name) => inputs[name] ?? []).map(String)];
 }
 
-function refuseOutside(root: string, typed: string): void {
+/** The command gets the path that was checked, since a `..` after a link would lead it somewhere else. */
+function pathInside(root: string, typed: string): string {
   const path = resolve(root, typed);
   const fromRoot = relative(root, existsSync(path) ? realpathSync(path) : path);
   if (fromRoot.split(sep)[0] === '..' || isAbsolute(fromRoot)) {
     throw new UserError(`${typed} is outside the workspace: give a path from its root.`);
   }
+  return path;
 }

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
@@ -20,6 +20,8 @@ const { root, git, write } = createShop(
 const elsewhere = scratchFolder();
 writeFileSync(join(elsewhere, 'private.ts'), 'export const key = 1;');
 symlinkSync(join(elsewhere, 'private.ts'), join(root, 'node_modules/linked.ts'));
+mkdirSync(join(elsewhere, 'package'));
+symlinkSync(join(elsewhere, 'package'), join(root, 'node_modules/linked'));
 write({ 'math/src/math.ts': ['Math.round', 'Math.floor'], 'math/src/loop.ts': `import '@shop/cart';` });
 
 const client = new Client({ name: 'spec', version: '1' });
@@ -95,6 +97,7 @@ test.each([
   ['gate', { base: '--output=written' }, '--output=written'],
   ['outline', { file: join(elsewhere, 'private.ts') }, 'outside the workspace'],
   ['outline', { file: 'node_modules/linked.ts' }, 'outside the workspace'],
+  ['outline', { file: 'node_modules/linked/../private.ts' }, 'Could not read'],
   ['blueprint', { project: 'carts' }, 'did you mean cart?'],
 ])('%s of %j is an error that names its cause', async (name, args, message) => {
   expect(await call(name, args)).toMatchObject({
