@@ -21,12 +21,11 @@ const truncated = {
 export function outputSchemaOf(command: string, dropped: readonly string[] = []): object {
   const { required, properties, definitions } = read(command);
   const kept = Object.entries(properties).filter(([name]) => !dropped.includes(name));
-  const shared = { ...read('definitions').definitions, ...definitions };
   // A map is iterated while it grows, so this follows references from one definition to the next.
   const needed = new Map<string, unknown>([['', kept]]);
   for (const schema of needed.values()) {
     for (const [, name = ''] of JSON.stringify(schema).matchAll(/"#\/\$defs\/(\w+)"/g))
-      needed.set(name, shared[name]);
+      needed.set(name, definitions?.[name]);
   }
   needed.delete('');
   return {
@@ -37,7 +36,11 @@ export function outputSchemaOf(command: string, dropped: readonly string[] = [])
   };
 }
 
+/** Its definitions include those of every file that it refers to. */
 function read(name: string): Schema {
   const text = readFileSync(join(dirname(bundlePath('cli')), '../schemas/output', `${name}.json`), 'utf8');
-  return JSON.parse(text.replace(/"(definitions\.json)?#\/definitions\//g, () => '"#/$defs/'));
+  const schema: Schema = JSON.parse(text.replace(/"([\w-]+\.json)?#\/definitions\//g, () => '"#/$defs/'));
+  const others = new Set(Array.from(text.matchAll(/"([\w-]+)\.json#/g), ([, other = '']) => other));
+  const borrowed = [...others].map((other) => read(other).definitions);
+  return { ...schema, definitions: Object.assign({}, ...borrowed, schema.definitions) };
 }
