@@ -111,8 +111,7 @@ export function variableOf(
 /** Why a narrowed run would hand a part to something that expects the whole. */
 function coverageRefusal(test: RunTarget, { graph, consumersOf }: Circumstances): string | undefined {
   const limit = 'its runner cannot carry over the coverage of skipped files';
-  if (test.enforcesCoverage && !test.carriesCoverage)
-    return `the task collects coverage, and ${limit}`;
+  if (test.enforcesCoverage && !test.carriesCoverage) return `the task collects coverage, and ${limit}`;
   const [consumer] = consumersOf(test);
   if (!consumer) return undefined;
   const reader = `${consumer.project}:${consumer.target} may read`;

@@ -37,7 +37,8 @@ serveProbe(async (request) => {
     const isWired = viteConfigOf(vitest).plugins.some(({ name }) => name === 'nx-impact');
     const collects = Boolean(options.coverage ?? coverage.enabled);
     return {
-      enforcesCoverage: hasCoverageThresholds && collects,
+      // These targets leave no records, from which the coverage of a skipped file could be carried.
+      enforcesCoverage: collects,
       hasCoverageThresholds,
       writesReports: collects || writesTestReport(vitest),
       missingWiring: wiringAdvice(options, isWired),

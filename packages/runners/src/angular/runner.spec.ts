@@ -79,12 +79,12 @@ test.each([
 });
 
 test.each([
-  [{}, false],
-  [{ coverage: true }, true],
-  [{ reporters: ['junit'] }, true],
-])('with %j it writes a report: %s', async (options, writesReports) => {
+  [{}, { writesReports: false, enforcesCoverage: false }],
+  [{ coverage: true }, { writesReports: true, enforcesCoverage: true }],
+  [{ reporters: ['junit'] }, { writesReports: true, enforcesCoverage: false }],
+])('whether it writes a report with %j', async (options, traits) => {
   const workspace = sketchWorkspace(root, [projectWith(options)]);
-  expect(await loadTestTargets(workspace, await openSnapshot(root))).toMatchObject([{ writesReports }]);
+  expect(await loadTestTargets(workspace, await openSnapshot(root))).toMatchObject([traits]);
 });
 
 test.each([

@@ -10,8 +10,10 @@ test('coverage without a threshold makes a task whole only under the filter that
     ...project('plain', 'nx-impact/jest'),
     ...project('recording', 'nx-impact/jest/record'),
   });
-  expect(await describeTargets(root, { plain: { test: 'jest' }, recording: { test: 'jest' } })).toMatchObject({
-    'plain:test': { enforcesCoverage: true },
-    'recording:test': { enforcesCoverage: false, carriesCoverage: true },
-  });
+  expect(await describeTargets(root, { plain: { test: 'jest' }, recording: { test: 'jest' } })).toMatchObject(
+    {
+      'plain:test': { enforcesCoverage: true },
+      'recording:test': { enforcesCoverage: false, carriesCoverage: true },
+    },
+  );
 });
