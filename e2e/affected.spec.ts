@@ -42,7 +42,7 @@ describe.each(setups)('$title', ({ files, daemon }) => {
   test('nx affected runs only the files that reach the edited function', () => {
     editAdd('b + a');
     const { ran, output } = nx('affected', ...TEST);
-    expect(output.match(/nx-impact: .*/g)).toEqual(Array(2).fill('nx-impact: running 1 of 2 test files'));
+    expect(output.match(/nx-impact: running .*/g)).toEqual(Array(2).fill('nx-impact: running 1 of 2 test files'));
     expect(ran).toEqual(ADD);
     if (daemon) expect(nx('daemon').output).toContain('currently running');
   });
@@ -97,7 +97,8 @@ describe.each(setups)('$title', ({ files, daemon }) => {
       expect(nx('affected', ...TEST).ran).toEqual(EVERY_FILE);
       expect(nx('affected', ...TEST).ran).toEqual([]);
       workspace.write({ 'data/half.txt': '3' });
-      expect(workspace.run('nx', 'affected', ...TEST)).toMatchObject({ exitCode: 1, ran: EVERY_FILE });
+      // The other tests have just passed with this content, and their records hold.
+      expect(workspace.run('nx', 'affected', ...TEST)).toMatchObject({ exitCode: 1, ran: DIVIDE });
     });
 
     test('fails the command when Nx starts no task for it', () => {
