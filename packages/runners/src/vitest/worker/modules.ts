@@ -25,7 +25,8 @@ export interface Matched {
   readonly native: readonly { readonly path: string; readonly script: ScriptCoverage }[];
 }
 
-const INLINE_MAP = /^\/\/# sourceMappingURL=data:application\/json[^,]*;base64,([\w+/=]+)\s*$/;
+/** Vitest 4's cache of modules adds a comment of its own after the map. */
+const INLINE_MAP = /^\/\/# sourceMappingURL=data:application\/json[^,]*;base64,([\w+/=]+)\s*(\/\/#.*\s*)?$/;
 
 export class Modules {
   /** By name and length, which is all that V8 tells of a script. Null is for two that have both in common. */
@@ -83,7 +84,7 @@ function withMap(evaluation: Evaluation, realm: Realm | undefined): Module {
   const metas = [name, `mock:${name}`].map((id) => modules?.getModuleById(id)?.meta);
   const beside = metas.find((meta) => meta?.sourceMap && meta.code === code)?.sourceMap;
   const map = () => {
-    const inline = INLINE_MAP.exec(code.slice(code.lastIndexOf('\n//# ') + 1))?.[1];
+    const inline = INLINE_MAP.exec(code.slice(code.lastIndexOf('\n//# sourceMappingURL=') + 1))?.[1];
     const json = beside ?? (inline && Buffer.from(inline, 'base64').toString());
     return json ? JSON.parse(json) : undefined;
   };
