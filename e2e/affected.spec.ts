@@ -42,7 +42,9 @@ describe.each(setups)('$title', ({ files, daemon }) => {
   test('nx affected runs only the files that reach the edited function', () => {
     editAdd('b + a');
     const { ran, output } = nx('affected', ...TEST);
-    expect(output.match(/nx-impact: running .*/g)).toEqual(Array(2).fill('nx-impact: running 1 of 2 test files'));
+    expect(output.match(/nx-impact: running .*/g)).toEqual(
+      Array(2).fill('nx-impact: running 1 of 2 test files'),
+    );
     expect(ran).toEqual(ADD);
     if (daemon) expect(nx('daemon').output).toContain('currently running');
   });

@@ -87,15 +87,13 @@ test('nx affected narrows pytest, and a full run does not replay the narrowed on
   });
 });
 
-test("under the daemon, nx affected narrows pytest and never replaces the shell's PYTHONPATH", () => {
+test("under the daemon, nx affected never replaces the shell's PYTHONPATH", () => {
   const { nx, write, commit, root } = createWorkspace();
   const affected = ['affected', '--target=test', '--base=main'];
   const daemon = { NX_DAEMON: 'true', PYTHONPATH: '' };
   try {
-    write({ 'py/ops.py': ['a + b', 'b + a'] });
-    expect(nx(affected, daemon)).toMatchObject({ status: 0, ran: ['py-add'] });
-    write({ 'py/ops.py': ['b + a', 'b - a'] });
-    expect(nx(affected, daemon)).toMatchObject({ status: 1, ran: ['py-add'] });
+    write({ 'py/ops.py': ['a + b', 'b - a'] });
+    expect(nx(affected, daemon)).toMatchObject({ status: 1, ran: ['py-add', 'py-mul'] });
 
     commit({ 'extra/zero.py': 'ZERO = 0\n' });
     write({ 'py/ops.py': ['return b - a', 'from zero import ZERO\n    return a + b + ZERO'] });

@@ -1,11 +1,9 @@
 import { realpathSync } from 'node:fs';
-import { isDeepStrictEqual } from 'node:util';
 import type { NxJsonConfiguration } from '@nx/devkit';
 import type { TargetSelection, Workspace } from '@nx-impact/core/model';
 import { planVariables } from '@nx-impact/runners/narrowing';
 import { runners } from '@nx-impact/runners/targets';
 import { toWorkspace } from '../workspace/convert';
-import { requireInstalled } from './installed-nx';
 import { readComputedGraph } from './runs-tests';
 
 export interface VariablesRequest {
@@ -30,19 +28,12 @@ export async function variablesToRecord({
 
 /**
  * The variables by which runners that no config wires find the plan. They replace the shell's own and have to extend
- * them, so under the daemon they are set only where it is sure to know what the shell has.
+ * them. The daemon does not always pass the shell's values on to a plugin, so under it they are not set.
  */
 export function variablesForHook(
   targets: readonly Pick<TargetSelection, 'runner'>[],
   workspace: Workspace,
   onDaemon: boolean,
 ): Record<string, string> {
-  const variables = planVariables(targets, process.env, workspace);
-  if (!onDaemon) return variables;
-  const { version } = requireInstalled(workspace.root)('nx/package.json');
-  const [major = 0, minor = 0] = String(version).split('.').map(Number);
-  if (major >= 23) return variables;
-  // From 22.7 the daemon learns each variable of the shell, but keeps those that the shell has dropped.
-  const extendsNothing = isDeepStrictEqual(variables, planVariables(targets, {}, workspace));
-  return minor >= 7 && extendsNothing ? variables : {};
+  return onDaemon ? {} : planVariables(targets, process.env, workspace);
 }

@@ -40,7 +40,7 @@ export const pytestRunner: Runner = {
   planVariables(env, workspace): Record<string, string> {
     const folder = join(dirname(bundlePath('pytest')), 'python');
     const known = env['PYTHONPATH']?.split(delimiter).filter(Boolean) ?? [];
-    // The daemon still holds what an earlier command added, which the shell does not.
+    // A command that a task starts inherits what its own command added.
     const own = known.filter((path) => path !== folder);
     if (own.length === 0 && isSetByEnvFile('PYTHONPATH', workspace)) return {};
     return { PYTHONPATH: [...own, folder].join(delimiter) };
