@@ -16,7 +16,7 @@ test('a suite whose program cannot be installed is left out, with the reason', (
   expect(status).toBe(0);
   expect(stdout).toContain('e2e/gate.spec.ts');
   expect(stdout).not.toContain('e2e/graph.spec.ts');
-  expect(stderr).toContain('Left out e2e/graph.spec.ts: Chromium is missing');
+  expect(stderr).toMatch(/Left out e2e\/graph.spec.ts.*: Chromium is missing/);
 });
 
 test('in CI, a suite that cannot run fails the command', () => {

@@ -39,7 +39,7 @@ const STARTS = {
 };
 const CONFIGS = {
   jest: {
-    'app/jest.config.js': `module.exports = require('nx-impact/jest').withNxImpact(${JSON.stringify({
+    'app/jest.config.js': `module.exports = require('nx-impact/jest/record').withNxImpact(${JSON.stringify({
       transform: { '\\.[jt]s$': ['@swc/jest', SWC] },
       testRegex: 'p\\d+/t\\d+\\.[jt]s$',
       setupFilesAfterEnv: ['<rootDir>/setup.js'],

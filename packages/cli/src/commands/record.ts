@@ -18,7 +18,7 @@ export function registerRecord(program: Command): void {
   const timings = withTargets(program.command('timings')).description(
     'print how long each recorded test file takes, as JSON for run --timings',
   );
-  withExample(timings, 'timings > timings.json').action(async ({ target }: Flags) => {
+  withExample(timings, 'timings --target test').action(async ({ target }: Flags) => {
     const { recordedTimings } = await import('@nx-impact/plugin/run');
     const milliseconds = Object.fromEntries(await recordedTimings(process.cwd(), target));
     console.log((await import('../reports/inert')).inertJson({ schemaVersion: 1, milliseconds }));
