@@ -72,7 +72,8 @@ export function strayPackages(snapshot: Snapshot, folders: readonly string[]): s
     const names = foldersIn(modules).flatMap((name) =>
       name.startsWith('@') ? foldersIn(join(modules, name)).map((inner) => `${name}/${inner}`) : [name],
     );
-    return names.filter((name) => !TOOL_FOLDER.test(name) && !isPublished(name));
+    // This package may have been copied there, and no script of the workspace writes it.
+    return names.filter((name) => name !== 'nx-impact' && !TOOL_FOLDER.test(name) && !isPublished(name));
   });
 }
 
