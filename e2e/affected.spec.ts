@@ -99,8 +99,10 @@ describe.each(setups)('$title', ({ files, daemon }) => {
       expect(nx('affected', ...TEST).ran).toEqual(EVERY_FILE);
       expect(nx('affected', ...TEST).ran).toEqual([]);
       workspace.write({ 'data/half.txt': '3' });
-      // The other tests have just passed with this content, and their records hold.
-      expect(workspace.run('nx', 'affected', ...TEST)).toMatchObject({ exitCode: 1, ran: DIVIDE });
+      // The others have just passed with this content. Their records hold, unless a build may have read the file.
+      const afterBuild = files['libs/jest/package.json']?.includes('build') ? ['jest/add'] : [];
+      const ran = [...afterBuild, ...DIVIDE];
+      expect(workspace.run('nx', 'affected', ...TEST)).toMatchObject({ exitCode: 1, ran });
     });
 
     test('fails the command when Nx starts no task for it', () => {
