@@ -126,7 +126,12 @@ function underMocks(
       if (hop.module === undefined || hop.form === 'type') return [];
       // A mock that copies the real module lacks what that lacks.
       const absence = leavesNoValue || isErasedRoute(binding.route) ? 'missing' : '';
-      const key = `${file} ${print} ${printRoute(binding.route.slice(0, index + 1))} ${absence}`;
+      const route = binding.route.slice(0, index + 1);
+      // Under Vitest, a name that a mock lacks is undefined behind `export *`, and throws behind a named export.
+      const stars = view.settings.resolution.importsAreRequires
+        ? []
+        : route.map(({ isStar }) => isStar === true);
+      const key = `${file} ${print} ${printRoute(route)} ${absence} ${stars}`;
       const under = isMockedUnasked(view, hop) ? also : [hop.module, ...also];
       return [{ key, note: `reads ${hop.name} from a mock of ${hop.module} as it loads`, under }];
     });

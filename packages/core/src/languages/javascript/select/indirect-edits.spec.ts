@@ -441,3 +441,16 @@ describe('a namespace has names that no export declares', () => {
       selects: ['z'],
     }));
 });
+
+test('under Vitest, that holds too for a name that only an unused declaration reads as it loads', () =>
+  check({
+    files: {
+      'config.ts': 'export const limit = 1;',
+      'index.ts': `export * from './config';`,
+      'sizes.ts': `import { limit } from './index';\nclass Sizes { static all = limit; }`,
+      'sizes.spec.ts': `import './sizes';\nvi.mock('./config', () => ({}));`,
+    },
+    modules: VITEST_LIKE,
+    change: { 'index.ts': `import { limit } from './config';\nexport { limit };` },
+    selects: ['sizes'],
+  }));
