@@ -10,10 +10,15 @@ import { listWorkingTree } from './working-files';
 /** The workspace at a revision, or with none its working tree. The checkout and the index are only read. */
 export async function openSnapshot(root: string, revision?: string): Promise<Snapshot> {
   const real = realpathSync.native(root);
-  if (revision) {
-    const commit = await commitOf(real, revision);
-    return createSnapshot(real, commit, await listCommit(real, commit), undefined);
-  }
+  return revision ? openRevision(real, revision) : openWorkingTree(real);
+}
+
+async function openRevision(real: string, revision: string): Promise<Snapshot> {
+  const commit = await commitOf(real, revision);
+  return createSnapshot(real, commit, await listCommit(real, commit), undefined);
+}
+
+async function openWorkingTree(real: string): Promise<Snapshot> {
   const listedAt = Date.now();
   const files = await listWorkingTree(real);
   if (files.size === 0 && (await askGit(real, ['check-ignore', '.']))) {
