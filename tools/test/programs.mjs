@@ -44,7 +44,7 @@ const PROGRAMS = [
     name: 'pytest with pytest-xdist, on Python 3.12 or later',
     check: (env) => [env.RECORDED_PYTHON, '-c', 'import sys, pytest, xdist; sys.monitoring'],
     conda: 'pytest-xdist',
-    suites: ['packages/runners/src/pytest/record.spec.ts'],
+    suites: ['packages/runners/src/pytest/(record|reports).spec.ts'],
   },
   {
     // Debian's Go is older than the language that the specs use.

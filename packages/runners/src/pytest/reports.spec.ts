@@ -24,7 +24,8 @@ test.each([
   const tasks = [{ project: 'app', target: 'test', selected, skipped }];
   writeFileSync(plan, JSON.stringify({ root, mode: 'narrow', assumes: {}, warnings: [], tasks }));
   const variables = { PYTHONPATH: join(projectRoot, 'dist/python'), NX_IMPACT_PLAN: plan };
-  const pytest = ['python3', '-m', 'pytest', '-p', 'no:cacheprovider', `--junitxml=${report}`, ...args];
+  const python = process.env.RECORDED_PYTHON ?? 'python3';
+  const pytest = [python, '-m', 'pytest', '-p', 'no:cacheprovider', `--junitxml=${report}`, ...args];
   const { status, traces } = recordedTask(root, 'pytest', variables).run(pytest);
 
   expect(status).toBe(0);
