@@ -38,6 +38,8 @@ export interface RecordsInquiry {
   readonly comparison: Comparison;
   readonly workingTree: Snapshot;
   readonly workspace: Workspace;
+  /** Nx's own view, without the edges of edited files. Records are sealed under it, so they are checked under it. */
+  readonly asSealed: Workspace;
   readonly untracked: UntrackedChanges;
 }
 
@@ -66,7 +68,7 @@ export function askRecords({
   options,
   comparison,
   workingTree,
-  workspace,
+  asSealed: workspace,
   untracked,
 }: RecordsInquiry): RecordsOf {
   const context = new RecordContext({

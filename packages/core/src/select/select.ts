@@ -109,7 +109,14 @@ export async function judgeTests({
   const sources = { observers, witnesses, declarations, changes, projects, changed };
   let weighed: Weighed[] = byTarget.map((each) => ({ ...each, evidence: evidenceFor(each.runs, sources) }));
   if (records) {
-    const inquiry = { options: records, comparison, workingTree: workingTree ?? head, workspace, untracked };
+    const inquiry = {
+      options: records,
+      asSealed: given,
+      comparison,
+      workingTree: workingTree ?? head,
+      workspace,
+      untracked,
+    };
     weighed = await (await import('./with-records')).withRecords(weighed, findings, sources, inquiry);
   }
   const decided = weighed.map(({ target, evidence, records: part }) => {
