@@ -58,6 +58,8 @@ export function createRepository(files: Files, { borrowModules = true } = {}) {
   git('init', '--quiet', '--initial-branch=main');
   git('config', 'user.name', 'test');
   git('config', 'user.email', 'test@example.com');
+  // After a large commit git repacks in the background, and would still be writing when the folder is removed.
+  git('config', 'maintenance.auto', 'false');
   if (borrowModules) symlinkSync(realpathSync(join(projectRoot, 'node_modules')), join(root, 'node_modules'));
   commit({ '.gitignore': 'node_modules\n.nx\ndist\n', ...files });
   return { root, git, write, commit, cli };

@@ -45,6 +45,8 @@ async function commitAll(copy: string, root: string, { files }: Snapshot): Promi
     'user.name': 'nx-impact',
     'user.email': 'nx-impact@example.com',
     'core.hooksPath': '.git/none',
+    // After a large commit git would repack in the background, and race with the removal of the copy.
+    'maintenance.auto': 'false',
   };
   for (const setting of Object.entries(settings)) await git(copy, ['config', ...setting]);
   // By name, because a tracked file may match an ignore rule.
