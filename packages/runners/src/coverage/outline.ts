@@ -1,6 +1,6 @@
 // Names the places of a script in a way that outlasts edits elsewhere in it, and that holds none of its text.
 import { countBelow } from '@nx-impact/core/model';
-import { divide, short, STATEMENT, type Division, type Region } from './regions';
+import { divide, shortDigest, STATEMENT, type Division, type Region } from './regions';
 
 /** The key of a region, and a distance into its own text. */
 export type Anchor = readonly [key: string, distance: number];
@@ -41,7 +41,7 @@ export class Outline {
   ) {
     this.statements = statements;
     this.starts = statements.map(({ start }) => start);
-    this.shape = { effects, statements: short(statements.map(({ key }) => key).join()) };
+    this.shape = { effects, statements: shortDigest(statements.map(({ key }) => key).join()) };
     const add = (region: Region) => {
       this.byKey.set(region.key, region);
       region.bodies.forEach(add);

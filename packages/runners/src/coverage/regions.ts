@@ -59,7 +59,7 @@ export function divide(code: string, filename: string, root: string): Division |
   const regionOf = (node: Node, nameOf: (text: string) => string): Region => {
     const { bodies, holes, text } = ownText(node);
     const key = nameOf(text);
-    const inner = bodies.map((body, index) => regionOf(body, (own) => short(`${key} ${index} ${own}`)));
+    const inner = bodies.map((body, index) => regionOf(body, (own) => shortDigest(`${key} ${index} ${own}`)));
     return { key, start: node.start, end: node.end, holes, bodies: inner };
   };
 
@@ -70,15 +70,15 @@ export function divide(code: string, filename: string, root: string): Division |
       seen.set(text, (seen.get(text) ?? 0) + 1);
       const specifier = importedBy(node);
       if (!isPlain(node)) effects.push(specifier ? ownText(specifier).text : text);
-      return STATEMENT + short(`${seen.get(text)} ${text}`);
+      return STATEMENT + shortDigest(`${seen.get(text)} ${text}`);
     }),
   );
   for (const { value, start } of parsed.comments.filter((comment) => HINT.test(comment.value)))
     effects.push(value, statements.find(({ end }) => end > start)?.key ?? '');
-  return { statements, effects: short(JSON.stringify(effects)) };
+  return { statements, effects: shortDigest(JSON.stringify(effects)) };
 }
 
-export function short(text: string): string {
+export function shortDigest(text: string): string {
   return createHash('sha1').update(text).digest('base64url').slice(0, 8);
 }
 

@@ -14,17 +14,10 @@ export function reasonToSkip({ skips }: PlannedTask, file: string): string {
 
 /**
  * The task of a run that collects coverage, in which a file is skipped only if its coverage can be carried over.
- * `canCarry` gets the path of that coverage. The files of other shards stay skipped, as those shards report on them.
+ * The files of other shards stay skipped, as those shards report on them.
  */
-export function withWholeCoverage(
-  task: PlannedTask,
-  canCarry: (coverage: string, file: string) => boolean,
-): PlannedTask {
-  return alsoRunning(task, (file) => {
-    const skip = task.skips?.[file];
-    if (skip?.by === 'shard') return false;
-    return skip?.coverage === undefined || !canCarry(skip.coverage, file);
-  });
+export function withWholeCoverage(task: PlannedTask, isCarried: (file: string) => boolean): PlannedTask {
+  return alsoRunning(task, (file) => task.skips?.[file]?.by !== 'shard' && !isCarried(file));
 }
 
 /** The task with some of its skipped files selected. */

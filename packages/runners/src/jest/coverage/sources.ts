@@ -6,8 +6,7 @@ import {
   TraceMap,
   type SourceMapInput,
 } from '@jridgewell/trace-mapping';
-import { outlineOf, type FileCounters, type Outline } from '../../coverage';
-import { shortDigest } from './stored';
+import { outlineOf, shortDigest, type FileCounters, type Outline } from '../../coverage';
 
 export interface FileCoverage extends FileCounters {
   /** If the counters are placed in compiled code. */

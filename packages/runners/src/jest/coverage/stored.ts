@@ -1,6 +1,5 @@
 // What a record keeps of one test file's coverage under Jest. It has digests and counts, and no text.
-import { createHash } from 'node:crypto';
-import type { PackedCounters, PackedRanges, Shape } from '../../coverage';
+import { shortDigest, type PackedCounters, type PackedRanges, type Shape } from '../../coverage';
 
 export const STORED_VERSION = 'jest 1';
 
@@ -35,10 +34,6 @@ export interface LoadedModule {
   readonly path: string;
   readonly format: Format;
   readonly imports: string;
-}
-
-export function shortDigest(text: string): string {
-  return createHash('sha1').update(text).digest('base64url').slice(0, 8);
 }
 
 /** A compiler drops an import that only types use, so an edit to a function that never runs may add a module. */

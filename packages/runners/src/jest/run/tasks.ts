@@ -44,9 +44,7 @@ export async function chooseSkipped(
     global.collectCoverage &&
     task.claim.mode === 'narrow' &&
     (await carryCoverage(task.claim, task.tests, global));
-  const planned = carried
-    ? withWholeCoverage(task.claim.task, (_, file) => carried.has(file))
-    : task.claim.task;
+  const planned = carried ? withWholeCoverage(task.claim.task, (file) => carried.has(file)) : task.claim.task;
   const claim = { ...task.claim, task: planned };
 
   const offered = new Set(task.tests.map(({ path }) => path));

@@ -28,7 +28,7 @@ const repository = createVitestRepository({
 });
 const { root, run, write, major } = repository;
 function reset() {
-  repository.git('clean', '--quiet', '--force');
+  repository.git('clean', '--quiet', '--force', '-d', 'src', 'order');
   write(BASE);
 }
 const pathOf = (name) => `tests/${name}.test.ts`;
@@ -43,6 +43,39 @@ function report() {
     .map((file) => file.trim())
     .sort();
 }
+
+function skipsOf(trace) {
+  const entries = trace.files.map(({ file, coverage }) => {
+    const path = join(scratchFolder(), 'coverage.gz');
+    writeFileSync(path, gzipSync(JSON.stringify(coverage)));
+    return [file, { by: 'record', coverage: path, milliseconds: file.length }];
+  });
+  return Object.fromEntries(entries);
+}
+
+test('V8 finds the branches of a full run, though the file that runs would have come last', () => {
+  reset();
+  // Without a cache, the largest file starts first. The ranges of `negative` fuse with those of one other file, but
+  // not with those of two.
+  const spec = (argument, size) =>
+    `import { step } from '../src/step'; test('step', () => void step(${argument}));${' '.repeat(size)}`;
+  write({
+    'src/step.ts': `export function step(n: number) {\n if (n < 0) {\n return 0;\n }\n n += 1;\n return n;\n}\n`,
+    'order/one.test.ts': spec(1, 200),
+    'order/two.test.ts': spec(2, 100),
+    'order/negative.test.ts': spec(-1, 0),
+  });
+  const flags = ['order/', '--no-cache', '--coverage.provider=v8', '--coverage.processingConcurrency=1'];
+  const skips = skipsOf(run(flags).trace);
+  const full = report();
+  const plan = {
+    selected: ['order/negative.test.ts'],
+    skipped: ['order/one.test.ts', 'order/two.test.ts'],
+    skips,
+  };
+  expect(run(flags, { plan }).said).toEqual(['running 1 of 3 test files']);
+  expect(report()).toEqual(full);
+});
 
 describe.each([
   ['--coverage.provider=v8'],
@@ -63,12 +96,7 @@ describe.each([
   beforeAll(() => {
     reset();
     first = { ...run(flags), report: report() };
-    const entries = first.trace.files.map(({ file, coverage }) => {
-      const path = join(scratchFolder(), 'coverage.gz');
-      writeFileSync(path, gzipSync(JSON.stringify(coverage)));
-      return [file, { by: 'record', coverage: path, milliseconds: file.length }];
-    });
-    skips = Object.fromEntries(entries);
+    skips = skipsOf(first.trace);
   });
   beforeEach(reset);
 
@@ -86,10 +114,13 @@ describe.each([
     expect(result).toMatchObject({ status: 0, ran: [], said: ['running 0 of 4 test files'], report: full() });
   });
 
-  test("a start that has only some of the task's files gets no coverage of the others", () => {
-    const { report: carried } = narrowed([], ['half']);
-    run([...flags, 'half'], { env: { NX_IMPACT: 'off' } });
-    expect(carried).toEqual(report());
+  test("a start that has only some of the task's files takes neither coverage nor a new function from the others", () => {
+    write({
+      'src/math.ts': ['export const unused', 'function extra() {\n return 1;\n}\nexport const unused'],
+    });
+    const result = narrowed([], ['above', 'area']);
+    run([...flags, 'above', 'area'], { env: { NX_IMPACT: 'off' } });
+    expect(result).toMatchObject({ ran: ['above'], report: report() });
   });
 
   test('a new function is reported by the quickest test that loads it, and fails a threshold', () => {

@@ -1,13 +1,11 @@
 // Adds the recorded coverage of skipped files to a run, before the provider's reporters and thresholds see it.
-import { readFileSync } from 'node:fs';
-import { gunzipSync } from 'node:zlib';
-import { attempt } from '@nx-impact/core/model';
-import { withoutReporters } from '../../coverage';
+import { resolve } from 'node:path';
+import { candidatesOf, withoutReporters } from '../../coverage';
 import type { Claim } from '../../narrowing/claim';
 import { unobserved } from '../../record';
 import { nameOf, type Vitest } from '../task/running';
 import { compilersOf } from './compiler';
-import { providerOf, type Provider } from './provider';
+import { providerOf } from './provider';
 import { STORED_VERSION, type StoredCoverage } from './stored';
 import { Unpacker, type Unpacked } from './unpack';
 
@@ -27,12 +25,13 @@ export async function carryCoverage(
   if (!provider) return new Set();
   const unpackers = new Map<string, Unpacker>();
   const fitting: Carried[] = [];
-  const { skipped, skips = {} } = claim.task;
-  const timeOf = (file: string) => skips[file]?.milliseconds ?? Infinity;
-  for (const file of skipped.toSorted((a, b) => timeOf(a) - timeOf(b) || 0)) {
-    const stored = readStored(skips[file]?.coverage, provider);
-    const project = vitest.projects.find((other) => nameOf(other) === stored?.project);
-    if (!stored || !project) continue;
+  const wanted = { version: STORED_VERSION, provider: provider.kind } as const;
+  // A task may start Vitest several times, and the plan lists the files of all those starts. A file of another start
+  // cannot report a new declaration in this one.
+  const found = new Set(vitest.state.getPaths().map((path) => resolve(path)));
+  for (const { file, stored } of unobserved(() => candidatesOf<StoredCoverage>(claim.task, wanted))) {
+    const project = vitest.projects.find((other) => nameOf(other) === stored.project);
+    if (!project || !found.has(resolve(claim.root, file))) continue;
     const key = `${stored.environment} ${stored.project}`;
     const unpacker =
       unpackers.get(key) ?? new Unpacker(provider, compilersOf(project)(stored.environment), claim.root);
@@ -53,16 +52,8 @@ export async function carryCoverage(
       const unpacked = await unpacker.unpack(stored);
       if (!unpacked)
         throw new Error(`The code that ${file} covers changed during the run, so its coverage is missing.`);
-      provider.add({ ...stored, file }, unpacked.coverage);
+      provider.add({ ...stored, path: resolve(claim.root, file) }, unpacked.coverage);
     }
   });
   return new Set(carried.map(({ file }) => file));
-}
-
-function readStored(path: string | undefined, { kind }: Provider): StoredCoverage | undefined {
-  if (!path) return undefined;
-  const stored: StoredCoverage | undefined = unobserved(() =>
-    attempt(() => JSON.parse(String(gunzipSync(readFileSync(path))))),
-  );
-  return stored?.version === STORED_VERSION && stored.provider === kind ? stored : undefined;
 }

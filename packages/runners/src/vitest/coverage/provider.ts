@@ -5,11 +5,14 @@ import { join, sep } from 'node:path';
 import type { FileCounters } from '../../coverage';
 import { unobserved, wrap } from '../../record';
 import type { Vitest } from '../task/running';
+import { MergeOrder, type TemporaryFiles } from './merge-order';
+import { urlOf } from './taken';
 
 interface VitestProvider {
   readonly name: string;
   readonly options: { readonly autoAttachSubprocess?: boolean };
   readonly coverageFilesDirectory: string;
+  readonly coverageFiles?: TemporaryFiles;
   readonly instrumenter?: { lastFileCoverage(): FileCounters & { readonly path: string } };
   /** Vitest 4 replaced the second with the first. */
   isIncluded?(path: string): boolean;
@@ -24,7 +27,8 @@ export interface Instrumented {
 }
 
 export interface Source {
-  readonly file: string;
+  /** The absolute path of the test file. */
+  readonly path: string;
   readonly project: string;
   readonly environment: string;
 }
@@ -45,6 +49,7 @@ export class Provider {
   /** By id. A module has several texts if projects or environments compile it differently. */
   private readonly instrumented = new Map<string, Instrumented | null>();
   private readonly included = new Map<string, boolean>();
+  private order: MergeOrder | undefined;
 
   constructor(
     private readonly provider: VitestProvider,
@@ -77,28 +82,36 @@ export class Provider {
     return this.instrumented.get(slashed(id)) ?? undefined;
   }
 
+  /** Adds test files, in the order in which a full run would start them. None of them may have started. */
+  expect(paths: readonly string[]): void {
+    if (this.kind !== 'v8' || this.major >= 4) return;
+    this.order ??= new MergeOrder(this.provider);
+    this.order.expect(paths.map((path) => urlOf(slashed(path))));
+  }
+
   /** Calls `work` once, when all files have run and before anything reads their coverage. */
   beforeMerging(work: () => Promise<void>): void {
     let done: Promise<void> | undefined;
     const method = 'generateCoverage' in this.provider ? 'generateCoverage' : 'reportCoverage';
     wrap(this.provider, method, async (call, args) => {
-      await (done ??= work());
+      await (done ??= work().then(() => this.order?.apply()));
       return call(...args);
     });
   }
 
   /** Hands over coverage as a worker would. From Vitest 5 on, that is the name of a file. */
-  add({ file, project, environment }: Source, coverage: object): void {
-    const path =
+  add({ path, project, environment }: Source, coverage: object): void {
+    const file =
       this.major >= 5 && join(this.provider.coverageFilesDirectory, `coverage-${randomUUID()}.json`);
-    if (path) unobserved(() => writeFileSync(path, JSON.stringify(coverage)));
+    if (file) unobserved(() => writeFileSync(file, JSON.stringify(coverage)));
     const meta = {
       projectName: project,
       environment,
       transformMode: environment,
-      testFiles: [`carried ${file}`],
+      testFiles: [`carried ${path}`],
+      carriedFor: urlOf(slashed(path)),
     };
-    this.provider.onAfterSuiteRun({ ...meta, coverage: path || coverage });
+    this.provider.onAfterSuiteRun({ ...meta, coverage: file || coverage });
   }
 }
 

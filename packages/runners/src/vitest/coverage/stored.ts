@@ -1,7 +1,7 @@
 // The coverage that a record keeps. It holds digests, counts and the names of functions, and no text.
 import { readFileSync } from 'node:fs';
-import { attempt, digestOf } from '@nx-impact/core/model';
-import type { PackedCounters, PackedRanges, Shape } from '../../coverage';
+import { attempt } from '@nx-impact/core/model';
+import { shortDigest, type PackedCounters, type PackedRanges, type Shape } from '../../coverage';
 
 export const STORED_VERSION = 1;
 
@@ -35,5 +35,5 @@ export function textOf(path: string): string | undefined {
 }
 
 export function printOf(path: string): string {
-  return digestOf(textOf(path) ?? null).slice(0, 10);
+  return shortDigest(JSON.stringify(textOf(path) ?? null));
 }

@@ -2,9 +2,10 @@
 import { relative, resolve, sep } from 'node:path';
 import { announce } from '../../narrowing/announce';
 import type { Claim } from '../../narrowing/claim';
-import { alsoRunning } from '../../narrowing/skips';
+import { alsoRunning, withWholeCoverage } from '../../narrowing/skips';
 import { reportOutcomes, wantsOutcomes } from '../../outcome/channel';
 import { carryCoverage } from '../coverage/carry';
+import { providerOf } from '../coverage/provider';
 import { sharingSetting } from '../isolation';
 import type { Recording } from './recording';
 import { listSkippedInReports, writesTestReport } from './reports';
@@ -69,6 +70,7 @@ class Run {
     await (this.madeWhole ??= this.keepCoverageWhole());
     this.announce();
     const skipped = new Set(this.skippedFiles());
+    if (skipped.size > 0) providerOf(this.vitest)?.expect((await order.sort([...files])).map(pathOf));
     const kept = files.filter((file) => !skipped.has(this.nameOf(file)));
     for (const file of files) if (skipped.has(this.nameOf(file))) this.leftOut.add(file);
     const absent = files.filter((file) => this.leftOut.has(file) && this.isOwnSharer(file));
@@ -97,14 +99,12 @@ class Run {
   private async keepCoverageWhole(): Promise<void> {
     const { claim, vitest } = this;
     if (!claim || !vitest.config.coverage.enabled || this.skippedFiles().length === 0) return;
-    // A task may start Vitest several times, and the plan lists the files of all those starts.
     const leftOutHere = () => new Set(Array.from(this.leftOut, (file) => this.nameOf(file)));
     const carried = await carryCoverage(vitest, claim, leftOutHere);
-    const mustRun = (file: string) =>
-      !carried.has(file) &&
-      claim.task.skips?.[file]?.by !== 'shard' &&
-      !isOnlyTypeTest(vitest, resolve(claim.root, file));
-    this.claim = { ...claim, task: alsoRunning(claim.task, mustRun) };
+    // A type test runs no code, so it has no coverage to lose.
+    const isCarried = (file: string) =>
+      carried.has(file) || isOnlyTypeTest(vitest, resolve(claim.root, file));
+    this.claim = { ...claim, task: withWholeCoverage(claim.task, isCarried) };
   }
 
   /** The likeliest failures start first, unless the order can change a result. */

@@ -69,7 +69,7 @@ export interface Vitest {
   readonly reporters: readonly object[];
   readonly isCancelling: boolean;
   readonly pool: { runTests(files: Specification[], invalidates: string[]): Promise<void> };
-  readonly state: { getFiles(): TestFile[]; getUnhandledErrors(): unknown[] };
+  readonly state: { getPaths(): string[]; getFiles(): TestFile[]; getUnhandledErrors(): unknown[] };
   readonly coverageProvider?: object | null;
 }
 
