@@ -1,12 +1,14 @@
 import type { Edge, SymbolGraph } from '../model/graph';
 
+export type Ends = Pick<Edge, 'source' | 'target'>;
+
 /** A directed graph of symbols, files or projects. Each link keeps the first edge that shows it. */
-export class Links {
-  readonly #outgoing = new Map<string, Map<string, Edge>>();
-  readonly #incoming = new Map<string, Map<string, Edge>>();
+export class Links<Link extends Ends = Edge> {
+  readonly #outgoing = new Map<string, Map<string, Link>>();
+  readonly #incoming = new Map<string, Map<string, Link>>();
 
   /** `ownerOf` names what each end of an edge belongs to. Edges within one owner, or without one, are dropped. */
-  constructor(edges: readonly Edge[], ownerOf: (id: string) => string | undefined) {
+  constructor(edges: readonly Link[], ownerOf: (id: string) => string | undefined) {
     for (const edge of edges) {
       const source = ownerOf(edge.source);
       const target = ownerOf(edge.target);
@@ -16,11 +18,11 @@ export class Links {
     }
   }
 
-  from(source: string): ReadonlyMap<string, Edge> {
+  from(source: string): ReadonlyMap<string, Link> {
     return this.#outgoing.get(source) ?? NONE;
   }
 
-  to(target: string): ReadonlyMap<string, Edge> {
+  to(target: string): ReadonlyMap<string, Link> {
     return this.#incoming.get(target) ?? NONE;
   }
 
@@ -30,10 +32,10 @@ export class Links {
   }
 }
 
-const NONE: ReadonlyMap<string, Edge> = new Map();
+const NONE: ReadonlyMap<string, never> = new Map<string, never>();
 
-function keepFirst(table: Map<string, Map<string, Edge>>, from: string, to: string, edge: Edge): void {
-  const row = table.get(from) ?? new Map<string, Edge>();
+function keepFirst<Link>(table: Map<string, Map<string, Link>>, from: string, to: string, edge: Link): void {
+  const row = table.get(from) ?? new Map<string, Link>();
   if (!row.has(to)) table.set(from, row.set(to, edge));
 }
 

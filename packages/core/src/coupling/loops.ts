@@ -1,7 +1,7 @@
-import type { Links } from './links';
+import type { Ends, Links } from './links';
 
 /** The largest groups whose members can all reach each other. Kosaraju's algorithm, without recursion. */
-export function cyclesOf(links: Links): ReadonlySet<string>[] {
+export function cyclesOf(links: Links<Ends>): ReadonlySet<string>[] {
   const cycles: Set<string>[] = [];
   const placed = new Set<string>();
   for (const start of finishingOrder(links).reverse()) {
@@ -16,7 +16,7 @@ export function cyclesOf(links: Links): ReadonlySet<string>[] {
   return cycles;
 }
 
-function finishingOrder(links: Links): string[] {
+function finishingOrder(links: Links<Ends>): string[] {
   const finished: string[] = [];
   const seen = new Set<string>();
   const stack: { id: string; targets: Iterator<string> }[] = [];

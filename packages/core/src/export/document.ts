@@ -21,6 +21,8 @@ export interface GraphDocument {
   readonly links: readonly ExportedLink[];
   /** Left out of an export without clusters. */
   readonly hyperedges?: readonly Hyperedge[] | undefined;
+  /** The top-level keys that other tools have added. */
+  readonly others?: Fields | undefined;
 }
 
 const mostCertainFirst = ['EXTRACTED', 'INFERRED', 'AMBIGUOUS'] as const;

@@ -3,7 +3,7 @@ import { UserError } from '../model/error';
 import { FORMAT_VERSION, type GraphDocument } from './document';
 import type { Layout } from './write';
 
-const schema = z.object({
+const schema = z.looseObject({
   graph: z.looseObject({ format_version: z.number().optional() }).default({}),
   nodes: z.array(z.looseObject({ id: z.string() })),
   links: z.array(z.looseObject({ source: z.string(), target: z.string(), relation: z.string() })),
@@ -27,7 +27,11 @@ export function parseExport(text: string, name: string): GraphDocument {
     );
   }
   const { data, error } = schema.safeParse(json);
-  if (data) return data;
+  if (data) {
+    // Whatever a file says, what is written is a directed multigraph.
+    const { graph, nodes, links, hyperedges, directed: _, multigraph: __, ...others } = data;
+    return { graph, nodes, links, hyperedges, others };
+  }
   const { path, message } = error.issues[0]!;
   throw refuse([z.core.toDotPath(path), message].filter(Boolean).join(': '));
 }

@@ -9,7 +9,7 @@ import { prune } from './hyperedges';
 export type Layout = 'compact' | 'lines';
 
 /** The same graph always gives the same bytes. A link is dropped when one of its ends is gone. */
-export function serialise({ graph, nodes, links, hyperedges }: GraphDocument, layout: Layout): string {
+export function serialise({ graph, nodes, links, hyperedges, others = {} }: GraphDocument, layout: Layout): string {
   const ids = new Set(nodes.map(({ id }) => id));
   const whole = links.filter(({ source, target }) => ids.has(source) && ids.has(target));
   const gap = layout === 'lines' ? '\n' : '';
@@ -20,15 +20,19 @@ export function serialise({ graph, nodes, links, hyperedges }: GraphDocument, la
       .map(({ json }) => gap + json);
     return `[${records.join(',')}${gap}]`;
   };
-  const members = [
-    '"directed":true',
-    `"graph":${canonical({ ...graph, format_version: FORMAT_VERSION })}`,
-    ...(hyperedges ? [`"hyperedges":${list(prune(hyperedges, ids), canonical)}`] : []),
-    `"links":${list(whole, linkKey)}`,
+  const texts = {
+    ...Object.fromEntries(Object.entries(others).map(([key, value]) => [key, JSON.stringify(value)])),
+    directed: 'true',
+    graph: canonical({ ...graph, format_version: FORMAT_VERSION }),
+    ...(hyperedges && { hyperedges: list(prune(hyperedges, ids), canonical) }),
+    links: list(whole, linkKey),
     // Two symbols may be joined by several relations.
-    '"multigraph":true',
-    `"nodes":${list(nodes, ({ id }) => id)}`,
-  ];
+    multigraph: 'true',
+    nodes: list(nodes, ({ id }) => id),
+  };
+  const members = Object.entries(texts)
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([key, text]) => `${JSON.stringify(key)}:${text}`);
   return `{${members.map((member) => gap + member).join(',')}${gap}}${gap}`;
 }
 
