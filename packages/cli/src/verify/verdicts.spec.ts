@@ -159,6 +159,12 @@ const cases: Record<string, [name: string, code: string, expected: object][]> = 
       AGREES,
     ],
   ],
+  'where the project does not check for null, every type has null and undefined': [
+    ['isOff', '', differs('isOff(null)', 'returns false', 'returns true')],
+    ['isShut', '', differs('isShut({ open: null })')],
+    ['isOpen', '', differs('isOpen(false)')],
+    ['neither', '', { ...EQUIVALENT, inputs: 16 }],
+  ],
   'a rewrite that keeps behaviour is not said to differ': [
     [
       'renamed',
@@ -294,6 +300,12 @@ const all = Object.values(cases).flat();
 const workspace = editedWorkspace({
   'lib/project.json': json({ name: 'lib', targets: { test: { command: 'jest', options: { cwd: 'lib' } } } }),
   'lib/jest.config.json': json({ transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2022' } }] } }),
+  'lib/tsconfig.json': json({ files: [], references: [{ path: './tsconfig.lib.json' }] }),
+  'lib/tsconfig.lib.json': json({ compilerOptions: { strict: true }, exclude: ['lax.ts'] }),
+  'lib/lax.ts': `export const isOff = (on: boolean) => «on === false→!on»;
+    export const isShut = (door: { open: boolean }) => «door?.open === false→!!door && !door.open»;
+    export const isOpen = (on: boolean) => «!!on→on !== true»;
+    export const neither = (a: boolean, b: boolean) => «!(a || b)→!a && !b»;`,
   'lib/code.ts': all.map(([, code]) => code).join('\r\n'),
   'lib/settings.ts': `export const FEE = «3→4»;
     export const tax = (n: number) => n * «0.1→0.2»;

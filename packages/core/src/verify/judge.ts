@@ -5,7 +5,7 @@ import { Supply } from './inputs/supply';
 import { notVerified, type Both, type Judgement, type Literals, type Signature, type Witness } from './model';
 import { Writer } from './show';
 import { Tally } from './tally';
-import { Abandoned, Trial, type Caller, type Compared } from './trial';
+import { Abandoned, Trial, type Attempt, type Caller, type Compared } from './trial';
 import type { Input } from './value';
 
 export interface Case {
@@ -42,7 +42,7 @@ export async function judge(subject: Case): Promise<Ruling> {
   const tally = new Tally(changed);
   try {
     const domain = effect ? undefined : supply.domain();
-    if (domain) tally.addDomain(domain, await trial.compare(domain));
+    if (domain) await exhaust(domain, supply, trial, tally);
     const captured = await trial.compare(supply.captured());
     tally.add(captured);
     const differing = captured.filter(({ agreement }) => differs(agreement)).map(({ input }) => input);
@@ -63,6 +63,14 @@ export async function judge(subject: Case): Promise<Ruling> {
     if (error instanceof Abandoned) return { judgement: error.judgement, differing: [] };
     throw error;
   }
+}
+
+async function exhaust(domain: readonly Attempt[], supply: Supply, trial: Trial, tally: Tally): Promise<void> {
+  const compared = await trial.compare(domain);
+  // A value that the types name makes a better witness than a `null` that they only let through.
+  const rest = compared.some(({ agreement }) => differs(agreement)) ? undefined : supply.restOfDomain();
+  if (rest) tally.addDomain([...domain, ...rest], [...compared, ...(await trial.compare(rest))]);
+  else tally.add(compared);
 }
 
 function bySimplicity(one: Compared, other: Compared): number {

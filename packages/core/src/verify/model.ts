@@ -85,6 +85,8 @@ export interface Signature {
   readonly classes: Readonly<Record<string, string>>;
   /** Some of the types allow more than the function does, as `any` does. */
   readonly isLoose: boolean;
+  /** The project does not check for `null` and `undefined`, which are therefore values of every type. */
+  readonly admitsNull?: boolean | undefined;
 }
 
 /** One function, as a harness needs to know it. */

@@ -1,5 +1,5 @@
-import { fieldOf, hasFields, holdsKind, itemsOf, type Input, type Value } from '../value';
-import type { FieldsShape, Shape, TupleShape } from './shape';
+import { fieldOf, hasFields, holdsKind, itemsOf, UNDEFINED, type Input, type Value } from '../value';
+import { literal, mapShape, union, type FieldsShape, type Shape, type TupleShape } from './shape';
 
 /** A domain with more values than this is sampled. */
 const MAX_DOMAIN = 4096;
@@ -18,6 +18,23 @@ export function allValuesOf(shape: Shape): Value[] | undefined {
     default:
       return undefined;
   }
+}
+
+/** The shape of an input in which any argument, and any part of one, may also be `null` or `undefined`. */
+export function withNulls(input: Shape): Shape {
+  if (input.is === 'union') return union(input.options.map(withNulls));
+  if (input.is !== 'fields') return input;
+  const nullable = (shape: Shape) => union([shape, literal(null), literal(UNDEFINED)]);
+  const withNullParts = (part: Shape): Shape => {
+    if (part.is === 'tuple') return { ...part, items: part.items.map(nullable) };
+    return part.is === 'fields' ? mapFields(part, nullable) : part;
+  };
+  return mapFields(input, (field) => mapShape(field, withNullParts));
+}
+
+function mapFields(shape: FieldsShape, rewrite: (field: Shape) => Shape): Shape {
+  const fields = Object.entries(shape.fields).map(([name, field]) => [name, rewrite(field)]);
+  return { ...shape, fields: Object.fromEntries(fields) };
 }
 
 /** The type of an object allows further fields, so its listed values are all only for code that cannot see those. A promise may reject. */

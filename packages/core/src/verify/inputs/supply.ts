@@ -1,7 +1,7 @@
 import type { Both, Literals, Signature } from '../model';
 import type { Attempt } from '../trial';
 import { fieldOf, hasFields, holdsKind, type Input } from '../value';
-import { allValuesOf } from './finite';
+import { allValuesOf, withNulls } from './finite';
 import { Inventor, UNKNOWABLE } from './invent';
 import { fits, mapShape, type Shape } from './shape';
 import { simplerThan, sizeOf } from './shrink';
@@ -34,8 +34,13 @@ export class Supply {
 
   /** Every input that the types allow, if both versions allow the same few. */
   domain(): Attempt[] | undefined {
-    const all = this.hasSameTypes && !this.isLoose ? allValuesOf(this.shape) : undefined;
-    return all && this.unseen(all.map((input) => ({ input, isCaptured: false, isLoose: false })));
+    return this.hasSameTypes && !this.isLoose ? this.allOf(this.shape) : undefined;
+  }
+
+  /** What the domain lacks in a project that does not check for `null`. Undefined if that is too much to try. */
+  restOfDomain(): Attempt[] | undefined {
+    const admitsNull = Object.values(this.signatures).some((signature) => signature.admitsNull);
+    return admitsNull ? this.allOf(withNulls(this.shape)) : [];
   }
 
   captured(): Attempt[] {
@@ -86,6 +91,11 @@ export class Supply {
       if (found.length >= MAX_SIMPLER) break;
     }
     return found.sort((one, other) => sizeOf(one.input) - sizeOf(other.input));
+  }
+
+  private allOf(shape: Shape): Attempt[] | undefined {
+    const all = allValuesOf(shape);
+    return all && this.unseen(all.map((input) => ({ input, isCaptured: false, isLoose: false })));
   }
 
   private derived({ isCaptured }: Attempt, input: Input): Attempt {

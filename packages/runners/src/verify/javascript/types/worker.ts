@@ -1,41 +1,36 @@
 // The entry of the child process that asks the workspace's own TypeScript what functions take.
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { serve } from '@nx-impact/core/child';
 import { attempt } from '@nx-impact/core/model';
 import type TypeScript from 'typescript';
+import { checksForNull, configOf, readConfig } from './config';
 import type { TypesAnswer, TypesRequest } from './protocol';
 import { signatureOf } from './signature';
 
 const root = process.cwd();
 /** Most files are the same in both revisions, and parsing them is most of the work. */
 const parsed = new Map<string, TypeScript.SourceFile>();
-/** The programs of projects that have turned the checks off, where `null` is a value of every type. */
-const withoutNullChecks = new WeakSet<TypeScript.Program>();
 
 serve<TypesRequest, TypesAnswer>(async ({ functions }) => {
   const ts: typeof TypeScript = createRequire(join(root, 'index.js'))('typescript');
   const paths = functions.map(({ file }) => join(root, file));
-  const configOf = (path: string) =>
-    ['tsconfig.json', 'jsconfig.json', 'tsconfig.base.json']
-      .map((name) => ts.findConfigFile(dirname(path), ts.sys.fileExists, name))
-      .find(Boolean);
   const programs = new Map<string | undefined, TypeScript.Program>();
   return functions.map(({ end }, index) => {
     const path = paths[index] ?? '';
-    const config = configOf(path);
+    const config = configOf(ts, path);
     const program =
       programs.get(config) ??
       createProgram(
         ts,
         config,
-        paths.filter((other) => configOf(other) === config),
+        paths.filter((other) => configOf(ts, other) === config),
       );
     programs.set(config, program);
     const source = program.getSourceFile(path);
     const node = source && functionEndingAt(ts, source, end);
     const signature = node && attempt(() => signatureOf(ts, program.getTypeChecker(), node, root));
-    return signature ? { ...signature, isLoose: signature.isLoose || withoutNullChecks.has(program) } : null;
+    return signature ? { ...signature, admitsNull: !checksForNull(ts, path) } : null;
   });
 });
 
@@ -44,8 +39,7 @@ function createProgram(
   config: string | undefined,
   files: readonly string[],
 ): TypeScript.Program {
-  const reader = { ...ts.sys, readDirectory: () => [], onUnRecoverableConfigFileDiagnostic: () => {} };
-  const own = config ? ts.getParsedCommandLineOfConfigFile(config, {}, reader)?.options : undefined;
+  const own = readConfig(ts, config)?.options;
   // Without these settings `null` would vanish from unions, and a type such as `Map` might be unknown.
   const options: TypeScript.CompilerOptions = {
     ...own,
@@ -71,9 +65,7 @@ function createProgram(
     if (parsed.get(key)?.text !== text) parsed.set(key, ts.createSourceFile(path, text, version, true));
     return parsed.get(key);
   };
-  const program = ts.createProgram(files, options, host);
-  if ((own?.strictNullChecks ?? own?.strict) === false) withoutNullChecks.add(program);
-  return program;
+  return ts.createProgram(files, options, host);
 }
 
 function functionEndingAt(
