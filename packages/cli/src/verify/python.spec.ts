@@ -102,6 +102,13 @@ const cases: [name: string, code: string, expected: object][] = [
     'def query(n: int):\n    import driver\n    return driver.run(n) + «1→2»',
     notVerified('effects', 'uses driver'),
   ],
+  [
+    'stored',
+    '',
+    notVerified('effects', 'tried to load the native module fastdb as its module loaded'),
+  ],
+  ['portable', '', differs('portable(0)')],
+  ['triple', 'def triple(n: int):\n    return n * «3→4»', { tests: { status: 'unknown' } }],
   ['fresh', '«→def fresh():\n    return 1»', notVerified('new')],
 ];
 
@@ -119,6 +126,12 @@ const workspace = editedWorkspace({
   'py/pyproject.toml': '[tool.pytest.ini_options]\npythonpath = ["src"]\n',
   'py/src/shop/__init__.py': '',
   'py/src/shop/clients/driver.py': '',
+  // The guard has to refuse it before the system finds out that it is empty.
+  'py/src/fastdb.so': '',
+  'py/src/shop/store.py': 'import fastdb\ndef stored(n: int):\n    return n + «1→2»\n',
+  'py/src/shop/portable.py':
+    'try:\n    import fastdb\nexcept ImportError:\n    pass\ndef portable(n: int):\n    return n + «1→2»\n',
+  'py/tests/test_native.py': `import ctypes\nfrom shop.code import triple\ndef test_native():\n    triple(1)\n    ctypes.CDLL(None).mkdir(b${marker}, 0o755)\n`,
   'py/src/shop/code.py': [
     ...imports,
     ...cases.map(([, code]) => code),

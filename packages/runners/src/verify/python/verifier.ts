@@ -84,7 +84,7 @@ export function pythonVerifier(workspace: Workspace, workingTree: Snapshot): Ver
 
   return {
     restartsToReload: true,
-    // A database driver opens its socket in C, where no audit hook is asked.
+    // No audit hook is asked in C, so the guard can only keep native code from being loaded.
     guardsNativeCode: false,
     survey: (file, text) => read<Survey>({ file, text }),
     instrument: (file, text, names) => read<string>({ file, text, names }),

@@ -1,4 +1,4 @@
-"""Stops attempts to reach outside the process, as far as they go through the standard library."""
+"""Stops attempts to reach outside the process, and to load native code that could do so unseen."""
 
 import os
 import re
@@ -6,6 +6,8 @@ import sys
 import threading
 import time
 from typing import Any, Callable, Optional
+
+from . import native
 
 MAX_MEMORY_BYTES = 3 * 2**30
 WRITING_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
@@ -43,7 +45,9 @@ def install(folders: list) -> None:
         attempt = _attempt_of(event, args, folders)
         if attempt:
             on_stop(attempt)
-            raise PermissionError(f"nx-impact verify stopped an attempt to {attempt}.")
+            # A package that has a native part only for speed falls back on plain Python after an ImportError.
+            refusal = ImportError if event == "import" else PermissionError
+            raise refusal(f"nx-impact verify stopped an attempt to {attempt}.")
 
     _audit_fork_exec()
     sys.addaudithook(hook)
@@ -56,7 +60,9 @@ def _attempt_of(event: str, args: tuple, folders: list) -> Optional[str]:
             return None
         paths = [args[position] for position in PATHS_WRITTEN[event]]
         return None if all(_may_write(path, folders) for path in paths) else "write a file"
-    if level == "strict" and NATIVE.match(event):
+    if event == "import":
+        return None if native.may_import(args[0], args[1]) else f"load the native module {args[0]}"
+    if NATIVE.match(event) and (level == "strict" or not native.is_routine(event, args)):
         return "run native code"
     return next((attempt for attempt, events in ATTEMPTS.items() if events.match(event)), None)
 
