@@ -5,6 +5,7 @@ test.each([
   ['db/', ['db', 'db/**']],
   ['*.{sql,env}', ['*.{sql,env}', '*.{sql,env}/**']],
   ['db/[0-9]*.sql', ['db/**']],
+  ['cafe\u0301/**', ['cafe\u0301/**', 'caf\u00e9/**']],
   ['@(a|b).sql', []],
   ['!db/notes.md', []],
   [7, []],

@@ -37,7 +37,13 @@ function globsOf(value: unknown): string[] {
   return texts
     .filter((glob) => !glob.startsWith('!'))
     .map((glob) => glob.replace(/^(\.\/)+/, '').replace(/\/$/, ''))
-    .filter(Boolean);
+    .filter(Boolean)
+    .flatMap(spellingsOf);
+}
+
+/** An accented letter has two encodings. The selection takes them for one, and Nx compares bytes. */
+function spellingsOf(glob: string): string[] {
+  return [glob, glob.normalize('NFC'), glob.normalize('NFD')];
 }
 
 /** Globs that match at least as much, or none if only the whole workspace would. A folder stands for its files. */

@@ -282,6 +282,17 @@ describe('exceptions', () => {
     ]);
   });
 
+  test.each([{ symbol: 'a/cafe\u0301.ts#hub' }, { path: 'a/cafe\u0301.*' }])(
+    'match an accent in its other encoding, in %j',
+    (named) => {
+      const accented = [{ ...named, reason: 'It is old.' }];
+      expect(check([], hub(30, 24, 'a/caf\u00e9.ts#hub'), { exceptions: accented })).toMatchObject({
+        findings: [],
+        excepted: [{ reason: 'It is old.' }],
+      });
+    },
+  );
+
   test('are stale once the debt is gone, and not before', () => {
     expect(check(debt, debt, { exceptions }).staleExceptions).toEqual([]);
     expect(check(debt, ring('x', 'y'), { exceptions })).toMatchObject({
