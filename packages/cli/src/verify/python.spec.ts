@@ -102,11 +102,7 @@ const cases: [name: string, code: string, expected: object][] = [
     'def query(n: int):\n    import driver\n    return driver.run(n) + «1→2»',
     notVerified('effects', 'uses driver'),
   ],
-  [
-    'stored',
-    '',
-    notVerified('effects', 'tried to load the native module fastdb as its module loaded'),
-  ],
+  ['stored', '', notVerified('effects', 'tried to load the native module fastdb as its module loaded')],
   ['portable', '', differs('portable(0)')],
   ['triple', 'def triple(n: int):\n    return n * «3→4»', { tests: { status: 'unknown' } }],
   ['fresh', '«→def fresh():\n    return 1»', notVerified('new')],

@@ -39,7 +39,8 @@ export function familiesIn({ nodes, links }: GraphDocument): Hyperedge[] {
 export function cyclesWithin(known: readonly Hyperedge[], { nodes, links }: GraphDocument): Hyperedge[] {
   const ids = new Set(nodes.map(({ id }) => id));
   const groups = known.map((cycle) => new Set(cycle.nodes.filter((id) => ids.has(id))));
-  const isWithin = ({ source, target }: Ends) => groups.some((group) => group.has(source) && group.has(target));
+  const isWithin = ({ source, target }: Ends) =>
+    groups.some((group) => group.has(source) && group.has(target));
   return importCycles(links.filter((link) => /^(imports|re-exports)$/.test(link.relation) && isWithin(link)));
 }
 
@@ -79,6 +80,12 @@ function families(
   });
 }
 
-function record(relation: Relation, subject: string, label: string, file: string, nodes: string[]): Hyperedge {
+function record(
+  relation: Relation,
+  subject: string,
+  label: string,
+  file: string,
+  nodes: string[],
+): Hyperedge {
   return { id: `${relation}:${subject}`, label, relation, nodes, confidence: 'EXTRACTED', source_file: file };
 }

@@ -5,7 +5,10 @@ import { mapVersions, mergeFields, mergeRecords, type Versions } from './three-w
 type Groups = readonly Hyperedge[];
 
 /** The hyperedges of a three-way merge, whose nodes and links are those of `merged`. */
-export function mergeHyperedges(merged: GraphDocument, versions: Versions<GraphDocument>): Groups | undefined {
+export function mergeHyperedges(
+  merged: GraphDocument,
+  versions: Versions<GraphDocument>,
+): Groups | undefined {
   const [base, ours, theirs] = mapVersions(versions, ({ hyperedges }) => hyperedges);
   const those = (isWanted: (hyperedge: Hyperedge) => boolean) =>
     mapVersions(versions, ({ hyperedges = [] }) => hyperedges.filter(isWanted));
@@ -14,12 +17,17 @@ export function mergeHyperedges(merged: GraphDocument, versions: Versions<GraphD
   const isClustered = base ? ours && theirs : (ours ?? theirs);
   if (!isClustered) return foreign.length > 0 ? foreign : undefined;
 
-  const cycles = mergeCycles(merged, those((each) => isOwn(each, 'import-cycle')));
+  const cycles = mergeCycles(
+    merged,
+    those((each) => isOwn(each, 'import-cycle')),
+  );
   const pooled = poolHyperedges(those((each) => isOwn(each, 'implement')));
   // A pair is no hyperedge, so only the links show that each side has added a member to one.
   const canRecount = versions.slice(1).every((side) => !side.hyperedges || hasOwnFamilies(side));
   const byId = new Map(pooled.map((family) => [family.id, family]));
-  const families = canRecount ? familiesIn(merged).map((each) => ({ ...byId.get(each.id), ...each })) : pooled;
+  const families = canRecount
+    ? familiesIn(merged).map((each) => ({ ...byId.get(each.id), ...each }))
+    : pooled;
   return [...foreign, ...cycles, ...families];
 }
 

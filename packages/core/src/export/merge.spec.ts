@@ -109,12 +109,18 @@ describe("another tool's work is kept", () => {
   });
 
   test.each([undefined, 'repeated'])('a hyperedge with the id %s, once, when both sides edit it', (id) => {
-    const merged = mergeGraphs(grouped(id, 'abc', 'xyz'), grouped(id, 'abcd', 'xyz'), grouped(id, 'xyz', 'abce'));
+    const merged = mergeGraphs(
+      grouped(id, 'abc', 'xyz'),
+      grouped(id, 'abcd', 'xyz'),
+      grouped(id, 'xyz', 'abce'),
+    );
     expect(groupsOf(merged)).toEqual(['abcde', 'xyz']);
   });
 
   test('the order of the members that one side gave a hyperedge', () =>
-    expect(groupsOf(mergeGraphs(grouped('flow', 'cba'), grouped('flow', 'cba'), grouped('flow', 'dcba')))).toEqual(['dcba']));
+    expect(
+      groupsOf(mergeGraphs(grouped('flow', 'cba'), grouped('flow', 'cba'), grouped('flow', 'dcba'))),
+    ).toEqual(['dcba']));
 
   test('a hyperedge that it adds while the other side turns clusters off', () =>
     expect(groupsOf(mergeGraphs(grouped('flow'), plain('a b c'), grouped('flow', 'abc')))).toEqual(['abc']));

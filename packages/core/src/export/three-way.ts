@@ -44,6 +44,9 @@ export function mergeFields<Item extends Fields>(base: Fields | undefined, ours:
   return Object.fromEntries(merged.filter(([, value]) => value !== undefined));
 }
 
-export function mapVersions<From, To>([base, ours, theirs]: Versions<From>, map: (side: From) => To): Versions<To> {
+export function mapVersions<From, To>(
+  [base, ours, theirs]: Versions<From>,
+  map: (side: From) => To,
+): Versions<To> {
   return [map(base), map(ours), map(theirs)];
 }

@@ -9,7 +9,10 @@ import { prune } from './hyperedges';
 export type Layout = 'compact' | 'lines';
 
 /** The same graph always gives the same bytes. A link is dropped when one of its ends is gone. */
-export function serialise({ graph, nodes, links, hyperedges, others = {} }: GraphDocument, layout: Layout): string {
+export function serialise(
+  { graph, nodes, links, hyperedges, others = {} }: GraphDocument,
+  layout: Layout,
+): string {
   const ids = new Set(nodes.map(({ id }) => id));
   const whole = links.filter(({ source, target }) => ids.has(source) && ids.has(target));
   const gap = layout === 'lines' ? '\n' : '';

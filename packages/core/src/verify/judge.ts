@@ -65,7 +65,12 @@ export async function judge(subject: Case): Promise<Ruling> {
   }
 }
 
-async function exhaust(domain: readonly Attempt[], supply: Supply, trial: Trial, tally: Tally): Promise<void> {
+async function exhaust(
+  domain: readonly Attempt[],
+  supply: Supply,
+  trial: Trial,
+  tally: Tally,
+): Promise<void> {
   const compared = await trial.compare(domain);
   // A value that the types name makes a better witness than a `null` that they only let through.
   const rest = compared.some(({ agreement }) => differs(agreement)) ? undefined : supply.restOfDomain();

@@ -1,3 +1,4 @@
+import { groupBy } from '@nx-impact/core/query';
 import {
   hasFields,
   judge,
@@ -10,7 +11,7 @@ import {
   type Side,
 } from '@nx-impact/core/verify';
 import { Session } from '@nx-impact/runners/verify';
-import { groupBy, type Placed } from './placing';
+import type { Placed } from './placing';
 import type { Prepared } from './prepare';
 import type { Tests } from './tests';
 import type { Work } from './work';

@@ -1,3 +1,4 @@
+import { groupBy } from '@nx-impact/core/query';
 import {
   completeSignature,
   effectOf,
@@ -15,7 +16,7 @@ import {
   type Side,
   type Signature,
 } from '@nx-impact/core/verify';
-import { groupBy, type Placed } from './placing';
+import type { Placed } from './placing';
 import type { Work } from './work';
 
 /** All that is known of a function before it runs. */

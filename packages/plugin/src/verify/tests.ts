@@ -1,6 +1,7 @@
+import { groupBy } from '@nx-impact/core/query';
 import type { Input } from '@nx-impact/core/verify';
 import { runTests, type TestRun } from '@nx-impact/runners/verify';
-import { groupBy, type Placed, type PlacedTest } from './placing';
+import type { Placed, PlacedTest } from './placing';
 import type { TestNotice } from './result';
 import type { Work } from './work';
 

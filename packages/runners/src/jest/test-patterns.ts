@@ -1,10 +1,8 @@
 import type { Config } from '@jest/types';
 import { ownPaths, slashed } from '../probe/child/paths';
-import { globPattern, pathPattern } from '../probe/child/patterns';
+import { globPattern, isNegated, pathPattern } from '../probe/child/patterns';
 import { escapeRegExp } from '../probe/match';
 import type { Pattern, TestPatterns } from '../probe/protocol';
-
-const isNegated = (glob: string) => glob.startsWith('!') && !glob.startsWith('!(');
 
 export function testPatternsOf(config: Config.ProjectConfig, argv: Config.Argv): TestPatterns {
   // A later glob can bring back what a negated one took out. Such negations are dropped, which can only add files.

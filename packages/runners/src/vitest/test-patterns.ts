@@ -1,11 +1,9 @@
 import { isAbsolute, posix, resolve } from 'node:path';
 import { fromRoot, slashed } from '../probe/child/paths';
-import { globPattern } from '../probe/child/patterns';
+import { globPattern, isNegated } from '../probe/child/patterns';
 import { escapeRegExp } from '../probe/match';
 import type { Pattern, SuiteSettings, TestPatterns } from '../probe/protocol';
 import type { TestConfig } from './api';
-
-const isNegated = (glob: string) => glob.startsWith('!') && !glob.startsWith('!(');
 
 export function testPatternsOf(
   config: TestConfig,

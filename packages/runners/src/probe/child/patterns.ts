@@ -4,6 +4,9 @@ import { escapeRegExp } from '../match';
 import { ROOT_MARK, type Pattern } from '../protocol';
 import { root, slashed } from './paths';
 
+/** `!(` starts an extended glob, which is no negation. */
+export const isNegated = (glob: string): boolean => glob.startsWith('!') && !glob.startsWith('!(');
+
 /** Compiling globs here keeps the glob library off the warm path. */
 export function globPattern(glob: string): Pattern {
   // Runners escape special characters in the root in different ways.
