@@ -15,7 +15,7 @@ export function mergeCommunities(merged: GraphDocument, versions: Versions<Graph
   const origin = (['foreign', 'own', 'none'] as const).find((each) => changes.includes(each)) ?? before;
   switch (origin) {
     case 'none':
-      return { ...merged, nodes: merged.nodes.map(({ community: _, community_name: __, ...node }) => node) };
+      return { ...merged, nodes: merged.nodes.map(withoutCommunity) };
     case 'own':
       // Two partitions do not mix, so they are worked out again.
       return withCommunities(merged);
@@ -31,6 +31,11 @@ export function mergeCommunities(merged: GraphDocument, versions: Versions<Graph
 export function joinCommunities(joined: GraphDocument, parts: readonly GraphDocument[]): GraphDocument {
   const isCovered = ({ nodes }: GraphDocument) => nodes.length > 0 && nodes.every(hasCommunity);
   return parts.some(isCovered) && !isCovered(joined) ? filledFrom(withCommunities(joined), joined) : joined;
+}
+
+/** A field that is undefined is not written. */
+function withoutCommunity(node: ExportedNode): ExportedNode {
+  return { ...node, community: undefined, community_name: undefined };
 }
 
 function originOf(document: GraphDocument): Origin {

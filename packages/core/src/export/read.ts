@@ -10,6 +10,9 @@ const schema = z.looseObject({
   hyperedges: z.array(z.looseObject({ nodes: z.array(z.string()).default([]) })).optional(),
 });
 
+/** Whatever a file says of these, what is written is a directed multigraph. */
+const FIXED_KEYS = ['directed', 'multigraph'];
+
 /** Reads an export in any layout. `name` is for messages. */
 export function parseExport(text: string, name: string): GraphDocument {
   const refuse = (fault: string) =>
@@ -28,9 +31,9 @@ export function parseExport(text: string, name: string): GraphDocument {
   }
   const { data, error } = schema.safeParse(json);
   if (data) {
-    // Whatever a file says, what is written is a directed multigraph.
-    const { graph, nodes, links, hyperedges, directed: _, multigraph: __, ...others } = data;
-    return { graph, nodes, links, hyperedges, others };
+    const { graph, nodes, links, hyperedges, ...rest } = data;
+    const others = Object.entries(rest).filter(([key]) => !FIXED_KEYS.includes(key));
+    return { graph, nodes, links, hyperedges, others: Object.fromEntries(others) };
   }
   const { path, message } = error.issues[0]!;
   throw refuse([z.core.toDotPath(path), message].filter(Boolean).join(': '));
