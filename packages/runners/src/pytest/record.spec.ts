@@ -115,3 +115,52 @@ test('only a file that ran whole has passed', () => {
   ]);
   expect(resultsOf('tests/test_many.py::test_more')).toEqual([]);
 });
+
+describe('a cache that follows no pattern', () => {
+  const CACHES = {
+    'a wrapper in C': 'functools.cache(work)',
+    'a dictionary that another function fills': 'lambda: table.get(0) or keep(work())',
+    'a default argument': 'lambda known=[]: (known or known.extend([work()]) or known)[0]',
+    'an array': 'lambda: cells[0] or operator.setitem(cells, 0, work()) or cells[0]',
+    "a library's own": 'lambda: keeper.keep(work)',
+    'a fixture of the session': 'lambda shelf: (shelf or shelf.extend([work()]) or shelf)[0]',
+  };
+  const names = Object.keys(CACHES);
+  const moduleOf = (cache: string) => `import functools, keeper, operator
+table, cells = {}, bytearray(1)
+def keep(value):
+    table[0] = value
+    return value
+def work():
+    return 7
+get = ${cache}\n`;
+  const files = Object.values(CACHES).flatMap((cache, index) => {
+    const shelf = cache.includes('shelf') ? 'shelf' : '';
+    const spec = `from cache${index} import get\ndef test_holds(${shelf}):\n    assert get(${shelf}) == 7\n`;
+    return [
+      [`app/cache${index}.py`, moduleOf(cache)],
+      ...['first', 'later'].map((name) => [`app/tests/test_${index}_${name}.py`, spec]),
+    ];
+  });
+  const repository = createRepository(
+    {
+      ...Object.fromEntries(files),
+      '.gitignore': '.nx\n__pycache__\nsite-packages\n',
+      'app/pyproject.toml': '[tool.pytest.ini_options]\npythonpath = [".", "../site-packages"]\n',
+      'app/tests/conftest.py': 'import pytest\n@pytest.fixture(scope="session")\ndef shelf():\n    return []\n',
+      'site-packages/keeper.py': 'kept = {}\ndef keep(work):\n    return kept.get(0) or kept.setdefault(0, work())\n',
+    },
+    { borrowModules: false },
+  );
+  const task = recordedTask(repository.root, 'pytest', { PYTHONPATH: join(projectRoot, 'dist/python') });
+  let selected;
+  beforeAll(async () => {
+    expect(await task.seal(task.run(PYTEST).traces)).toEqual({ sealed: 2 * names.length, refused: [] });
+    names.forEach((_, index) => repository.write({ [`app/cache${index}.py`]: ['return 7', 'return 8'] }));
+    selected = (await task.judge()).selection.tests.map(({ file }) => file);
+  });
+
+  test.each(names)('in %s counts for the file that it served', (name) =>
+    expect(selected).toContain(`app/tests/test_${names.indexOf(name)}_later.py`),
+  );
+});

@@ -8,6 +8,7 @@ from collections import defaultdict
 
 import pytest
 
+from nx_impact_state import State
 from nx_impact_watch import COMMON, Watch
 
 #: With one of these, a file that passes may not have passed whole, or may have changed what it is compared with.
@@ -26,6 +27,8 @@ class Recording:
             raise RuntimeError("This task is not recorded.")
         self.watch = Watch(os.path.realpath(os.environ["NX_WORKSPACE_ROOT"]))
         self.watch.start()
+        self.state = State(self.watch.path_of)
+        self.file = None
         self.summaries = []
         self.collected = defaultdict(set)
         self.finished = set()
@@ -41,19 +44,37 @@ class Recording:
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_protocol(self, item):
-        self.file = self.watch.owner = os.path.realpath(item.path)
+        previous, self.file = self.file, os.path.realpath(item.path)
+        with self.breaking_on_error():
+            if previous != self.file and self.state.has_changed() and previous:
+                self.watch.share(previous)
+        self.watch.owner = self.file
         yield
         self.finished.add(item.nodeid)
         self.watch.owner = COMMON
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_fixture_setup(self, fixturedef):
-        yield from self.shared_if(fixturedef.scope in ("session", "package"))
+        is_shared = fixturedef.scope in ("session", "package")
+        yield from self.shared_if(is_shared)
+        with self.breaking_on_error():
+            if is_shared and fixturedef.cached_result:
+                self.state.share(fixturedef, fixturedef.cached_result[0])
+
+    def pytest_fixture_post_finalizer(self, fixturedef):
+        self.state.unshare(fixturedef)
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_teardown(self, item, nextitem):
         # The fixtures of the session and of a package end with whichever file comes last.
         yield from self.shared_if(nextitem is None or nextitem.path.parent != item.path.parent)
+
+    @contextlib.contextmanager
+    def breaking_on_error(self):
+        try:
+            yield
+        except Exception:
+            self.watch.is_broken = True
 
     def shared_if(self, is_shared):
         owner = self.watch.owner

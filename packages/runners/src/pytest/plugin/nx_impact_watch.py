@@ -1,7 +1,8 @@
 """Watches which functions of the workspace each test file runs, and what it reads. It needs Python 3.12.
 
 All files share one interpreter, so a file can depend on code that ran for another: when a module was imported, when
-a fixture was set up for the session, or when a cache was filled. The calls between functions are kept for that.
+a fixture was set up for the session, or when a cache was filled. The calls between functions are kept for that,
+and all that a file did counts for the others if it leaves something changed for them.
 """
 
 import dis
@@ -125,6 +126,10 @@ class Watch:
             frame = frame.f_back
         if frame:
             self.led_to[frame.f_code.co_filename, frame.f_code].add(deed)
+
+    def share(self, owner):
+        """Has all that a file did count for every file. For those, the static model then judges a change to it."""
+        self.deeds[COMMON] |= self.deeds[owner]
 
     def summary(self):
         """By owner: the first lines of the functions that ran in each file, and the other deeds."""
