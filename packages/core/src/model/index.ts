@@ -9,7 +9,7 @@ export type { Finding, GateException, Severity, Verdict } from './gate';
 export type { ResolutionMethod, SymbolGraph, SymbolNode } from './graph';
 export { bundlePath, cacheFolder } from './installation';
 export type { PrecisionCost } from './language';
-export { memoise } from './memoise';
+export { memoise, memoiseByValue, once } from './memoise';
 export type { Options } from './options';
 export type { ConditionsOf, HeldRecord, Proviso, RecordStatus, TaskConditions } from './record';
 export type { Alias, ResolutionSettings } from './resolution';
@@ -46,6 +46,6 @@ export {
   TRACE_VERSION,
   type TracedTree,
   type Variables,
-  WITHHELD,
+  ANY_NAME, WITHHELD,
 } from './trace';
 export { type Project, projectFinder, type Target, type Workspace } from './workspace';

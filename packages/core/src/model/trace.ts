@@ -7,6 +7,9 @@ export const TRACE_VERSION = 1;
 /** Stands for the digest of a secret that nothing was seen to read. It equals no value's. */
 export const WITHHELD = '';
 
+/** Among the names that were `sought`: the recorder does not know which it was. */
+export const ANY_NAME = '*';
+
 /** One start of a runner. */
 export interface TaskTrace extends TargetId {
   readonly version: typeof TRACE_VERSION;
@@ -60,6 +63,10 @@ export interface Observation {
   readonly ignored?: Readonly<Record<string, string>> | undefined;
   /** The modules of which code may have run while nothing could watch, as when a page is left. */
   readonly unseen?: readonly string[] | undefined;
+  /** The modules that a library or a computed specifier asked for, so that any of their exports may have been used. */
+  readonly exposed?: readonly string[] | undefined;
+  /** The names of the modules that such a request looked for, where the recorder cannot tell in which folders. */
+  readonly sought?: readonly string[] | undefined;
   /** The folders of the installed packages that were loaded or read, such as `node_modules/a/node_modules/b`. */
   readonly packages: readonly string[];
   /** The names of the variables that were read one by one. */

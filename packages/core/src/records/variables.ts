@@ -1,20 +1,9 @@
 import type { TaskConditions } from '../model/record';
 import type { Observation, Variables } from '../model/trace';
 import { digestOfValue } from '../trace/prints';
+import { countsForRecord } from '../trace/variable-names';
 import type { RecordedVariables } from './record';
 
-/** Nx, the package manager or the runner sets these anew for each task and worker. */
-const SET_FOR_THE_TASK =
-  /^(NX_|JEST_|VITEST|TINYPOOL_|PYTEST_|TEST_(WORKER|PARALLEL)_INDEX$|PW_|npm_|PNPM_|BERRY_|COREPACK_|LERNA_|INIT_CWD$|PROJECT_CWD$|NODE_(OPTIONS|V8_COVERAGE|CHANNEL_\w+|UNIQUE_ID|PATH)$|NODE$|PATH$|Path$|PWD$|OLDPWD$|SHLVL$|_$|FORCE_COLOR$)/;
-/** Workspaces give their own variables Nx's prefix too, as in `NX_PUBLIC_API_URL`, and code may read its version. */
-const MAY_BE_THE_USERS =
-  /^(NX_(?!TASK_|IMPACT|WORKSPACE_|TERMINAL_|CACHE_|CLOUD_|DAEMON$|BASE$|HEAD$|VERBOSE_)|npm_package_version$)/;
-/** These say where the machine keeps things, and what shows the output. */
-const OF_THE_MACHINE =
-  /^(HOME|USER(NAME|PROFILE)?|LOGNAME|HOSTNAME|SHELL|TMP(DIR)?|TEMP|XDG_\w+|(LOCAL)?APPDATA|TERM(_\w+|INAL_EMULATOR)?|COLOR(TERM)?|NO_COLOR|COLUMNS|LINES|VTE_VERSION|WT_SESSION|SSH_\w+|DISPLAY|EDITOR|VISUAL)$/;
-/** These say which CI run this is, or let it log in. Libraries read them to label or colour their output. */
-const OF_THE_RUN =
-  /^(CI|CONTINUOUS_INTEGRATION|BUILD_\w+|RUN_ID|TF_BUILD|(GITHUB|ACTIONS|RUNNER|CI|GITLAB|CIRCLE|TRAVIS|BUILDKITE|BITBUCKET|JENKINS|TEAMCITY|AGENT|SYSTEM|CODEBUILD|DRONE|SEMAPHORE|APPVEYOR|VERCEL|NETLIFY)(CI|_\w+)?|\w*_TOKEN)$/;
 /** The engine reads these without a trace. */
 const READ_NATIVELY = ['TZ'];
 /** A config that reads more of the variables that are set has copied them all, which must not void every record. */
@@ -42,11 +31,7 @@ export function recordVariables(
     ...observations.flatMap(({ variables }) => variables),
     ...fromCopies,
   ]);
-  const isIncidental = (name: string): boolean => OF_THE_MACHINE.test(name) || OF_THE_RUN.test(name);
-  const counts = (name: string): boolean => {
-    if (!SET_FOR_THE_TASK.test(name)) return !isIncidental(name) || mentions.has(name);
-    return MAY_BE_THE_USERS.test(name) && (mentions.has(name) || name.startsWith('NX_PUBLIC_'));
-  };
+  const counts = (name: string): boolean => countsForRecord(name, mentions.has(name));
   const names = [...read].filter(counts).sort();
   // The task has its own check of the config's variables, so they are no part of the proviso.
   const isCopiedByConfig =

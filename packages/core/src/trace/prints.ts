@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from '../model/attempt';
+import { digestOfSecret, isSecretFile, isSecretVariable, stretched } from './secrets';
 
 /** The `platform` of a trace that Node made. */
 export const NODE_PLATFORM = `node ${process.versions.node} ${process.platform} ${process.arch}`;
@@ -26,12 +27,16 @@ export function printOfPath(root: string, key: string): string {
   if (!stats) return 'absent';
   if (stats.isDirectory())
     return use === 'list' ? short(readdirSync(absolute, { recursive }).sort().join('\0')) : 'folder';
-  return use === 'read' && stats.isFile() ? short(readFileSync(absolute)) : 'file';
+  if (use !== 'read' || !stats.isFile()) return 'file';
+  const content = readFileSync(absolute);
+  return isSecretFile(path) ? digestOfSecret(root, path, content.toString('latin1')) : short(content);
 }
 
-/** Salted, and too short to confirm a guess at a secret. Null is for a variable that is not set. */
+/** Salted, and slow to make for a secret. Null is for a variable that is not set. */
 export function digestOfValue(salt: string, name: string, value: string | undefined): string | null {
-  return value === undefined ? null : short(JSON.stringify([salt, name, value])).slice(0, 8);
+  if (value === undefined) return null;
+  const hidden = isSecretVariable(name, value) ? stretched([name, value]) : value;
+  return short(JSON.stringify([salt, name, hidden])).slice(0, 8);
 }
 
 function short(content: string | Buffer): string {

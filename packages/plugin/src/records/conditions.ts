@@ -4,11 +4,15 @@ import { delimiter, resolve } from 'node:path';
 import {
   attempt,
   digestOf,
+  memoise,
+  memoiseByValue,
+  once,
   type Snapshot,
   type TargetId,
   type TaskConditions,
   type Workspace,
 } from '@nx-impact/core/model';
+import { digestOfSecret, isSetByNx } from '@nx-impact/core/trace';
 import { inheritanceOf } from '@nx-impact/runners/narrowing';
 import { readEnvFile, WORKSPACE_ENV_FILES } from '@nx-impact/runners/probe';
 import { taskName } from '../tasks/task-id';
@@ -18,9 +22,6 @@ export interface Conditions extends TaskConditions {
   readonly keyedVariables: readonly string[];
 }
 
-/** Nx sets these in its own process, so its hook would see other values than a command of this package does. */
-const SET_BY_NX =
-  /^(NX_(VERBOSE_LOGGING|CLI_SET|DAEMON|DRY_RUN|INTERACTIVE|LOAD_DOT_ENV_FILES|PREFIX_OUTPUT|STREAM_OUTPUT|TUI\w*)|NODE_PATH|(NO|FORCE)_COLOR)$/;
 const RUNTIME_TIMEOUT_MILLISECONDS = 60_000;
 
 /**
@@ -34,31 +35,37 @@ export function conditionsFinder(
 ): (task: TargetId) => Conditions {
   const { root } = workspace;
   const projects = new Map(workspace.projects.map((project) => [project.name, project]));
-  const outputOf = remembering(String, (command: string) => runtimeOutput(command, root));
+  const outputOf = memoise((command: string) => runtimeOutput(command, root));
 
-  return remembering(taskName, (task: TargetId): Conditions => {
-    const id = { project: task.project, target: task.target };
+  const conditionsOf = memoiseByValue((id: TargetId): Conditions => {
     const project = projects.get(id.project);
     const target = project?.targets[id.target];
     if (!project || !target) throw new Error(`The workspace has no task ${taskName(id)}.`);
     const { environment, envFiles } = inheritanceOf({ id, project, target }, workingTree);
     const { variables: inputs = [], commands = [] } = target.inputs ?? {};
-    const variables = inputs.filter((name) => !SET_BY_NX.test(name));
+    const variables = inputs.filter((name) => !isSetByNx(name));
     // Git ignores most of these files, so nothing else would notice an edit.
     const contents = envFiles.flatMap((file) => {
       const text = attempt(() => readFileSync(resolve(root, file), 'utf8'));
       return text === undefined ? [] : { file, text };
     });
-    const key = digestOf([
-      target.defaultConfiguration,
-      argumentsOf(id),
-      contents,
-      variables.map((name) => [name, environment[name]]),
-      commands.map(outputOf),
-    ]);
+    const inputsPrint = (): string | undefined => {
+      const values = [variables.map((name) => [name, environment[name]]), commands.map(outputOf)];
+      return variables.length + commands.length > 0 ? digestOfSecret(root, 'inputs', values) : undefined;
+    };
+    // These digests are slow by design, and most targets are never asked for their key.
+    const keyOf = once(() =>
+      digestOf([
+        target.defaultConfiguration,
+        argumentsOf(id),
+        contents.map(({ file, text }) => [file, workingTree.files.has(file) ? text : digestOfSecret(root, file, text)]),
+        inputsPrint(),
+      ]),
+    );
     const loaded = contents.flatMap(({ file }) => Object.keys(readEnvFile(resolve(root, file))));
-    return { key, environment, keyedVariables: [...variables, ...loaded] };
+    return { get key() { return keyOf(); }, environment, keyedVariables: [...variables, ...loaded] };
   });
+  return ({ project, target }) => conditionsOf({ project, target });
 }
 
 /** A `runtime` input is a line for the shell, which Nx runs in just this way. */
@@ -76,16 +83,4 @@ function runtimeOutput(command: string, cwd: string): readonly unknown[] {
     windowsHide: true,
   });
   return [status, stdout, stderr];
-}
-
-function remembering<Input, Output>(
-  keyOf: (input: Input) => string,
-  compute: (input: Input) => Output,
-): (input: Input) => Output {
-  const known = new Map<string, Output>();
-  return (input) => {
-    const output = known.get(keyOf(input)) ?? compute(input);
-    known.set(keyOf(input), output);
-    return output;
-  };
 }

@@ -1,11 +1,11 @@
 import {
-  digestOf,
   type Project,
   type TargetId,
   type TargetSelection,
   type TestTarget,
 } from '@nx-impact/core/model';
 import { ProjectGraph } from '@nx-impact/core/select';
+import { digestOfValue } from '@nx-impact/core/trace';
 import { outsideContents } from '@nx-impact/core/snapshot';
 import type { Analysis } from '../analysis/analyse';
 import { linkFinder, type Link } from './links';
@@ -98,7 +98,10 @@ function withObserved(causes: Causes, { selection, records }: Analysis): Causes 
     const variables = part.observed.filter((name) => name.startsWith('$'));
     const keyOf = (variable: string) => `${variable} in ${taskName(id)}`;
     for (const variable of variables)
-      contents[keyOf(variable)] = digestOf([records.conditionsOf(id).environment[variable.slice(1)]]);
+      {
+      const name = variable.slice(1);
+      contents[keyOf(variable)] = digestOfValue(project, name, records.conditionsOf(id).environment[name]) ?? '';
+    }
     tasks.set(taskName(id), {
       ...id,
       files: [...new Set([...known.files, ...files, ...variables.map(keyOf)])].sort(),

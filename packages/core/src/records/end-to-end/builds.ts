@@ -6,6 +6,7 @@ import { attempt } from '../../model/attempt';
 import { digestOf, shortened } from '../../model/digest';
 import type { TaskConditions } from '../../model/record';
 import { keyOfPath, printOfPath } from '../../trace/prints';
+import { digestOfSecret } from '../../trace/secrets';
 import type { Mark } from '../record';
 
 /** Bundlers write the values of these into an app. */
@@ -34,7 +35,7 @@ export function marksOfBuilds(
   });
   const prints = files.sort().map((file) => [file, printOfPath(root, keyOfPath('read', file))]);
   return [
-    ['a variable that its app is built with', shortened(digestOf(values))],
+    ['a variable that its app is built with', values.length > 0 ? digestOfSecret(root, 'build', values) : ''],
     ['a .env file of its app', shortened(digestOf(prints))],
   ];
 }

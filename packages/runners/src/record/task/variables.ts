@@ -1,9 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { WITHHELD, type Observation, type Variables } from '@nx-impact/core/model';
-import { digestOfValue } from '@nx-impact/core/trace';
-
-const SECRET_NAME = /TOKEN|SECRET|PASS|PWD.|.PWD|KEY|CREDENTIAL|AUTH|PRIVATE|COOKIE|(^|_)PIN($|_)/i;
-const URL_WITH_PASSWORD = /:\/\/[^/\s]*:[^/\s]*@/;
+import { digestOfValue, isSecretVariable } from '@nx-impact/core/trace';
 
 /**
  * Takes the variables as they are now. The result gives them for a trace, which may go to a remote cache. A digest can
@@ -11,16 +8,12 @@ const URL_WITH_PASSWORD = /:\/\/[^/\s]*:[^/\s]*@/;
  */
 export function takeVariables(): (observations: readonly Observation[]) => Variables {
   const salt = randomBytes(9).toString('base64url');
-  const all = Object.entries(process.env).map(([name, value = '']) => ({
-    name,
-    digest: digestOfValue(salt, name, value) ?? WITHHELD,
-    isSecret: SECRET_NAME.test(name) || URL_WITH_PASSWORD.test(value),
-  }));
+  const all = Object.entries(process.env);
   return (observations) => {
     const read = new Set(observations.flatMap(({ variables }) => variables));
-    const digests = all.map(({ name, digest, isSecret }) => [
+    const digests = all.map(([name, value = '']) => [
       name,
-      isSecret && !read.has(name) ? WITHHELD : digest,
+      isSecretVariable(name, value) && !read.has(name) ? WITHHELD : digestOfValue(salt, name, value),
     ]);
     return { salt, digests: Object.fromEntries(digests) };
   };
