@@ -46,6 +46,7 @@ export {
   TRACE_VERSION,
   type TracedTree,
   type Variables,
-  ANY_NAME, WITHHELD,
+  ANY_NAME,
+  WITHHELD,
 } from './trace';
 export { type Project, projectFinder, type Target, type Workspace } from './workspace';

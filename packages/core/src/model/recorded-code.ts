@@ -1,4 +1,5 @@
 // What a language adds to a record: the code that a test loaded, and which of its functions ran.
+import { shortened } from './digest';
 import type { Comparison, Snapshot } from './snapshot';
 import type { TaskConditions } from './record';
 import type { Suite, TargetId } from './test-target';
@@ -14,7 +15,7 @@ export type IdleTest = (body: Span, hasFunctions: boolean) => boolean;
 export type CodeFile = readonly [
   path: string,
   blob: string,
-  /** `foreign` is loaded too, though no import of the test leads to it. `named` is only imported, as a mocked file is. */
+  /** `foreign` is loaded too, by a request that the graph cannot follow. `named` is only imported, as a mocked file is. */
   use: 'loaded' | 'foreign' | 'named',
   /** The ids of the bodies that ran. */
   ran: readonly string[],
@@ -23,6 +24,11 @@ export type CodeFile = readonly [
   /** A print of all the rest but the bodies that did not run. */
   shape: string,
 ];
+
+/** The `blob` that a file has in a snapshot. It is empty for one that is missing. */
+export function blobIn({ files }: Snapshot, path: string): string {
+  return shortened(files.get(path)?.blob ?? '');
+}
 
 export interface RecordedCode {
   readonly files: readonly CodeFile[];
@@ -65,6 +71,8 @@ export interface Counts {
   readonly loaded: ReadonlyMap<string, IdleTest>;
   /** The same without what ran for all the files of its task alike. */
   readonly own: ReadonlyMap<string, IdleTest>;
+  /** The files of which any export may have been used. */
+  readonly exposed?: ReadonlySet<string> | undefined;
   readonly blind?: BlindSpots | undefined;
 }
 

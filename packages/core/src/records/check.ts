@@ -1,6 +1,5 @@
-import { shortened } from '../model/digest';
 import type { HeldRecord, RecordStatus } from '../model/record';
-import type { CodeReader } from '../model/recorded-code';
+import { blobIn, type CodeReader } from '../model/recorded-code';
 import type { NarrowableTarget, TargetId } from '../model/test-target';
 import { RecordContext, type RecordsRequest } from './context';
 import { describeGap } from './end-to-end/remedies';
@@ -127,8 +126,7 @@ export function sawAsItIs(
   { answers, request: { workingTree } }: RecordContext,
   path?: string,
 ): boolean {
-  const isSame = (file: string, blob: string): boolean =>
-    shortened(workingTree.files.get(file)?.blob ?? '') === blob;
+  const isSame = (file: string, blob: string): boolean => blobIn(workingTree, file) === blob;
   if (path === undefined) return code.files.every(([file, blob]) => isSame(file, blob));
   // A compiler may refuse an unchanged file once one of its imports leads nowhere, even an import that never runs.
   if (code.files.some(([file, blob]) => blob !== '' && !workingTree.files.has(file))) return false;
@@ -144,9 +142,8 @@ export function differsOnlyIn(
   { answers }: RecordContext,
   file: string,
 ): boolean {
-  const blobOf = (path: string): string => shortened(answers.snapshot.files.get(path)?.blob ?? '');
   return (
-    code.files.every(([path, blob]) => path === file || blobOf(path) === blob) &&
+    code.files.every(([path, blob]) => path === file || blobIn(answers.snapshot, path) === blob) &&
     marks.every(([asked, print]) => answers.to(asked) === print)
   );
 }

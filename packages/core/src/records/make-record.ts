@@ -38,7 +38,8 @@ export async function makeRecord(
   const test = context.testIn(target, file);
   const observations = [trace.common, entry];
   const listed = new Map([...traced.loaded].filter(([path]) => workingTree.files.has(path)));
-  const sealed = await reader.seal(test, { loaded: listed, own: traced.own, blind });
+  const exposed = new Set(observations.flatMap((observation) => observation.exposed ?? []));
+  const sealed = await reader.seal(test, { loaded: listed, own: traced.own, exposed, blind });
 
   const gaps = [
     ...observations.flatMap((observation) => observation.gaps.map(({ note }) => note)),
@@ -114,14 +115,14 @@ function questionsAboutFiles(
     tools.some((tool) => workingTree.read(tool)?.includes(name)),
   );
   for (const observation of observations) {
-    const { reads, probes, listings, packages, ignored = {} } = observation;
+    const { reads, probes, listings, packages, ignored = {}, exposed = [], sought = [] } = observation;
     // What the runner itself reads of its settings is compared by the fields that matter.
     const isSettled = (path: string): boolean =>
       observation === trace.common &&
       (configs.has(path) || (isSetting(path) && !isNamedByTool(posix.basename(path))));
     // The static model knows for which tests a compiler reads a stylesheet, and the trace does not.
     const isForeseen = (path: string): boolean =>
-      imported.has(path) || (observation === trace.common && isStylesheet(path));
+      (imported.has(path) && !exposed.includes(path)) || (observation === trace.common && isStylesheet(path));
     for (const path of reads) {
       if (isSettled(path)) folders.push(posix.dirname(path));
       else if (workingTree.files.has(path) || !ignored[keyOfPath('read', path)])
@@ -132,6 +133,7 @@ function questionsAboutFiles(
     questions.push(
       ...probes.map((path) => question(maySeeSize && workingTree.files.has(path) ? 'read' : 'probe', path)),
       ...listings.map((path) => question('list', path)),
+      ...sought.map((name) => question('sought', name)),
       ...packages.map((folder) => question('installed', folder)),
     );
   }

@@ -14,6 +14,7 @@ import { ProjectGraph } from '../select/project-graph';
 import { printOfPath } from '../trace/prints';
 import { FileIndex } from './file-index';
 import { SettingsPrints } from './settings';
+import { Namesakes } from './sought';
 
 export type QuestionKind =
   /** The bytes of a file that the test was seen to read, and of one that its imports lead to. */
@@ -25,6 +26,8 @@ export type QuestionKind =
   | 'list'
   /** A path that git ignores and that no task writes. The subject is its `keyOfPath`. */
   | 'disk'
+  /** The files that a computed specifier with this name at its end may lead to. */
+  | 'sought'
   /** The version in a package's folder. */
   | 'installed'
   /** The compilers' configs and the manifests in a folder and above it. */
@@ -57,6 +60,7 @@ export class Answers {
   readonly index: FileIndex;
   readonly settings: SettingsPrints;
   readonly projects: ProjectGraph;
+  private readonly namesakes: Namesakes;
 
   constructor(
     readonly snapshot: Snapshot,
@@ -64,6 +68,7 @@ export class Answers {
   ) {
     this.index = new FileIndex(snapshot, matcher(workspace.options.ignore));
     this.settings = new SettingsPrints(snapshot, this.index);
+    this.namesakes = new Namesakes(snapshot, this.index);
     this.projects = new ProjectGraph(workspace.projects);
   }
 
@@ -81,6 +86,8 @@ export class Answers {
         return shortened(digestOf(index.namesIn(subject)));
       case 'disk':
         return printOfPath(snapshot.root, subject);
+      case 'sought':
+        return this.namesakes.printOf(subject, (path) => !isTestCode(path) && !isSnapshot(path));
       case 'installed':
         return this.installed(subject);
       case 'settings':
@@ -160,6 +167,8 @@ export function describeDifference(asked: string): string {
       return `it listed ${subject}, which has other entries`;
     case 'disk':
       return `it used ${partsOf(subject)[1]}, which git ignores, and which is not as it was`;
+    case 'sought':
+      return 'it loads a module by a computed name, which may now lead to another file';
     case 'installed':
       return `another version is installed in ${subject}`;
     case 'settings':

@@ -8,7 +8,8 @@ import { memoise, memoiseByValue } from '../model/memoise';
 
 const SECRET_NAME = /TOKEN|SECRET|PASS|PWD.|.PWD|KEY|CREDENTIAL|AUTH|PRIVATE|COOKIE|(^|_)PIN($|_)/i;
 const URL_WITH_PASSWORD = /:\/\/[^/\s]*:[^/\s]*@/;
-const SECRET_FILE = /(^|\/)(\.env[^/]*|[^/]*\.env|\.npmrc|\.netrc|[^/]*(secret|credential|password)s?(\.(json|ya?ml|toml|txt))?)$/i;
+const SECRET_FILE =
+  /(^|\/)(\.env[^/]*|[^/]*\.env|\.npmrc|\.netrc|[^/]*(secret|credential|password)s?(\.(json|ya?ml|toml|txt))?)$/i;
 const BYTES = 12;
 
 export function isSecretVariable(name: string, value: string): boolean {

@@ -23,7 +23,11 @@ test('an env input is part of the key, unless Nx sets it in its own process', as
 
 test('a secret gets the same key in every clone of a workspace, and one that no fast digest gives', async () => {
   const keyIn = async (name: string, password: string) => {
-    const files = { 'package.json': JSON.stringify({ name }), '.gitignore': '.env', '.env': `DB=${password}` };
+    const files = {
+      'package.json': JSON.stringify({ name }),
+      '.gitignore': '.env',
+      '.env': `DB=${password}`,
+    };
     const { root } = createRepository(files, { borrowModules: false });
     const workspace = sketchWorkspace(root, [sketchProject('app', { test: 'jest' })]);
     const { key } = conditionsFinder(workspace, await openSnapshot(root))({ project: 'app', target: 'test' });

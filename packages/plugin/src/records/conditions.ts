@@ -58,12 +58,21 @@ export function conditionsFinder(
       digestOf([
         target.defaultConfiguration,
         argumentsOf(id),
-        contents.map(({ file, text }) => [file, workingTree.files.has(file) ? text : digestOfSecret(root, file, text)]),
+        contents.map(({ file, text }) => [
+          file,
+          workingTree.files.has(file) ? text : digestOfSecret(root, file, text),
+        ]),
         inputsPrint(),
       ]),
     );
     const loaded = contents.flatMap(({ file }) => Object.keys(readEnvFile(resolve(root, file))));
-    return { get key() { return keyOf(); }, environment, keyedVariables: [...variables, ...loaded] };
+    return {
+      get key() {
+        return keyOf();
+      },
+      environment,
+      keyedVariables: [...variables, ...loaded],
+    };
   });
   return ({ project, target }) => conditionsOf({ project, target });
 }

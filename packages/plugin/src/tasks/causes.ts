@@ -1,9 +1,4 @@
-import {
-  type Project,
-  type TargetId,
-  type TargetSelection,
-  type TestTarget,
-} from '@nx-impact/core/model';
+import { type Project, type TargetId, type TargetSelection, type TestTarget } from '@nx-impact/core/model';
 import { ProjectGraph } from '@nx-impact/core/select';
 import { digestOfValue } from '@nx-impact/core/trace';
 import { outsideContents } from '@nx-impact/core/snapshot';
@@ -97,10 +92,10 @@ function withObserved(causes: Causes, { selection, records }: Analysis): Causes 
     // Each task may have another value.
     const variables = part.observed.filter((name) => name.startsWith('$'));
     const keyOf = (variable: string) => `${variable} in ${taskName(id)}`;
-    for (const variable of variables)
-      {
+    for (const variable of variables) {
       const name = variable.slice(1);
-      contents[keyOf(variable)] = digestOfValue(project, name, records.conditionsOf(id).environment[name]) ?? '';
+      contents[keyOf(variable)] =
+        digestOfValue(project, name, records.conditionsOf(id).environment[name]) ?? '';
     }
     tasks.set(taskName(id), {
       ...id,

@@ -147,8 +147,10 @@ get = ${cache}\n`;
       ...Object.fromEntries(files),
       '.gitignore': '.nx\n__pycache__\nsite-packages\n',
       'app/pyproject.toml': '[tool.pytest.ini_options]\npythonpath = [".", "../site-packages"]\n',
-      'app/tests/conftest.py': 'import pytest\n@pytest.fixture(scope="session")\ndef shelf():\n    return []\n',
-      'site-packages/keeper.py': 'kept = {}\ndef keep(work):\n    return kept.get(0) or kept.setdefault(0, work())\n',
+      'app/tests/conftest.py':
+        'import pytest\n@pytest.fixture(scope="session")\ndef shelf():\n    return []\n',
+      'site-packages/keeper.py':
+        'kept = {}\ndef keep(work):\n    return kept.get(0) or kept.setdefault(0, work())\n',
     },
     { borrowModules: false },
   );

@@ -10,6 +10,10 @@ export type EventKind =
   | 'addon'
   /** A module of which code may have run while nothing could watch. */
   | 'unseen'
+  /** A module of which any export may have been used. */
+  | 'expose'
+  /** This has the name of a module, which was looked for in places that are not known. */
+  | 'seek'
   /** What was there before is gone, so later reads of the path, or below it, depend on nothing. */
   | 'write'
   /** A symbolic link that was made. */

@@ -1,12 +1,13 @@
 // What the runners and other packages may use, as `@nx-impact/runners/record`.
-export { noteMissingModule, watchModules } from './child/modules';
+export { watchModules } from './child/modules';
 export { type ScriptCoverage, startCounting, stopCounting, takeCounts, takePackageScripts } from './counts';
-export { type Event, now, type Part } from './events';
+export { type Event, type EventKind, now, type Part } from './events';
 export { COMMON, leavePart, markFileBoundary } from './parts';
-export { isOwnPath, packageOf } from './process/callers';
-export { unobserved } from './process/log';
+export { callersOutsideNode, isOwnPath, packageOf } from './process/callers';
+export { unobserved, withLog } from './process/log';
 export { installHooks, noteAddon, observe, type Observer } from './process/observer';
 export { perThread } from './process/per-thread';
+export { noteRequest, watchRequests } from './process/requests';
 export { watchSandbox } from './process/sandbox';
 export { followedEnvironment } from './process/tickets';
 export { watchStringified } from './process/watch-text';
@@ -16,6 +17,7 @@ export { quietly } from './quietly';
 export { type Compiled, runOf, type SourceMap } from './scripts';
 export { findSession, RECORD_VARIABLE, type Session } from './session';
 export type { FileEnd, TaskName } from './task/assemble';
+export { originFinder } from './task/family';
 export { beginTask, nameOfTask, type RecordingTask } from './task/task';
 export { readTrace, readTraces, removeTraces, traceFolder, TRACES_FOLDER } from './traces';
 export { writeWhole } from './write-whole';

@@ -56,12 +56,12 @@ export function recordFile(session: Session, args: RuntimeArguments): void {
     counting.end();
   };
   const stringifiedAmong = watchSandbox(environment.global);
-  watchResolver(resolver, config);
   const modules = watchTransformer(transformer, config, session, {
     observer,
     suffix: counting.suffix,
     afterTransform,
   });
+  watchResolver(resolver, config, modules.codes);
 
   const leave = (isPartial: boolean) => {
     const counts = counting.take();

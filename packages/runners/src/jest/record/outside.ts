@@ -1,5 +1,14 @@
 // Watches what runs outside the sandboxes, for all files alike: global setup, transformers and environments.
-import { COMMON, leavePart, observe, perThread, quietly, type Observer, type Session } from '../../record';
+import {
+  COMMON,
+  leavePart,
+  observe,
+  perThread,
+  quietly,
+  watchRequests,
+  type Observer,
+  type Session,
+} from '../../record';
 import { isJestsOutside } from './toolchain';
 
 const state = perThread('jest-outside', () => ({
@@ -11,6 +20,7 @@ const state = perThread('jest-outside', () => ({
 
 export function watchOutside(session: Session): Observer {
   const observer = observe(session, { isRunner: (...callers) => isJestsOutside(session.root, ...callers) });
+  watchRequests();
   state.watch = { session, observer };
   return observer;
 }

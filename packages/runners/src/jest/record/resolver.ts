@@ -1,18 +1,25 @@
 // The resolver answers from its caches, so what counts is its answer, and not what it looked at this time.
 import type { Config } from '@jest/types';
-import { noteAddon, noteMissingModule, unobserved, wrap } from '../../record';
+import { noteAddon, noteRequest, unobserved, withLog, wrap } from '../../record';
 
-const watched = new WeakSet<object>();
+/** For each resolver, the code of the workspace's modules as the present file runs them. */
+const watched = new WeakMap<object, ReadonlyMap<string, string>>();
 
 /** A worker has one resolver for all files of a project. */
-export function watchResolver(resolver: object, { moduleFileExtensions }: Config.ProjectConfig): void {
-  if (watched.has(resolver)) return;
-  watched.add(resolver);
-  const extensions = ['', ...moduleFileExtensions.map((extension) => `.${extension}`)];
-  const note = (path: string | undefined, [from, specifier]: string[]) => {
-    if (path === undefined) noteMissingModule(String(specifier), from, extensions);
+export function watchResolver(
+  resolver: object,
+  { moduleFileExtensions }: Config.ProjectConfig,
+  codes: ReadonlyMap<string, string>,
+): void {
+  const isWatched = watched.has(resolver);
+  watched.set(resolver, codes);
+  if (isWatched) return;
+  const extensions = moduleFileExtensions.map((extension) => `.${extension}`);
+  const note = (found: string | undefined, [from = '', specifier]: string[]) => {
+    const code = watched.get(resolver)?.get(from);
+    withLog((log) => noteRequest(log, { specifier: String(specifier), from, found, extensions, code }));
     // Node loads an addon once, for all sandboxes.
-    else if (path.endsWith('.node')) noteAddon(path);
+    if (found?.endsWith('.node')) noteAddon(found);
   };
 
   wrap(resolver, 'resolveModuleFromDirIfExists', (call, args) => unobserved(() => call(...args)));

@@ -32,6 +32,8 @@ interface Sandbox {
 export interface Modules {
   /** Those of the workspace. */
   readonly compiled: (Compiled & { readonly format: Format })[];
+  /** The same, as the code of each path. */
+  readonly codes: Map<string, string>;
   /** What the transformers did for them, now or when their code was cached. */
   readonly events: Event[];
 }
@@ -45,7 +47,7 @@ export function watchTransformer(
   session: Session,
   sandbox?: Sandbox,
 ): Modules {
-  const modules: Modules = { compiled: [], events: [] };
+  const modules: Modules = { compiled: [], codes: new Map(), events: [] };
   const seen = new Set<Transformed>();
   const add = ([path, options]: Request, result: Transformed) => {
     sandbox?.observer.note('load', path);
@@ -53,6 +55,7 @@ export function watchTransformer(
     const given = sandbox?.suffix ? { ...result, code: result.code + sandbox.suffix } : result;
     if (seen.has(result)) return given;
     seen.add(result);
+    modules.codes.set(path, result.code);
     const module = described.get(result) ?? {
       compiled: compiledOf(path, result),
       events: keptTransformEvents(cacheDirectory, path, result.code),

@@ -1,7 +1,6 @@
 // The modules that Node itself evaluates, whichever loader or compiler brought them.
 import { readFileSync } from 'node:fs';
 import { Session as Inspector, type Debugger } from 'node:inspector';
-import Module from 'node:module';
 import { isAbsolute } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { attempt, type ScriptRun } from '@nx-impact/core/model';
@@ -9,13 +8,11 @@ import { ask, type ScriptCoverage } from '../counts';
 import { noteBuiltins } from '../process/builtins';
 import { isOwnPath } from '../process/callers';
 import { unobserved, withLog } from '../process/log';
-import { absolute, dirname, fileURLToPath, kindOfPath } from '../process/originals';
-import { wrap } from '../process/wrap';
+import { fileURLToPath } from '../process/originals';
+import { watchRequests } from '../process/requests';
 import { quietly } from '../quietly';
 import { runOf, type Compiled } from '../scripts';
 import type { Session } from '../session';
-
-const EXTENSIONS = ['', '.js', '.json', '.node', '.ts'];
 
 /** Notes each module as it is compiled. The result turns counts into the runs of the workspace's modules. */
 export function watchModules(
@@ -40,7 +37,7 @@ export function watchModules(
   ask(inspector, 'Debugger.enable');
   ask(inspector, 'Debugger.setSkipAllPauses', { skip: true });
   isEnabled = true;
-  watchMissingModules();
+  watchRequests();
 
   const runsOf: ReturnType<typeof watchModules> = (counts, onModules) => {
     const counted = counts.flatMap(({ scriptId, functions }) => {
@@ -64,35 +61,4 @@ function mapAt(url: string | undefined, module: string): Pick<Compiled, 'map' | 
     return { map: () => JSON.parse(Buffer.from(url.slice(url.indexOf(',') + 1), 'base64').toString()) };
   const mapPath = attempt(() => fileURLToPath(new URL(url, pathToFileURL(module))));
   return mapPath ? { mapPath, map: () => JSON.parse(readFileSync(mapPath, 'utf8')) } : {};
-}
-
-/** Node looks for modules without `fs`. One that it did not find may be there next time. */
-function watchMissingModules(): void {
-  wrap(Module, '_resolveFilename', (call, args) => {
-    let isFound = false;
-    try {
-      const path = call(...args);
-      isFound = true;
-      return path;
-    } finally {
-      if (!isFound) noteMissingModule(String(args[0]), args[1]?.filename, EXTENSIONS);
-    }
-  });
-}
-
-export function noteMissingModule(
-  specifier: string,
-  from: string | undefined,
-  extensions: readonly string[],
-): void {
-  withLog((log) => {
-    const { root } = log.session;
-    const isPath = specifier.startsWith('.') || isAbsolute(specifier);
-    const base = isPath
-      ? absolute(from ? dirname(from) : '', specifier)
-      : absolute(root, 'node_modules', specifier);
-    const endings = extensions.flatMap((extension) => (extension ? [extension, `/index${extension}`] : ['']));
-    const paths = isPath ? endings.map((ending) => absolute(base + ending)) : [base];
-    for (const path of paths) log.note('probe', path, { found: kindOfPath(path) });
-  });
 }

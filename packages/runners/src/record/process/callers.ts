@@ -12,13 +12,11 @@ const LOADERS =
 /** A loader's compiler reads modules. A test's may read anything. */
 const COMPILERS = /^(typescript|esbuild|get-tsconfig|@swc\/.*|@babel\/.*|oxc-.*|@oxc-.*)$/;
 const TYPE_CHECKERS = /^(typescript|ts-jest|jest-preset-angular)$/;
-const FRAMES = 30;
+const FRAMES = 32;
 
 /** `requirer` looks past Node's loader, at the module that asked it. */
 export function callerOf({ session, options }: Log, wanted?: 'requirer'): Caller {
-  const files = callerFiles(callerOf, FRAMES)
-    .map((file) => (file.startsWith('file:') ? fileURLToPath(file) : file))
-    .filter((file) => !isGoBetween(file) && !(wanted && file.startsWith('node:')));
+  const files = wanted ? callersOutsideNode() : callers();
   const [nearest] = files;
   if (nearest === undefined) return 'test';
   if (nearest.startsWith('node:')) return 'node';
@@ -27,6 +25,17 @@ export function callerOf({ session, options }: Log, wanted?: 'requirer'): Caller
   if (!COMPILERS.test(packageOf(nearest))) return 'test';
   const employer = files.find((file) => isOwnPath(session.root, file) || LOADERS.test(packageOf(file)));
   return employer && !isOwnPath(session.root, employer) ? runner : 'test';
+}
+
+/** The file of each caller, nearest first. */
+export function callersOutsideNode(): string[] {
+  return callers().filter((file) => !file.startsWith('node:'));
+}
+
+function callers(): string[] {
+  return callerFiles(callers, FRAMES)
+    .map((file) => (file.startsWith('file:') ? fileURLToPath(file) : file))
+    .filter((file) => !isGoBetween(file));
 }
 
 export function isRunners(log: Log, wanted?: 'requirer'): boolean {

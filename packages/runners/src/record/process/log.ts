@@ -1,5 +1,5 @@
 // Where the hooks of a thread put what they see.
-import type { Gap } from '@nx-impact/core/model';
+import { attempt, type Gap } from '@nx-impact/core/model';
 import { now, type Event, type EventKind } from '../events';
 import type { Session } from '../session';
 import { perThread } from './per-thread';
@@ -9,6 +9,8 @@ export interface LogOptions {
   readonly isRunner?: ((caller: string, callers: readonly string[]) => boolean) | undefined;
   /** Whether the runner's read of a file is accounted for in another way. */
   readonly isModelled?: ((path: string) => boolean) | undefined;
+  /** Hears of each use as it is made, even of one that has been noted before. */
+  readonly onUse?: ((kind: EventKind, value: string) => void) | undefined;
   readonly onEvent?: ((event: Event) => void) | undefined;
 }
 
@@ -26,7 +28,15 @@ export class Log {
     return this.events.has(`${kind} ${value}`);
   }
 
+  /** As `has`, for a use that is being made. */
+  repeats(kind: EventKind, value: string): boolean {
+    const isKnown = this.has(kind, value);
+    if (isKnown) this.tell(kind, value);
+    return isKnown;
+  }
+
   note(kind: EventKind, value = '', details?: Details): void {
+    this.tell(kind, value);
     if (this.has(kind, value)) return;
     const event = { kind, value, time: now(), ...details };
     this.events.set(`${kind} ${value}`, event);
@@ -39,6 +49,11 @@ export class Log {
 
   all(): Event[] {
     return [...this.events.values()];
+  }
+
+  private tell(kind: EventKind, value: string): void {
+    const { onUse } = this.options;
+    if (onUse) attempt(() => unobserved(() => onUse(kind, value)));
   }
 }
 

@@ -23,7 +23,7 @@ export function watchVariables(owner: { env: NodeJS.ProcessEnv }): void {
   };
   const read = (name: string | symbol) => {
     const log = currentLog();
-    if (typeof name !== 'string' || !log || log.has('variable', name) || log.has('assign', name)) return;
+    if (typeof name !== 'string' || !log || log.repeats('variable', name) || log.has('assign', name)) return;
     if (name in Object.prototype || name === copying[0]) return;
     withLog(() => isTests(log, name) && log.note('variable', name));
   };
@@ -49,7 +49,7 @@ export function watchVariables(owner: { env: NodeJS.ProcessEnv }): void {
     },
     deleteProperty: (env, name) => (assign(name), Reflect.deleteProperty(env, name)),
     ownKeys(env) {
-      withLog((log) => !log.has('copy', '') && callerOf(log) === 'test' && log.note('copy'));
+      withLog((log) => !log.repeats('copy', '') && callerOf(log) === 'test' && log.note('copy'));
       copying = Reflect.ownKeys(env);
       return copying;
     },

@@ -99,6 +99,38 @@ test.each([[['a']], [[]]])(
     expect(inFolder('served', SHARING).trace.files).toMatchObject([served, served]);
   });
 
+  describe('with a library that keeps things', () => {
+    let files;
+    beforeAll(() => {
+      const uses = `import { text, version } from 'keeper'; ${passes('text(); version();')}`;
+      write({
+        'kept/node_modules/keeper/package.json': '{ "type": "module" }',
+        'kept/node_modules/keeper/index.js': `import fs from 'fs'; import cp from 'child_process'; let read, asked;
+          export const defaults = { headers: {} };
+          export const text = () => (read ??= fs.readFileSync('kept/text.txt'));
+          export const version = () => (asked ??= cp.execFileSync('git', ['log', '-1']));`,
+        'kept/text.txt': '',
+        'kept/own.txt': '',
+        'kept/first.test.js': `require('fs').readFileSync('kept/own.txt'); require('fs').readFileSync('kept/text.txt'); ${uses} // ${'long '.repeat(60)}`,
+        'kept/later.test.js': uses,
+        'kept/sets.test.js': `import { defaults } from 'keeper'; defaults.headers.a = 1; ${passes()}`,
+      });
+      ({ files } = describeTrace(root, inFolder('kept', SHARING).trace));
+    });
+
+    test('what it read or started for one file counts for the next that it serves', () => {
+      expect(files.later).toMatchObject({
+        gaps: [{ note: 'starts git' }],
+        reads: expect.arrayContaining(['kept/text.txt']),
+      });
+      expect(files.later.reads).not.toContain('kept/own.txt');
+      expect(files.sets.gaps).toEqual([]);
+    });
+
+    test('a setting that a file leaves in it is a residue', () =>
+      expect(files.sets.residue).toEqual(major < 4 ? ['keeper.defaults.headers.a'] : []));
+  });
+
   test('each kind of residue is named', () => {
     const { files } = describeTrace(root, inFolder('messy', SHARING).trace);
     const inRealm = (...names) => (major < 4 ? names : []);

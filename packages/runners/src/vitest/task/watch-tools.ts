@@ -1,7 +1,9 @@
 // What the main process does for all test files alike: global setup, and the work of Vite's plugins.
 import { basename, resolve, sep } from 'node:path';
+import { ANY_NAME } from '@nx-impact/core/model';
 import { COMMON, leavePart, observe, packageOf, type Event, type Observer, type Session } from '../../record';
 import { watchEvaluations } from '../worker/evaluations';
+import { hasComputedImport } from '../worker/imports';
 import { serverOf, type Project } from './running';
 
 /** The static graph knows how these find, resolve and compile modules. Any other plugin may read anything. */
@@ -32,7 +34,10 @@ class ToolWatch {
       isModelled: (path) => this.isModelled(path),
     });
     // Nothing counts calls in this process, so all of a module that it evaluates counts as having run.
-    const end = watchEvaluations(({ path }) => path && observer.note('load', path));
+    const end = watchEvaluations(({ path, code }) => {
+      if (path) observer.note('load', path);
+      if (hasComputedImport(code)) observer.note('seek', ANY_NAME);
+    });
     this.watch = { session, observer, end };
     this.stage = 'starting';
   }

@@ -10,16 +10,19 @@ import {
   stopCounting,
   takeCounts,
   unobserved,
+  watchRequests,
   watchStringified,
   watchVariables,
 } from '../../record';
 import type { Event, Observer } from '../../record';
+import { Bequests, inheritedEvents } from './bequests';
 import { CoverageWatch } from './coverage';
+import { noteImports } from './imports';
 import { Modules } from './modules';
 import { leaveNotes, readUnmapped, SETTINGS_KEY, type WorkerSettings } from './notes';
-import { bequeathUses, inheritUses, stopWatchingPackages } from './packages';
+import { stopWatchingPackages } from './packages';
 import { ResidueWatch } from './residue';
-import { loadedByNode, runsOf } from './runs';
+import { loadedByNode, packagesThatRan, runsOf } from './runs';
 import type { Realm, WorkerState } from './state';
 
 const RUNNER = /^((rolldown-)?vite(-node|st)?|@vitest\/.*|tinypool|std-env|tinyrainbow)$/;
@@ -43,6 +46,7 @@ const watchedSnapshots = new WeakSet<object>();
 export function prepareThread(realm: Realm): Modules {
   const { enabled, provider } = realm.__vitest_worker__.config.coverage;
   installHooks();
+  watchRequests();
   if (current.realm !== realm) current = { realm, stringifiedAmong: watchStringified(realm as never) };
   startCounting({ borrowed: Boolean(enabled) && provider !== 'istanbul' });
   return (modules ??= new Modules(() => current.realm));
@@ -53,6 +57,7 @@ export class FileRecorder {
   private readonly settings: WorkerSettings;
   private readonly residue: ResidueWatch | undefined;
   private readonly coverage: CoverageWatch | undefined;
+  private readonly bequests: Bequests | undefined;
   private readonly observer: Observer;
   private readonly isContext: boolean;
 
@@ -69,7 +74,10 @@ export class FileRecorder {
     this.coverage = this.settings.coverage && new CoverageWatch(realm, this.settings);
     current.observer?.stop();
     markFileBoundary(this.settings.session);
-    this.observer = current.observer = observe(this.settings.session, { isRunner });
+    // Each context evaluates packages for itself.
+    this.bequests = this.settings.sharesScope && !this.isContext ? new Bequests(isLasting) : undefined;
+    const options = { isRunner, onUse: this.bequests?.onUse };
+    this.observer = current.observer = observe(this.settings.session, options);
     watchSnapshots(this.state);
   }
 
@@ -97,14 +105,16 @@ export class FileRecorder {
     for (const path of current.stringifiedAmong?.(own) ?? []) observer.note('read', path);
     const doubted = mentions(WORKER_FIXTURE) ? ownPaths : readUnmapped(session);
     const instrumented = this.coverage?.added() ?? {};
+    const ranInNode = [...matched.native.map(({ path }) => path), ...packagesThatRan()];
+    for (const path of ranInNode) loadedByNode.add(path);
+    noteImports(matched, observer);
     const runs = runsOf(matched, { session, observer, doubted, instrumented });
 
-    inheritUses(observer);
-    const events = observer.stop();
-    // Each context evaluates packages for itself.
-    if (!this.isContext) bequeathUses(events);
+    const seen = observer.stop();
+    const events = [...seen, ...inheritedEvents(ranInNode)];
+    this.bequests?.leave(seen);
     stopWatchingPackages();
-    for (const event of events)
+    for (const event of seen)
       if (this.isCached(event) && !ownPaths.has(event.value)) loadedByNode.add(event.value);
     leavePart(session, resolve(this.path), { events, runs });
     const coverage = unobserved(() => this.coverage?.finish(matched, loadedByNode, instrumented));
@@ -136,6 +146,12 @@ function isRunner(caller: string, [, next]: readonly string[]): boolean {
   return (
     RUNNER.test(packageOf(caller)) && (!next || next.startsWith('node:') || RUNNER.test(packageOf(next)))
   );
+}
+
+/** Vitest evaluates the other modules of the workspace anew for each file. */
+function isLasting(path: string): boolean {
+  const name = packageOf(path);
+  return name ? !RUNNER.test(name) : loadedByNode.has(path);
 }
 
 /** The runner's reads of scripts are passed over, and a snapshot may have any name. */

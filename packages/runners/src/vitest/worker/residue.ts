@@ -1,13 +1,13 @@
 // What one test file leaves changed for the next, apart from what that file would set for itself anyway.
 import { attempt } from '@nx-impact/core/model';
-import { watchPackages } from './packages';
+import { settingsAmong, watchPackages } from './packages';
 import { differences, pictureOf, type Difference, type Scope } from './scope';
 import type { Realm } from './state';
 
 /** The hook makes a new object for each test. */
 const ANY_OBJECT = Symbol('any object');
 
-/** The default exports of the packages that Vitest has had Node load, which all files of the thread share. */
+/** The default exports and settings of the packages that Vitest has had Node load, which all files of the thread share. */
 const packages = new Map<string, object>();
 
 export class ResidueWatch {
@@ -48,10 +48,10 @@ export class ResidueWatch {
   }
 
   /** What a package does as it loads is done once, for whichever file needs it first. The result ends the load. */
-  private loading(name: string): (exports: unknown) => void {
+  private loading(name: string): (exports: object) => void {
     const before = this.picture();
     return (exports) => {
-      if (this.shared && Object(exports) === exports) packages.set(name, exports as object);
+      if (this.shared) for (const [owner, value] of settingsAmong(name, exports)) packages.set(owner, value);
       const after = this.picture();
       this.excuse(differences(before, after));
       for (const [owner, properties] of after) if (!this.start.has(owner)) this.start.set(owner, properties);

@@ -25,8 +25,9 @@ export interface Setting {
 }
 
 /** It notes the modules that have no run, all of which then count as having run. */
-export function runsOf({ counted, uncounted, native }: Matched, setting: Setting): ScriptRun[] {
-  for (const path of [...native.map((script) => script.path), ...packagesThatRan()]) loadedByNode.add(path);
+export function runsOf({ counted, uncounted }: Matched, setting: Setting): ScriptRun[] {
+  // Nothing shows who has imported a module through Node.
+  for (const path of loadedByNode) if (!packageOf(path)) setting.observer.note('expose', path);
   const installed = counted.map(({ module }) => module).filter(({ path }) => path && packageOf(path));
   const whole = new Set([...loadedByNode, ...[...uncounted, ...installed].flatMap(({ path }) => path ?? [])]);
   for (const path of whole) setting.observer.note('load', path);
@@ -62,7 +63,7 @@ function withClosings({ functions }: Counted['script'], { code, offset }: Counte
 }
 
 /** One path in each. Node reads an ES module without the recorder's hooks. */
-function packagesThatRan(): string[] {
+export function packagesThatRan(): string[] {
   const paths = takePackageScripts().map((url) => attempt(() => fileURLToPath(url)) ?? url);
   const folders = paths.flatMap((path) => PACKAGE_FOLDER.exec(path)?.[0] ?? []);
   return [...new Set(folders)].map((folder) => resolve(folder, 'package.json'));

@@ -13,14 +13,14 @@ import type { GraphSettings } from '../dependencies/view';
 import type { Program } from '../exports/program';
 import { Libraries } from '../libraries/libraries';
 import { createResolvers, diskOf } from '../resolve/resolver';
-import { PrunedWalk, type Ran } from './walk';
+import { EXPOSED, PrunedWalk, type Ran } from './walk';
 
 /** The footprint of a test, as far as it ran. */
 export interface RunFootprint {
   readonly digest: string;
   /** All that the imports of the loaded files lead to. */
   readonly imported: ReadonlySet<string>;
-  /** The part of that which the test's own file and its setup lead to. */
+  /** The part of that which the test's own file and its setup lead to, and no request that the graph cannot follow. */
   readonly expected: ReadonlySet<string>;
   /** The files that count by their bytes. The modules that the runner calls outside the tests are among them. */
   readonly contents: readonly string[];
@@ -93,10 +93,14 @@ export async function openRunFootprints({
       : await closureOf([...expected.keys(), ...loaded]);
     const importedByLoaded = new Set(loaded.flatMap((file) => imported.get(file)?.imported ?? []));
     const isRoot = (file: string): boolean => file === test || suite.setupFiles.includes(file);
+    const isExposed = (file: string): boolean => ran.get(file)?.has(EXPOSED) === true;
+    const entries = loaded.filter(
+      (file) => !isRoot(file) && (isExposed(file) || !importedByLoaded.has(file)),
+    );
+    const fromEntries = await closureOf(entries);
     // Files that import each other may all have been loaded from outside.
-    const entries = loaded.filter((file) => !isRoot(file) && !importedByLoaded.has(file));
-    const fromEntries = entries.length > 0 ? await closureOf(entries) : expected;
     const unplaced = loaded.filter((file) => !expected.has(file) && !fromEntries.has(file));
+    const fromExposed = await closureOf(entries.filter(isExposed));
 
     const { digest, subjects, mentions, readsStacks } = walk.of(
       test,
@@ -109,7 +113,7 @@ export async function openRunFootprints({
     return {
       digest,
       imported: new Set([...imported.keys(), ...tools]),
-      expected: new Set(expected.keys()),
+      expected: new Set([...expected.keys()].filter((file) => !fromExposed.has(file))),
       contents: [test, ...tools, ...ofKind('content').map(({ file }) => file)],
       packages: [...packages, ...COMPILER_HELPERS, ...ofKind('package').map(({ name = '' }) => name)],
       generated: ofKind('generated').flatMap(({ file, name }) => (name ? [] : [file])),

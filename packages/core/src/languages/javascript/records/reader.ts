@@ -3,12 +3,13 @@
 import { loadFacts } from '../../../facts/load';
 import { digestOf, shortened } from '../../../model/digest';
 import { memoise, once } from '../../../model/memoise';
-import type {
-  BlindSpots,
-  CodeFile,
-  CodeReader,
-  CodeReaderRequest,
-  RecordedTest,
+import {
+  blobIn,
+  type BlindSpots,
+  type CodeFile,
+  type CodeReader,
+  type CodeReaderRequest,
+  type RecordedTest,
 } from '../../../model/recorded-code';
 import type { Snapshot } from '../../../model/snapshot';
 import { NODE_PLATFORM } from '../../../trace/prints';
@@ -17,13 +18,12 @@ import type { ModuleFacts } from '../facts/model';
 import { ambientPrints } from './ambient';
 import { bodiesThatRan, codeOf, nameOfBody, placesOf, printsOf, shapeOf } from './bodies';
 import { withUnobserved } from './unobserved';
-import type { Ran } from './walk';
+import { EXPOSED, type Ran } from './walk';
 
 export function openCodeReader(request: CodeReaderRequest): CodeReader {
   const { workingTree } = request;
   const footprints = once(async () => (await import('./footprints')).openRunFootprints(request));
   const layout = once(() => layoutOf(workingTree));
-  const blobOf = (path: string): string => shortened(workingTree.files.get(path)?.blob ?? '');
   const shapeIn = memoise((facts: ModuleFacts) => shortened(shapeOf(facts)));
 
   /** What has happened to one file. Tests that did the same in it share the tuple, and so the answer. */
@@ -66,7 +66,7 @@ export function openCodeReader(request: CodeReaderRequest): CodeReader {
       return imports;
     },
 
-    async seal(test, { loaded, blind }) {
+    async seal(test, { loaded, exposed = new Set(), blind }) {
       const factsOfLoaded = await parsedIn(workingTree, [...loaded.keys()]);
       const counted = new Map<string, Set<string>>();
       const opaque: string[] = [];
@@ -75,6 +75,7 @@ export function openCodeReader(request: CodeReaderRequest): CodeReader {
         if (facts && isIdle) counted.set(path, new Set(bodiesThatRan(facts, isIdle)));
         else opaque.push(path);
       }
+      for (const path of exposed) counted.get(path)?.add(EXPOSED);
       const ran = blind ? await widened(test, counted, blind) : counted;
       const { digest, expected, readsStacks, ...footprint } = await (await footprints()).of(test, ran);
       // A type check reads JSON even where the import is erased.
@@ -86,7 +87,7 @@ export function openCodeReader(request: CodeReaderRequest): CodeReader {
         const use = !ran.has(path) ? 'named' : expected.has(path) ? 'loaded' : 'foreign';
         return [
           path,
-          blobOf(path),
+          blobIn(workingTree, path),
           use,
           bodies,
           facts ? printOfRun(facts, bodies) : '',
@@ -98,7 +99,7 @@ export function openCodeReader(request: CodeReaderRequest): CodeReader {
     },
 
     async differenceFrom(test, { files, layout: recordedLayout, footprint }) {
-      const edited = files.filter(([path, blob]) => blobOf(path) !== blob);
+      const edited = files.filter(([path, blob]) => blobIn(workingTree, path) !== blob);
       const reshaped: string[] = [];
       for (const file of edited) {
         const fate = await fateOf(file);

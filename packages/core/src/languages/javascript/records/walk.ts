@@ -13,6 +13,9 @@ import { type Code, codeOf, pruned } from './bodies';
 /** By each file that a test loaded, the ids of the bodies that ran. */
 export type Ran = ReadonlyMap<string, ReadonlySet<string>>;
 
+/** Among those ids: something that the graph cannot follow asked for the file. */
+export const EXPOSED = '*';
+
 export interface Walked {
   readonly digest: string;
   readonly subjects: readonly Subject[];
@@ -40,7 +43,7 @@ export class PrunedWalk {
     this.loadOrder = new LoadOrder(view);
   }
 
-  /** `entries` are the loaded files that no other loaded file imports, so that any of their exports may be used. */
+  /** `entries` are the loaded files that came by way of no import, so that any of their exports may be used. */
   of(test: string, { setupFiles }: Suite, ran: Ran, entries: readonly string[]): Walked {
     const reached = new Map<string, Step>();
     const reach = (subject: Subject, key = keyOf(subject)): void => {

@@ -4,12 +4,13 @@ import { posix } from 'node:path';
 import { loadFacts } from '../../../facts/load';
 import { digestOf, shortened } from '../../../model/digest';
 import { memoise } from '../../../model/memoise';
-import type {
-  CodeFile,
-  CodeReader,
-  CodeReaderRequest,
-  IdleTest,
-  RecordedTest,
+import {
+  blobIn,
+  type CodeFile,
+  type CodeReader,
+  type CodeReaderRequest,
+  type IdleTest,
+  type RecordedTest,
 } from '../../../model/recorded-code';
 import type { Snapshot } from '../../../model/snapshot';
 import type { Project } from '../../../model/workspace';
@@ -24,7 +25,6 @@ const TEST_MODULE = /(^|\/)(test_[^/]*|[^/]*_test)\.py$/;
 
 export function openCodeReader({ workingTree, workspace }: CodeReaderRequest): CodeReader {
   const projects = new ProjectGraph(workspace.projects);
-  const blobOf = (path: string): string => shortened(workingTree.files.get(path)?.blob ?? '');
   const wordsIn = memoise((path: string) => new Set(workingTree.read(path)?.match(/\w+/g)));
 
   const layoutAround = memoise((project: Project | undefined): string => {
@@ -68,7 +68,7 @@ export function openCodeReader({ workingTree, workspace }: CodeReaderRequest): C
         });
         return [
           path,
-          blobOf(path),
+          blobIn(workingTree, path),
           'loaded',
           ran,
           bodies ? printOfRun(bodies, ran) : '',
@@ -88,7 +88,7 @@ export function openCodeReader({ workingTree, workspace }: CodeReaderRequest): C
     async differenceFrom(test, { files, layout }) {
       if (layout !== layoutAround(projects.projectOf(test.file)))
         return 'a module has come or gone, or data near it has changed';
-      const edited = files.filter(([path, blob]) => blobOf(path) !== blob);
+      const edited = files.filter(([path, blob]) => blobIn(workingTree, path) !== blob);
       const bodiesOf = await bodiesIn(
         workingTree,
         edited.map(([path]) => path),
