@@ -1,30 +1,8 @@
-import { digestOf } from '../../../model/digest';
-import { memoise } from '../../../model/memoise';
-import type { Target } from '../facts/model';
-import { describeLoad } from './describe-load';
-import { isEffect } from './evaluation';
-import { inlinedRequests } from './inlined-imports';
 import { LoadNeeds } from './load-needs';
 import type { Mocking } from './mocks';
-import {
-  earlyReads,
-  type MockableRead,
-  mockableReads,
-  type Progress,
-  readsThroughStars,
-} from './risky-reads';
-import { isTextual, loadsEagerly, type View } from './view';
-
-interface Import {
-  /** A module of the workspace. Anything else is one effect, which `effect` names. */
-  readonly file?: string;
-  readonly effect?: string;
-  readonly after: number;
-  readonly certain: boolean;
-  readonly isRequire: boolean;
-  readonly request: number;
-  readonly line: number;
-}
+import { type Import, ModuleLoads } from './module-loads';
+import { earlyReads, type Progress } from './risky-reads';
+import type { View } from './view';
 
 export interface Reading extends Mocking {
   /** Whether the imports that a compiler may drop are dropped. */
@@ -76,49 +54,12 @@ interface Frame {
 
 /** The order in which one revision's modules load, and the effects that they have on the way. */
 export class LoadOrder {
-  private readonly imports = new Map<string, Import[]>();
-  private readonly effectful = new Map<string, boolean>();
-  private readonly copying = new Map<string, boolean>();
-  private readonly mockable = new Map<string, MockableRead[]>();
-  private readonly shapes = new Map<string, string>();
-  private readonly inlinedIn = memoise((file: string) => inlinedRequests(this.view, file));
-  private readonly throughStars = memoise((file: string) => readsThroughStars(this.view, file));
-  /** The same as `importsOf`, once every `import` has been moved above every `require`. */
-  private readonly hoistedIn = memoise((file: string) => {
-    const imports = this.importsOf(file);
-    return [
-      ...imports.filter(({ isRequire }) => !isRequire),
-      ...imports.filter(({ isRequire }) => isRequire),
-    ];
-  });
+  readonly modules: ModuleLoads;
   private readonly needs: LoadNeeds;
 
   constructor(private readonly view: View) {
+    this.modules = new ModuleLoads(view);
     this.needs = new LoadNeeds(view);
-  }
-
-  /** A text that changes whenever the file's part in any order of loading may have changed. */
-  digest(file: string, mocked: Reading['mocked']): string {
-    const facts = this.view.program.module(file)?.facts;
-    return JSON.stringify([
-      this.importsOf(file).map(({ line, request, ...rest }) => [
-        rest,
-        this.inlinedIn(file).has(request),
-        facts?.units.findIndex((unit) => unit.endLine > line),
-      ]),
-      facts?.units.flatMap(({ name, loading }) => (loading ? [name, loading.print, loading.reads] : [])),
-      facts?.imports,
-      facts?.stars,
-      facts?.exports.filter(([, target]) => isReexport(target) || target.form),
-      this.readsUnder(file, mocked).map(({ key }) => key),
-    ]);
-  }
-
-  /** A text that changes whenever the file may load other files than before. */
-  importedFiles(file: string): string {
-    return this.importsOf(file)
-      .map((each) => `${each.certain} ${each.file}`)
-      .join();
   }
 
   /** A depth-first walk that finds cycles as Tarjan's algorithm does, without recursion. */
@@ -138,7 +79,7 @@ export class LoadOrder {
     const unclosed: string[] = [];
     const stack: Frame[] = [];
     let cyclic = false;
-    const inOrder = (file: string): Import[] => (hoists ? this.hoistedIn(file) : this.importsOf(file));
+    const inOrder = (file: string): Import[] => (hoists ? this.modules.hoistedIn(file) : this.modules.importsOf(file));
     const enter = (file: string): void => {
       stack.push({ file, number: numbers.size, next: 0, low: numbers.size });
       numbers.set(file, numbers.size);
@@ -173,7 +114,7 @@ export class LoadOrder {
         const next = inOrder(top.file)[top.next++];
         if (next) {
           if (elides && !next.certain) continue;
-          if (inlines && this.inlinedIn(top.file).has(next.request)) continue;
+          if (inlines && this.modules.inlinedIn(top.file).has(next.request)) continue;
           if (fragile?.has(next.file ?? ''))
             risks.set(`factory ${next.file}`, `the factory of ${next.file} now runs as it loads`);
           if (replaced.has(next.file ?? '')) continue;
@@ -191,11 +132,11 @@ export class LoadOrder {
         stack.pop();
         const importer = stack.at(-1);
         loaded.add(file);
-        if (this.hasEffects(file)) {
+        if (this.modules.hasEffects(file)) {
           effects.add(file);
           noteRequires(file, root);
-        } else if (this.copiesState(file)) observers.set(file, effects.size);
-        for (const { key, note } of this.readsUnder(file, mocked)) risks.set(key, `${file} ${note}`);
+        } else if (this.modules.copiesState(file)) observers.set(file, effects.size);
+        for (const { key, note } of this.modules.readsUnder(file, mocked)) risks.set(key, `${file} ${note}`);
         if (importer && low < number) {
           for (const needed of this.needs.neededBy(file))
             if (!loaded.has(needed)) noteEarlyReads(file, needed);
@@ -206,7 +147,7 @@ export class LoadOrder {
           for (const closed of cycle) numbers.set(closed, Infinity);
           if (this.isOneWay(cycle)) oneWay.push(...cycle);
           if (cycle.length > 1 && cycle.some((each) => copied?.has(each)))
-            tangles.push(cycle.map((each) => this.shapeOf(each)).join());
+            tangles.push(cycle.map((each) => this.modules.shapeOf(each)).join());
         }
       }
     }
@@ -220,7 +161,7 @@ export class LoadOrder {
       if (requirable.has(each)) continue;
       requirable.add(each);
       pending.push(
-        ...this.importsOf(each).flatMap((imported) => imported.file ?? []),
+        ...this.modules.importsOf(each).flatMap((imported) => imported.file ?? []),
         ...this.needs.requiredIn(each),
       );
     }
@@ -235,89 +176,9 @@ export class LoadOrder {
   }
 
   private isOneWay(cycle: readonly string[]): boolean {
-    if (cycle.length < 2 || cycle.some((file) => this.hasEffects(file))) return false;
+    if (cycle.length < 2 || cycle.some((file) => this.modules.hasEffects(file))) return false;
     return cycle.some((file) =>
       this.needs.neededBy(file).some((each) => each !== file && cycle.includes(each)),
     );
   }
-
-  /** A digest of all that a file imports, exports and evaluates. */
-  private shapeOf(file: string): string {
-    const known = this.shapes.get(file);
-    if (known) return known;
-    const facts = this.view.program.module(file)?.facts;
-    const shape = digestOf([file, this.digest(file, new Set()), facts?.exports]);
-    this.shapes.set(file, shape);
-    return shape;
-  }
-
-  private readsUnder(file: string, mocked: Reading['mocked']): MockableRead[] {
-    const reads = this.mockable.get(file) ?? mockableReads(this.view, file);
-    this.mockable.set(file, reads);
-    const all = mocked.has(file) ? [...reads, ...this.throughStars(file)] : reads;
-    return all.filter(({ under }) => under.every((module) => mocked.has(module)));
-  }
-
-  private importsOf(file: string): Import[] {
-    const { program } = this.view;
-    let found = this.imports.get(file);
-    if (found) return found;
-    found = (program.module(file)?.facts.requests ?? []).flatMap((request, index): Import[] => {
-      if (!loadsEagerly(this.view, request)) return [];
-      const resolution = program.resolve(file, index);
-      const common = {
-        after: request.after ?? 0,
-        certain: request.loads === 'always',
-        isRequire: request.style === 'require',
-        request: index,
-        line: request.line,
-      };
-      if (resolution.kind === 'file') return isTextual(request) ? [] : [{ file: resolution.path, ...common }];
-      if (resolution.kind === 'builtin') return [];
-      const remark = resolution.kind === 'unresolved' ? ', which is not found' : '';
-      return [{ effect: request.specifier + remark, ...common }];
-    });
-    this.imports.set(file, found);
-    return found;
-  }
-
-  private hasEffects(file: string): boolean {
-    const known = this.effectful.get(file);
-    if (known !== undefined) return known;
-    const units = this.view.program.module(file)?.facts.units;
-    // A file that is not code has effects if loading it depends on anything, as loading a stylesheet does.
-    const hasEffects = units
-      ? units.some((unit) => isEffect(this.view, file, unit))
-      : describeLoad(this.view, file).links.length > 0;
-    this.effectful.set(file, hasEffects);
-    return hasEffects;
-  }
-
-  /** Whether a file reads, as it loads, the environment or another module's variable or properties. */
-  private copiesState(file: string): boolean {
-    const known = this.copying.get(file);
-    if (known !== undefined) return known;
-    const { program } = this.view;
-    const isChangeable = (target: Target, isLookedInto: boolean): boolean =>
-      program.bind(file, target).some((binding) => {
-        if (binding.kind !== 'unit' || binding.file === file) return false;
-        const { kind, value } = binding.unit;
-        if (value === 'primitive' || value === 'enum') return false;
-        return isLookedInto || (kind === 'variable' && value === undefined);
-      });
-    const units = program.module(file)?.facts.units ?? [];
-    const copies = units.some(
-      ({ loading }) =>
-        loading?.readsEnvironment ||
-        loading?.reads?.some((target) => isChangeable(target, false)) ||
-        loading?.checks?.some((check) => check.need !== 'extend' && isChangeable(check, true)),
-    );
-    this.copying.set(file, copies);
-    return copies;
-  }
-}
-
-/** A target's `to` is a name of the file itself, or else the index of a request. */
-function isReexport({ to }: Target): boolean {
-  return typeof to === 'number';
 }
