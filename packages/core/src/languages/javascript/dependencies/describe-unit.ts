@@ -1,10 +1,11 @@
 import { printRoute } from '../exports/route';
 import { OWN_EXPORTS, type Reference, type Unit } from '../facts/model';
 import { linkHandovers, linkStandIns } from './handovers';
+import { isOpen } from './open-classes';
 import { type Depth, linkPaths, linkRequest, linkTarget } from './links';
 import { type Description, type Subject, unknown } from './subject';
 import { meaningOf, type View } from './view';
-import { defers, libraryExport } from './wrappers';
+import { libraryExport } from './wrappers';
 
 export function describeUnit(view: View, { file, name }: Subject, unit: Unit): Description {
   const description = { ...describeCode(view, file, unit), listable: unit.bound };
@@ -141,24 +142,3 @@ export function describeExports(view: View, start: string): Description {
   return description;
 }
 
-/** Whether code outside the workspace may know the names of a class's methods. */
-function isOpen(view: View, file: string, unit: Unit): boolean {
-  // Angular's decorators defer their class, and later call its methods.
-  const decorated = unit.loading?.calls?.some(
-    (call) =>
-      call.decorator &&
-      (!call.callee || libraryExport(view, file, call.callee) || !defers(view, file, call, 0)),
-  );
-  if (decorated) return true;
-  const ancestors = new Map<Unit, string>([[unit, file]]);
-  for (const [each, where] of ancestors) {
-    if (each.foreignHeritage || (each.kind !== 'class' && each.kind !== 'type')) return true;
-    const parents = each.references.filter(({ use }) => use === 'extends' || use === 'implements');
-    for (const binding of parents.flatMap((parent) => view.program.bind(where, parent))) {
-      if (binding.kind !== 'unit' || binding.path.length > 0) return true;
-      if (binding.unit.loading?.calls?.some((call) => call.decorator) && binding.unit !== unit) return true;
-      ancestors.set(binding.unit, binding.file);
-    }
-  }
-  return false;
-}

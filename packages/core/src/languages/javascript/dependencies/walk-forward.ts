@@ -36,6 +36,7 @@ const MAKES_KEYS = new Set([
 ]);
 /** Mentioned by whatever uses a package that is not installed. */
 const LIBRARY = '';
+const NONE: readonly never[] = [];
 
 export interface Walk {
   readonly reached: Iterable<Vertex>;
@@ -61,6 +62,8 @@ export function walkForward(
   const waiting = new Map<string, Edge[]>();
   /** The library that was the first to mention a name. */
   const callers = new Map<string, string>();
+  /** A library has hundreds of names, and many users. */
+  const heard = new Set<readonly string[]>();
   const credited = (edge: Edge): Edge => {
     const { needs, note } = edge.link;
     const caller = needs && !note ? callers.get(mentioned.has(needs) ? needs : '*') : undefined;
@@ -89,7 +92,7 @@ export function walkForward(
     if (name === READS_BY_KEY && makesKeys) mention('*');
     mentioned.add(name);
     if (lists(name)) listing = true;
-    if (listing) listable.splice(0).forEach(mention);
+    if (listing && listable.length > 0) listable.splice(0).forEach(mention);
     if (name.startsWith('#') || !name.includes('*')) return release(name);
     patterns.push(name);
     for (const each of waiting.keys()) if (fits(name, each)) release(each);
@@ -101,15 +104,15 @@ export function walkForward(
       for (let edge = reached.get(from); edge; edge = reached.get(edge.from)) route.push(edge);
       return { reached: reached.keys(), route: route.reverse().map(credited) };
     }
-    const { links, names, libraries = [], usesLibrary } = from.description;
-    // A private name means nothing outside the file that declares it.
-    const scoped = (name: string): string => (name.startsWith('#') ? `${name} ${from.subject.file}` : name);
-    for (const name of names ?? []) mention(scoped(name));
-    for (const name of from.description.listable ?? []) {
+    const { links, names = NONE, libraries = NONE, usesLibrary } = from.description;
+    for (const name of names) if (!mentioned.has(name)) mention(scoped(name, from));
+    for (const name of from.description.listable ?? NONE) {
       if (listing) mention(name);
       else listable.push(name);
     }
     for (const library of libraries) {
+      if (heard.has(library.names)) continue;
+      heard.add(library.names);
       for (const name of library.names.filter((each) => !mentioned.has(each))) {
         callers.set(name, library.specifier);
         mention(name);
@@ -119,7 +122,7 @@ export function walkForward(
     links.forEach((link, index) => {
       const to = from.targets[index];
       if (!to || reached.has(to)) return;
-      const needs = link.needs === undefined ? undefined : scoped(link.needs);
+      const needs = link.needs === undefined ? undefined : scoped(link.needs, from);
       if (needs === undefined || patterns.some((pattern) => fits(pattern, needs)))
         return follow({ from, link, to });
       // A method that no code of the workspace names is there for a library to call.
@@ -130,6 +133,11 @@ export function walkForward(
     });
   }
   return { reached: reached.keys(), route: undefined };
+}
+
+/** A private name means nothing outside the file that declares it. */
+function scoped(name: string, { subject }: Vertex): string {
+  return name.startsWith('#') ? `${name} ${subject.file}` : name;
 }
 
 /** `Object.keys`, `values` and `entries` give own properties without naming them. */
