@@ -1,4 +1,4 @@
-import type { ChildProcess } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { basename } from 'node:path';
 import { debug } from '../model/debug';
 import type { Message } from './messages';
@@ -37,36 +37,37 @@ export type Reply<Answer> =
  */
 export class Child<Request extends object, Answer, Note = never> {
   private readonly name: string;
-  private readonly process: ChildProcess;
+  private readonly process: ChildProcess | undefined;
   private ready = false;
   private ending: Ending | undefined;
   private pending: { onNote(note: Note): void; finish(reply: Reply<Answer>): void } | undefined;
 
   constructor(script: string, { cwd, env, args = [], serialization = 'json' }: ChildOptions) {
-    // Loading execa takes time that a command which starts no child should not pay.
-    const { execa }: typeof import('execa') = require('execa');
+    this.name = basename(script);
+    const failToStart = (error: unknown): void =>
+      this.end({ kind: 'not-started', how: (error as NodeJS.ErrnoException).code ?? 'no reason given' });
     // Standard output may be a command's JSON, so the child never writes there.
     const output = debug.enabled ? 2 : 'ignore';
-    const subprocess = execa(process.execPath, [script, ...args], {
-      cwd,
-      env,
-      extendEnv: false,
-      ipc: true,
-      serialization,
-      stdio: ['ignore', output, output],
-      buffer: false,
-      reject: false,
-      // `serve` ends the child with its parent, so the parent's signal handlers are left alone.
-      cleanup: false,
-    });
-    this.process = subprocess;
-    this.name = `${basename(script)} (${subprocess.pid})`;
-    debug('%s starts in %s', this.name, cwd);
-
-    if (subprocess.pid === undefined) {
-      void subprocess.then(({ code }) => this.end({ kind: 'not-started', how: code ?? 'no reason given' }));
+    let subprocess: ChildProcess;
+    try {
+      subprocess = spawn(process.execPath, [script, ...args], {
+        cwd,
+        env,
+        serialization,
+        stdio: ['ignore', output, output, 'ipc'],
+        windowsHide: true,
+      });
+    } catch (error) {
+      // Node throws some of the system's refusals, and reports the others as an event.
+      failToStart(error);
       return;
     }
+    subprocess.on('error', (error) => subprocess.pid === undefined && failToStart(error));
+    if (subprocess.pid === undefined) return;
+    this.process = subprocess;
+    this.name += ` (${subprocess.pid})`;
+    debug('%s starts in %s', this.name, cwd);
+
     subprocess.on('message', (message) => this.receive(message as Message<Answer, Note> | null));
     subprocess.on('close', (code, signal) => {
       const how = signal ?? `exit code ${code}`;
@@ -104,17 +105,17 @@ export class Child<Request extends object, Answer, Note = never> {
       };
       this.holdParent(true);
       // A request to a process that has died is dealt with when that process closes.
-      if (this.process.connected) this.process.send(request, () => {});
+      if (this.process?.connected) this.process.send(request, () => {});
     });
   }
 
   /** Lets an idle child exit by itself, so that its handlers for `exit` run. */
   release(): void {
-    if (this.process.connected) this.process.disconnect();
+    if (this.process?.connected) this.process.disconnect();
   }
 
   stop(ending: Ending = { kind: 'killed', how: 'stopped by nx-impact' }): void {
-    if (this.process.pid !== undefined) this.process.kill('SIGKILL');
+    this.process?.kill('SIGKILL');
     this.end(ending);
   }
 
@@ -140,8 +141,7 @@ export class Child<Request extends object, Answer, Note = never> {
   }
 
   private holdParent(holds: boolean): void {
-    if (this.process.pid === undefined) return;
-    for (const handle of [this.process, this.process.channel]) {
+    for (const handle of [this.process, this.process?.channel]) {
       if (holds) handle?.ref();
       else handle?.unref();
     }

@@ -1,5 +1,8 @@
 import { existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { documentCache } from '../cache/documents';
+import { BUILD_DIGEST } from '../model/build-digest';
+import { digestOf } from '../model/digest';
 import type { Difference } from '../model/packages';
 import type { Comparison, Snapshot } from '../model/snapshot';
 import type { Workspace } from '../model/workspace';
@@ -26,6 +29,7 @@ export interface Regeneration {
   readonly packagePaths?: readonly string[];
 }
 
+const DOCUMENTS = 8;
 /** Package managers and tools keep their own state in these folders of `node_modules`. */
 const TOOL_FOLDER =
   /^\.(bin|cache|pnpm|bun|store|ignored.*|old.*|tmp|temp|vite.*|vitest|nx|astro|yarn.*|modules.*|package-lock.*)$/;
@@ -55,26 +59,47 @@ export function upgradeOf({ words }: Script, folder: string, locked: LockedChang
 
 /** What lies in the `node_modules` of these folders although no package manager put it there. */
 export function strayPackages(snapshot: Snapshot, folders: readonly string[]): string[] {
-  const lockfiles = ['.', ...folders].flatMap((folder) =>
-    [...lockReaders.keys()].map((name) => posix.join(folder, name)),
-  );
-  const texts = [...snapshot.readAll(lockfiles).values()];
-  const lockedNames = new Set(texts.flatMap((text) => text.match(/(@[\w.-]+\/)?[\w.-]+/g) ?? []));
-  return [...new Set(['.', ...folders])].flatMap((folder) => {
+  const places = [...new Set(['.', ...folders])];
+  const lockfiles = places
+    .flatMap((folder) => [...lockReaders.keys()].map((name) => posix.join(folder, name)))
+    .filter((path) => snapshot.files.has(path));
+  const installed = places.map((folder) => {
     const modules = join(snapshot.root, folder, 'node_modules');
     // A `node_modules` that is a link may have been installed from another lockfile.
-    const isLocked = texts.length > 0 && !lstatSync(modules, { throwIfNoEntry: false })?.isSymbolicLink();
-    const isPublished = (name: string): boolean => {
-      if (isLocked) return lockedNames.has(name);
-      const manifest = join(modules, name, 'package.json');
-      return existsSync(manifest) && readFileSync(manifest, 'utf8').includes('"version"');
-    };
-    const names = foldersIn(modules).flatMap((name) =>
-      name.startsWith('@') ? foldersIn(join(modules, name)).map((inner) => `${name}/${inner}`) : [name],
-    );
+    const isLocked = lockfiles.length > 0 && !lstatSync(modules, { throwIfNoEntry: false })?.isSymbolicLink();
     // This package may have been copied there, and no script of the workspace writes it.
-    return names.filter((name) => name !== 'nx-impact' && !TOOL_FOLDER.test(name) && !isPublished(name));
+    const names = packagesIn(modules).filter((name) => name !== 'nx-impact' && !TOOL_FOLDER.test(name));
+    return { modules, isLocked, names };
   });
+  const asked = installed.flatMap(({ isLocked, names }) => (isLocked ? names : []));
+  const unlocked = new Set(asked.length > 0 ? missingFrom(snapshot, lockfiles, asked) : []);
+  return installed.flatMap(({ modules, isLocked, names }) =>
+    names.filter((name) => (isLocked ? unlocked.has(name) : !hasVersion(join(modules, name)))),
+  );
+}
+
+/** The names that none of the lockfiles has. To search them takes as long as a small selection, so the answer is kept. */
+function missingFrom(snapshot: Snapshot, lockfiles: readonly string[], names: readonly string[]): string[] {
+  const cache = documentCache<string[]>(snapshot.root, 'stray-packages', DOCUMENTS);
+  const key = digestOf([BUILD_DIGEST, lockfiles.map((path) => snapshot.files.get(path)?.blob), names]);
+  const known = cache.read(key);
+  if (known) return known;
+  const texts = [...snapshot.readAll(lockfiles).values()];
+  const locked = new Set(texts.flatMap((text) => text.match(/(@[\w.-]+\/)?[\w.-]+/g) ?? []));
+  const missing = names.filter((name) => !locked.has(name));
+  if (!lockfiles.some((path) => snapshot.outdated?.has(path))) cache.write(key, missing);
+  return missing;
+}
+
+function hasVersion(folder: string): boolean {
+  const manifest = join(folder, 'package.json');
+  return existsSync(manifest) && readFileSync(manifest, 'utf8').includes('"version"');
+}
+
+function packagesIn(modules: string): string[] {
+  return foldersIn(modules).flatMap((name) =>
+    name.startsWith('@') ? foldersIn(join(modules, name)).map((inner) => `${name}/${inner}`) : [name],
+  );
 }
 
 function foldersIn(path: string): string[] {

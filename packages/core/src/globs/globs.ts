@@ -1,4 +1,8 @@
 import type { Options } from 'micromatch';
+import { once } from '../model/memoise';
+
+/** A name in a path that means nothing to a glob. */
+const PLAIN_NAME = /^(?!\.+$)[\w.@-]+$/;
 
 /** Matches a path that any of the globs does. */
 export function anyGlob(globs: readonly string[], options?: Options): (path: string) => boolean {
@@ -15,10 +19,25 @@ export function matcher(given: readonly string[]): (path: string) => boolean {
   const included = globs.filter((glob) => !glob.startsWith('!'));
   const ignore = globs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1));
   if (included.length === 0) return () => false;
+  const tests = included.map(testFor);
+  const isIgnored = once(() => anyGlob(ignore, { dot: true }));
+  return (given) => {
+    const path = given.normalize();
+    return tests.some((test) => test(path)) && !(ignore.length > 0 && isIgnored()(path));
+  };
+}
+
+/** Most globs name a file or start with a folder, and so rule out most paths before they are even compiled. */
+function testFor(glob: string): (path: string) => boolean {
+  const names = glob.split('/');
+  const firstWild = glob.includes('|') ? 0 : names.findIndex((name) => !PLAIN_NAME.test(name));
   // Nx takes the path of a folder for all the files in it.
-  const matches = anyGlob(
-    included.flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]),
-    { dot: true, ignore },
-  );
-  return (path) => matches(path.normalize());
+  if (firstWild < 0) return (path) => isWithin(glob, path);
+  const folder = names.slice(0, firstWild).join('/');
+  const matches = once(() => anyGlob([glob, `${glob.replace(/\/$/, '')}/**`], { dot: true }));
+  return (path) => (folder === '' || isWithin(folder, path)) && matches()(path);
+}
+
+function isWithin(folder: string, path: string): boolean {
+  return path.startsWith(folder) && (path.length === folder.length || path[folder.length] === '/');
 }

@@ -1,6 +1,4 @@
 import { isDeepStrictEqual } from 'node:util';
-import { parse as parseToml } from 'smol-toml';
-import { parse as parseYaml } from 'yaml';
 import { nameIn } from './lock';
 
 export type Settings = Readonly<Record<string, Readonly<Record<string, unknown>> | undefined>>;
@@ -45,9 +43,14 @@ const MANIFEST_FIELDS = ['trustedDependencies', 'dependenciesMeta', 'installConf
 export function readSettings(fileName: string, text = ''): Settings | undefined {
   try {
     if (fileName === 'package.json') return manifestSettings(JSON.parse(text || '{}'));
-    if (fileName === 'bunfig.toml') return (parseToml(text).install ?? {}) as Settings;
     if (fileName.endsWith('rc')) return lineSettings(text);
-    return (parseYaml(text, { logLevel: 'error' }) ?? {}) as Settings;
+    // These parsers are loaded here, as most commands read only a manifest.
+    if (fileName === 'bunfig.toml') {
+      const toml: typeof import('smol-toml') = require('smol-toml');
+      return (toml.parse(text).install ?? {}) as Settings;
+    }
+    const yaml: typeof import('yaml') = require('yaml');
+    return (yaml.parse(text, { logLevel: 'error' }) ?? {}) as Settings;
   } catch {
     return undefined;
   }

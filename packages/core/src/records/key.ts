@@ -41,14 +41,13 @@ export class Keys {
   }
 
   private readonly ofTarget = memoise((described: NarrowableTarget): Mark[] => {
-    const { index, projects, workspace, snapshot } = this.answers;
+    const { projects, workspace } = this.answers;
     const [project] = projects.named([described.project]);
     const task = project && this.tasks.find(project, described.target);
     if (!project || !task)
       throw new Error(`The workspace has no target ${described.project}:${described.target}.`);
     const aliased = aliasedInputs(described.suites);
     const shared = task.target.workspaceInputs.filter((glob) => !aliased.has(glob));
-    const isLink = (path: string): boolean => /symlink|submodule/.test(snapshot.files.get(path)?.mode ?? '');
     return [
       ['the definition of its target', print([task, ...this.tasks.before(task)].map(this.definitionOf))],
       ['an argument, a .env file or a runtime input of its task', print(this.conditionsOf(described).key)],
@@ -57,8 +56,17 @@ export class Keys {
         print([this.printOfGlobs(shared), this.beyondImports(project, task.target)]),
       ],
       ['a file in runAllOn', this.printOfGlobs(workspace.options.runAllOn)],
-      ['a link or a submodule', index.printOfAll(index.paths().filter(isLink))],
+      ['a link or a submodule', this.printOfLinks()],
     ];
+  });
+
+  private readonly printOfLinks = once((): string => {
+    const { index, snapshot } = this.answers;
+    const links: string[] = [];
+    snapshot.files.forEach(
+      ({ mode }, path) => (mode === 'symlink' || mode === 'submodule') && links.push(path),
+    );
+    return index.printOfAll(links.filter((path) => !index.ignores(path)).sort());
   });
 
   private readonly ofSuite = memoise(

@@ -1,15 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ParseError } from 'jsonc-parser';
+import { parseJsonc } from '../snapshot/jsonc';
 import type { Comparison, Snapshot } from '../model/snapshot';
 
 type Json = Readonly<Record<string, unknown>>;
 
 /** An empty object for a file or a key that is absent, and undefined for a file that is not valid. */
 export function valueAt(snapshot: Snapshot, file: string, keys: readonly string[]): Json | undefined {
-  // Loaded here, as most changes touch no JSON.
-  const { parse } = require('jsonc-parser') as typeof import('jsonc-parser');
   const errors: ParseError[] = [];
-  let value: unknown = parse(snapshot.read(file) ?? '{}', errors, { allowTrailingComma: true });
+  let value = parseJsonc(snapshot.read(file) ?? '{}', errors);
   for (const key of keys) value = (value as Json | undefined)?.[key];
   return errors.length > 0 ? undefined : typeof value === 'object' && value ? (value as Json) : {};
 }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { languageOf } from '../languages/registry';
-import { memoiseByValue } from '../model/memoise';
+import { memoise, memoiseByValue } from '../model/memoise';
 import type { Difference, PackageChanges } from '../model/packages';
 import type { Comparison, Snapshot } from '../model/snapshot';
 import type { InputSet } from '../model/task-inputs';
@@ -47,7 +47,7 @@ export class ChangedInputs {
     const [own = project] = this.projects.named([project.name]);
     return [
       ...this.inProject(own, target.inputs?.own ?? ['**/*']),
-      ...this.inDependencies(project, target),
+      ...this.fromDependencies(project, target, (owner, key) => this.inProject(owner, filesetOf(owner, key))),
       ...shared.map((file) => ({ file, isPicked: true })),
     ];
   }
@@ -59,10 +59,8 @@ export class ChangedInputs {
   beyondImports(project: Project, target: Target): string[] {
     const isFollowed = (file: string): boolean =>
       languageOf(file) !== undefined && this.projects.reaches(project, file);
-    const picked = this.inDependencies(project, target).filter(
-      ({ file, isPicked }) => isPicked && isData(file),
-    );
-    return [...this.elsewhere(target).filter((file) => !isFollowed(file)), ...picked.map(({ file }) => file)];
+    const picked = this.fromDependencies(project, target, (owner, key) => this.pickedData(owner)(key));
+    return [...this.elsewhere(target).filter((file) => !isFollowed(file)), ...picked];
   }
 
   /** Finds an upgrade of a package that the target lists in its `externalDependencies`. */
@@ -75,19 +73,34 @@ export class ChangedInputs {
     return (inputs?.elsewhere ?? []).flatMap((set) => this.inSet(set));
   }
 
-  private inDependencies(project: Project, { inputs }: Target): ChangedInput[] {
+  /** `find` is asked about each changed project that this one depends on, for each set that the target takes from it. */
+  private fromDependencies<Found>(
+    project: Project,
+    { inputs }: Target,
+    find: (owner: Project, key: string) => Found[],
+  ): Found[] {
     const keys = inputs?.ofDependencies ?? [];
     if (keys.length === 0) return [];
     const owners = [...this.byProject.keys()].filter(
       (owner) => owner.name !== project.name && this.projects.closureOf(project).has(owner),
     );
-    return owners.flatMap((owner) =>
-      keys.flatMap((key) => this.inProject(owner, owner.filesets?.[key] ?? ['**/*'])),
-    );
+    return owners.flatMap((owner) => keys.flatMap((key) => find(owner, key)));
   }
 
-  private inProject(project: Project, globs: readonly string[]): ChangedInput[] {
-    const files = this.byProject.get(project) ?? [];
+  private readonly pickedData = memoise((owner: Project) =>
+    memoise((key: string): string[] => {
+      const globs = filesetOf(owner, key);
+      const mayPick = globs.some((glob) => !glob.startsWith('!') && !WHOLE_PROJECT.test(glob));
+      const data = mayPick ? (this.byProject.get(owner) ?? []).filter(isData) : [];
+      return this.inProject(owner, globs, data).flatMap(({ file, isPicked }) => (isPicked ? file : []));
+    }),
+  );
+
+  private inProject(
+    project: Project,
+    globs: readonly string[],
+    files: readonly string[] = this.byProject.get(project) ?? [],
+  ): ChangedInput[] {
     if (files.length === 0) return [];
     const start = project.root === '.' ? 0 : project.root.length + 1;
     const matches = this.matcherOf(globs);
@@ -99,8 +112,8 @@ export class ChangedInputs {
 
   private differsInFields(file: string, { fields, excludedFields = [] }: InputSet): boolean {
     const { base, head, changes } = this.comparison;
-    const isCompared = changes.some(({ path, kind }) => path === file && kind === 'modified');
-    if (!isCompared || (!fields && excludedFields.length === 0)) return true;
+    if (!fields && excludedFields.length === 0) return true;
+    if (!changes.some(({ path, kind }) => path === file && kind === 'modified')) return true;
     const counted = (snapshot: Snapshot): unknown => {
       const json = valueAt(snapshot, file, []);
       for (const field of excludedFields) {
@@ -113,6 +126,10 @@ export class ChangedInputs {
     const [before, after] = [counted(base), counted(head)];
     return before === undefined || !isDeepStrictEqual(before, after);
   }
+}
+
+function filesetOf({ filesets }: Project, key: string): readonly string[] {
+  return filesets?.[key] ?? ['**/*'];
 }
 
 function fieldOf(json: unknown, keys: readonly string[]): unknown {

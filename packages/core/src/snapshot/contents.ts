@@ -8,6 +8,8 @@ import { gitBytes } from './git';
 const decoder = new TextDecoder();
 /** The coarsest file systems round the time of a change down by this much. */
 const CLOCK_STEP_MS = 2000;
+/** More than these are read for the parser, which asks only once. */
+const FEW_BLOBS = 50;
 
 /** The files on disk, and when git began to list them. */
 export interface Checkout {
@@ -27,6 +29,8 @@ export function createSnapshot(
   checkout: Checkout | undefined,
 ): Snapshot {
   const outdated = new Set<string>();
+  /** The texts that are asked for again and again, and those that took a process to read. */
+  const kept = new Map<string, string>();
 
   function readFromCheckout(path: string, { blob }: FileEntry): string | undefined {
     const entry = checkout?.files.get(path);
@@ -48,11 +52,15 @@ export function createSnapshot(
     for (const path of paths) {
       const entry = files.get(path);
       if (!entry || entry.mode === 'submodule') continue;
-      const text = readFromCheckout(path, entry);
+      const text = kept.get(path) ?? readFromCheckout(path, entry);
       if (text === undefined) stored.set(path, entry.blob);
+      else if (path.endsWith('.json')) kept.set(path, text);
       texts.set(path, text ?? '');
     }
-    for (const [path, text] of readBlobs(root, stored)) texts.set(path, text);
+    for (const [path, text] of readBlobs(root, stored)) {
+      texts.set(path, text);
+      if (stored.size <= FEW_BLOBS) kept.set(path, text);
+    }
     return texts;
   }
   return { root, commit, files, outdated, readAll, read: (path) => readAll([path]).get(path) };

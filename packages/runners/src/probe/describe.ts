@@ -11,7 +11,7 @@ import { effectiveOptions } from '../command/options';
 import { startsWatching, type WatchSyntax } from '../command/watch';
 import type { Runner, RunnerTarget } from '../runner';
 import { cachedAnswers, forgetFailures } from './cache';
-import type { Environments } from './environments';
+import { type Environments, openChoices } from './environments';
 import { indexFiles } from './match';
 import type { ProbeRequest } from './protocol';
 import { toTestTarget } from './test-target';
@@ -49,15 +49,18 @@ export function probedRunner(runner: ProbedRunner): Runner {
       const index = indexFiles(head);
       const projectOf = projectFinder(workspace.projects);
       const answers = (await cachedAnswers(name, requests, head, index)).values();
-      return planned.map((own, at) =>
+      const choices = openChoices(head, name, runner.environments);
+      const described = planned.map((own, at): TestTarget =>
         typeof own === 'string'
           ? { ...targets[at]!.id, kind: 'opaque', reason: own, fixable: true, configFiles: [] }
           : own
               .map((request) =>
-                toTestTarget(runner, request, answers.next().value!, { head, index, projectOf }),
+                toTestTarget(runner, request, answers.next().value!, { head, index, choices, projectOf }),
               )
               .reduce(merge),
       );
+      choices.save();
+      return described;
     },
   };
 }

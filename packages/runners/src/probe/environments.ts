@@ -1,3 +1,4 @@
+import { ContentCache } from '@nx-impact/core/cache';
 import type { ModuleSettings, Snapshot, Suite } from '@nx-impact/core/model';
 import type { FileIndex } from './match';
 import type { EnvironmentRules } from './protocol';
@@ -23,18 +24,28 @@ export interface Environments {
 
 type ModuleSuite = Suite & { readonly modules: ModuleSettings };
 
+/** What the test files of a snapshot ask for. Most ask for nothing. */
+export type Choices = ContentCache<EnvironmentChoice>;
+
+export function openChoices(head: Snapshot, runner: string, environments: Environments): Choices {
+  return new ContentCache(head, `${runner}-environments`, (text) => {
+    const choice = environments.chosenIn(text);
+    return choice.name === undefined && choice.conditions === undefined ? undefined : choice;
+  });
+}
+
 /** An environment is code that runs around a test and decides its export conditions, so each gets a suite. */
 export function splitByEnvironment(
   suite: ModuleSuite,
   rules: EnvironmentRules,
   environments: Environments,
-  { head, index }: { readonly head: Snapshot; readonly index: FileIndex },
+  { choices, index }: { readonly choices: Choices; readonly index: FileIndex },
 ): Suite[] {
   const globs = rules.byGlob.map(({ tests, name }) => ({ name, files: new Set(index.matching([tests])) }));
-  const texts = head.readAll(suite.tests);
+  const chosen = choices.of(suite.tests);
   const groups = new Map<string, { choice: EnvironmentChoice; tests: string[] }>();
   for (const test of suite.tests) {
-    const { name, conditions } = environments.chosenIn(texts.get(test) ?? '');
+    const { name, conditions } = chosen.get(test) ?? {};
     const fallback = globs.find(({ files }) => files.has(test))?.name ?? rules.name;
     const choice = { name: name ?? fallback, conditions };
     const key = JSON.stringify(choice);

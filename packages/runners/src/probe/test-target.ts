@@ -1,5 +1,5 @@
 import type { ModuleSettings, Project, Snapshot, Suite, TestTarget } from '@nx-impact/core/model';
-import { type Environments, splitByEnvironment } from './environments';
+import { type Choices, type Environments, splitByEnvironment } from './environments';
 import type { FileIndex } from './match';
 import {
   type ProbeAnswer,
@@ -13,6 +13,7 @@ import { envFilesOf } from './task-env';
 export interface WorkingTree {
   readonly head: Snapshot;
   readonly index: FileIndex;
+  readonly choices: Choices;
   readonly projectOf: (path: string) => Project | undefined;
 }
 

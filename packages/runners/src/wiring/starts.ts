@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import parse from 'yargs-parser';
 import type { Snapshot } from '@nx-impact/core/model';
 import { commandsOf } from '../command/commands';
 import { effectiveOptions } from '../command/options';
@@ -15,6 +14,8 @@ export interface Start {
 
 /** How a target starts a runner, in each of its configurations. Nothing for a target that watches. */
 export function startsOf(runner: Runner, { project, target }: RunnerTarget, files: Snapshot): Start[] {
+  // Loaded here, as a selection needs only the rest of this file.
+  const parse: typeof import('yargs-parser') = require('yargs-parser');
   return [target.defaultConfiguration, ...Object.keys(target.configurations)].flatMap((name): Start[] => {
     const configured = { ...target, defaultConfiguration: name };
     const commands = commandsOf(project, configured, files);

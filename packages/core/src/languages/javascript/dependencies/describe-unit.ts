@@ -141,4 +141,3 @@ export function describeExports(view: View, start: string): Description {
   }
   return description;
 }
-

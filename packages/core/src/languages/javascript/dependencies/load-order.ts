@@ -79,7 +79,8 @@ export class LoadOrder {
     const unclosed: string[] = [];
     const stack: Frame[] = [];
     let cyclic = false;
-    const inOrder = (file: string): Import[] => (hoists ? this.modules.hoistedIn(file) : this.modules.importsOf(file));
+    const inOrder = (file: string): Import[] =>
+      hoists ? this.modules.hoistedIn(file) : this.modules.importsOf(file);
     const enter = (file: string): void => {
       stack.push({ file, number: numbers.size, next: 0, low: numbers.size });
       numbers.set(file, numbers.size);

@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { join, posix } from 'node:path';
-import { parse } from 'jsonc-parser';
 import { documentCache } from '../../../cache/documents';
+import { parseJsonc } from '../../../snapshot/jsonc';
 import type { Snapshot } from '../../../model/snapshot';
 import { lockReaders } from '../../../packages/lockfiles/registry';
 import { memoise, once } from '../../../model/memoise';
@@ -50,7 +50,9 @@ export function openLibraryRequests(snapshot: Snapshot, disk: Disk): LibraryRequ
       return '';
     }
   };
-  const manifestIn = memoise((folder: string) => objectOf(parse(textOf(`${folder}/package.json`))) ?? {});
+  const manifestIn = memoise(
+    (folder: string) => objectOf(parseJsonc(textOf(`${folder}/package.json`))) ?? {},
+  );
   const requestsIn = memoise((file: string) => (CODE.test(file) ? scan(textOf(file), file, 0).requests : []));
 
   const remember = (folder: string, question: readonly string[], answer: () => Set<string>) => {

@@ -1,18 +1,24 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { ContentCache } from '../../../cache/by-content';
 import { loadFacts } from '../../../facts/load';
 import { digestOf } from '../../../model/digest';
 import type { Snapshot } from '../../../model/snapshot';
-import { linesMatching } from '../../../snapshot/search';
 import type { ModuleFacts } from '../facts/model';
 
-const TYPESCRIPT = ['*.ts', '*.tsx', '*.mts', '*.cts'];
+const TYPESCRIPT = /\.(tsx|[cm]?ts)$/;
+const MAY_BE_AMBIENT = /declare\s|const\s+enum/;
 const TSCONFIG = /(^|\/)tsconfig[^/]*\.json$/;
 const DECLARATIONS = /\.d(\.\w+)?\.[cm]?ts$/;
 
 /** A compiler inlines an ambient `const enum`, and a type check sees all global types. No import leads to either. */
 export async function ambientPrints(workingTree: Snapshot): Promise<{ values: string; types: string }> {
-  const found = await linesMatching(workingTree, 'declare[[:space:]]|const[[:space:]]+enum', TYPESCRIPT);
-  const declarations = [...workingTree.files.keys()].filter((path) => DECLARATIONS.test(path));
-  const paths = [...new Set([...found.keys(), ...declarations])].sort();
+  const sources = [...workingTree.files.keys()].filter((path) => TYPESCRIPT.test(path));
+  const suspects = new ContentCache(workingTree, 'ambient', (text) => MAY_BE_AMBIENT.test(text) || undefined);
+  // No compiler sees a file that a sparse checkout leaves out, and git might have to fetch it.
+  const found = suspects.of(sources, (path) => existsSync(join(workingTree.root, path)));
+  suspects.save();
+  const paths = sources.filter((path) => found.has(path) || DECLARATIONS.test(path)).sort();
   const factsOf = await loadFacts<ModuleFacts>(workingTree, paths);
   const values: unknown[] = [];
   const types: unknown[] = [];

@@ -1,6 +1,6 @@
 import { readlinkSync } from 'node:fs';
 import { isAbsolute, join, posix, relative, sep } from 'node:path';
-import { parse } from 'jsonc-parser';
+import { parseJsonc } from '../../../snapshot/jsonc';
 import type { Snapshot } from '../../../model/snapshot';
 import { memoise, once } from '../../../model/memoise';
 
@@ -76,7 +76,7 @@ export function openTree(snapshot: Snapshot, workingTree: Snapshot | undefined):
     const target = file(path);
     return target === undefined || files.get(target)?.mode === 'submodule' ? undefined : read(target);
   };
-  const json = memoise((path: string) => objectOf(parse(text(path) ?? '', [], { allowTrailingComma: true })));
+  const json = memoise((path: string) => objectOf(parseJsonc(text(path) ?? 'null')));
   return { snapshot, real, file, text, json, configs };
 }
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { parse } from 'jsonc-parser';
+import { parseJsonc } from '../../../snapshot/jsonc';
 import { firstOf } from '../../../model/first-of';
 import { memoise } from '../../../model/memoise';
 import { mappedTargets, type Packages } from './packages';
@@ -62,7 +62,7 @@ export function tsconfigReader(
   const load = memoise((path: string): Json | undefined => {
     if (tree.file(path) !== undefined) return tree.json(path);
     const text = path.endsWith('.json') ? untrackedText(path) : undefined;
-    return text === undefined ? undefined : objectOf(parse(text, [], { allowTrailingComma: true }));
+    return text === undefined ? undefined : objectOf(parseJsonc(text));
   });
   const configAt = (path: string) => [path, `${path}.json`, posix.join(path, 'tsconfig.json')].find(load);
 

@@ -73,7 +73,8 @@ export class OrderChanges {
   /** The files that loading a file brings in, and did not in the base. */
   newlyLoadedBy(file: string): string[] {
     const existed = this.baseView.files.snapshot.files.has(file);
-    if (!existed || this.base.modules.importedFiles(file) === this.head.modules.importedFiles(file)) return [];
+    if (!existed || this.base.modules.importedFiles(file) === this.head.modules.importedFiles(file))
+      return [];
     const gained = this.traces([file], NO_MOCKS).flatMap(([before, after]) =>
       [...after.loaded].filter((each) => !before.loaded.has(each)),
     );
@@ -105,7 +106,8 @@ export class OrderChanges {
     const isRiskier = traces.some(
       ([before, after]) => newRisk(before, after) ?? tangleDifference(before, after),
     );
-    if (!isRiskier && this.base.modules.importedFiles(file) === this.head.modules.importedFiles(file)) return false;
+    if (!isRiskier && this.base.modules.importedFiles(file) === this.head.modules.importedFiles(file))
+      return false;
     // An import that goes round a mocked module loads what the mock kept out.
     const loaded = new Set(traces.flat().flatMap((trace) => [...trace.loaded]));
     const sensitive = [...all].filter((module) => isRiskier || loaded.has(module));
