@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
+import { mkdirSync, realpathSync, symlinkSync, unlinkSync } from 'node:fs';
 import { createInstalledRepository } from '@nx-impact/testing/installed';
-import { cleanEnv } from '@nx-impact/testing/repository';
+import { cleanEnv, projectRoot } from '@nx-impact/testing/repository';
 
 const project = (name: string, command: string) =>
   JSON.stringify({
@@ -58,7 +59,7 @@ function createWorkspace() {
   return {
     ...repository,
     nx: (args: string[], env?: Record<string, string>) =>
-      start('node_modules/.bin/nx', [...args, '--output-style=static'], env),
+      start('node_modules/.bin/nx', args[0] === 'generate' ? args : [...args, '--output-style=static'], env),
     run: () =>
       start('node_modules/nx-impact/dist/cli.js', ['run', '--base=main', '--', '--output-style=static']),
   };
@@ -87,17 +88,27 @@ test('nx affected narrows pytest, and a full run does not replay the narrowed on
   });
 });
 
-test("under the daemon, nx affected never replaces the shell's PYTHONPATH", () => {
+test("under the daemon, nx affected never replaces the shell's PYTHONPATH, and narrows pytest once init has run", () => {
   const { nx, write, commit, root } = createWorkspace();
   const affected = ['affected', '--target=test', '--base=main'];
   const daemon = { NX_DAEMON: 'true', PYTHONPATH: '' };
+  const extra = { ...daemon, PYTHONPATH: `${root}/extra` };
   try {
     write({ 'py/ops.py': ['a + b', 'b - a'] });
     expect(nx(affected, daemon)).toMatchObject({ status: 1, ran: ['py-add', 'py-mul'] });
 
+    // A package manager would have linked the command.
+    unlinkSync(`${root}/node_modules/.bin`);
+    mkdirSync(`${root}/node_modules/.bin`);
+    symlinkSync(realpathSync(`${projectRoot}/node_modules/.bin/nx`), `${root}/node_modules/.bin/nx`);
+    symlinkSync('../nx-impact/dist/cli.js', `${root}/node_modules/.bin/nx-impact`);
+    expect(nx(['generate', 'nx-impact:init'], daemon).output).toContain('UPDATE py/project.json');
     commit({ 'extra/zero.py': 'ZERO = 0\n' });
     write({ 'py/ops.py': ['return b - a', 'from zero import ZERO\n    return a + b + ZERO'] });
-    expect(nx(affected, { ...daemon, PYTHONPATH: `${root}/extra` }).status).toBe(0);
+    expect(nx(affected, extra)).toMatchObject({ status: 0, ran: ['py-add'] });
+    write({ 'py/ops.py': ['+ ZERO', '- ZERO'] });
+    const lacking = { status: 1, ran: ['py-add'], output: expect.stringContaining("No module named 'zero'") };
+    expect(nx(affected, daemon)).toMatchObject(lacking);
     expect(nx(['daemon'], daemon).output).toContain('currently running');
   } finally {
     nx(['daemon', '--stop'], daemon);

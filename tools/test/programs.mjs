@@ -47,6 +47,12 @@ const PROGRAMS = [
     suites: ['packages/runners/src/pytest/(record|reports).spec.ts'],
   },
   {
+    name: 'pytest-reportlog',
+    check: (env) => [env.RECORDED_PYTHON, '-c', 'import pytest_reportlog'],
+    conda: 'pytest-reportlog',
+    suites: ['packages/runners/src/pytest/reports.spec.ts'],
+  },
+  {
     // Debian's Go is older than the language that the specs use.
     name: 'Go',
     check: () => ['go', 'version'],

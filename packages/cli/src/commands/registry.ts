@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { registerAudit } from './audit';
 import { registerDoctor } from './doctor';
+import { registerExec } from './exec';
 import { registerExport } from './export';
 import { registerGate } from './gate';
 import { registerGraph } from './graph';
@@ -20,6 +21,7 @@ export const commands: readonly ((program: Command) => void)[] = [
   registerSelect,
   registerRun,
   registerRecord,
+  registerExec,
   registerDoctor,
   registerIndex,
   registerAudit,

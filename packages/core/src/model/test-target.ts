@@ -37,6 +37,8 @@ export interface NarrowableTarget extends TargetId {
   readonly hasCoverageThresholds?: boolean;
   /** For a runner that is narrowed from inside: how to add this package to its config, if it is not there. */
   readonly missingWiring?: string | undefined;
+  /** For a runner that finds this package only in some commands: a sentence that says how to make it always do so. */
+  readonly missingLauncher?: string | undefined;
   /** For a config that narrows but does not record: a sentence that says how to add that. */
   readonly missingRecording?: string | undefined;
   /** Whether its runner leaves a trace, as it is wired now. */

@@ -124,6 +124,7 @@ function checkNarrowedByHook(target: NarrowableTarget, setting: Setting) {
   const withConsumers = alone ? undefined : refusalOf(target, setting, setting.consumersOf);
   const mayEnforce = target.hasCoverageThresholds && !target.enforcesCoverage && !target.carriesCoverage;
   const notes = [
+    target.missingLauncher,
     withConsumers && `In a command that schedules both, ${withConsumers}`,
     mayEnforce ? 'With --coverage it enforces thresholds, and runs whole.' : undefined,
   ];

@@ -17,6 +17,8 @@ export interface Command {
   readonly plain: boolean;
   /** The globs that the shell expands, if they are all that keeps the command from being plain. */
   readonly shellGlobs?: readonly string[] | undefined;
+  /** Whether it is started through this package's launcher. */
+  readonly hasOwnLauncher?: true;
 }
 
 /** The files in which scripts are looked up. */
@@ -33,6 +35,8 @@ const RUN_COMMANDS_OPTION =
 const PACKAGE_MANAGERS = ['npm', 'pnpm', 'yarn', 'bun'];
 const LAUNCHERS = ['npx', 'pnpx', 'bunx', 'cross-env', 'env'];
 const MAX_SCRIPT_DEPTH = 8;
+/** The words before a command in which pytest finds the plugin. */
+export const OWN_LAUNCHER = ['nx-impact', 'exec', '--'];
 
 /** What a script or an `nx:run-commands` target starts. Nothing for any other executor. */
 export function commandsOf(project: Project, target: Target, head: ScriptSource): Command[] {
@@ -64,6 +68,12 @@ export function commandsOf(project: Project, target: Target, head: ScriptSource)
   });
 }
 
+/** What one line starts by itself, with no script looked up. */
+export function commandsIn(line: string): Command[] {
+  const head = { files: new Map(), read: () => undefined };
+  return fromLine(line, [], { cwd: '.', env: {}, plain: true, head, depth: 0 });
+}
+
 function fromLine(line: string, appended: readonly string[], start: Context): Command[] {
   let context = start;
   return splitCommands(line).flatMap(({ words, plain, shellGlobs }, index, all) => {
@@ -83,6 +93,8 @@ function fromWords([first, ...args]: readonly string[], context: Context): Comma
   const program = programOf(first);
   if (LAUNCHERS.includes(program)) return fromWords(withoutSwitches(args), context);
   if (program === 'nx' && args[0] === 'exec' && args[1] === '--') return fromWords(args.slice(2), context);
+  if (OWN_LAUNCHER.every((word, index) => word === [program, ...args][index]))
+    return fromWords(args.slice(2), context).map((command) => ({ ...command, hasOwnLauncher: true }));
   const { cwd, env, envLoads, plain, shellGlobs } = context;
   const launch = envLaunchOf(program, args, cwd, context.head);
   if (launch) {

@@ -1,30 +1,17 @@
-import { delimiter, dirname, join, posix } from 'node:path';
-import { bundlePath, type Snapshot, type Target, type TestTarget } from '@nx-impact/core/model';
-import { type Command, commandsOf } from '../command/commands';
+import type { Snapshot, TestTarget } from '@nx-impact/core/model';
+import { commandsOf } from '../command/commands';
 import { isSetByEnvFile } from '../command/env-files';
 import { launchedEnv } from '../command/launched-env';
 import { envFilesFor, soleCommand } from '../command/sole';
+import { digestOfVariable } from '../narrowing/environment';
 import type { Runner, RunnerTarget } from '../runner';
+import { argumentsOf, asCommands, PYTHON_EXECUTOR } from './arguments';
+import { ownPythonPath, pythonPathWithPlugin } from './plugin-path';
 
-/** It activates the project's environment, and then does as `nx:run-commands` does. */
-const PYTHON_EXECUTOR = '@nxlv/python:run-commands';
-
-/** The arguments that reach pytest, if the command starts it. */
-function pytestArguments([program = '', ...args]: readonly string[]): readonly string[] | undefined {
-  const name = posix.basename(program.replaceAll('\\', '/'), '.exe');
-  if (/^py\.?test$/.test(name)) return args;
-  if (/^(py|python[\d.]*)$/.test(name))
-    return args[0] === '-m' && args[1] === 'pytest' ? args.slice(2) : undefined;
-  if (!/^(uv|poetry|pdm|pipenv|hatch)$/.test(name) || args[0] !== 'run') return undefined;
-  const start = args.findIndex(
-    (arg, index) => index > 0 && !/^--(frozen|locked|no-sync|offline|all-\w+|(group|extra)=.*)?$/.test(arg),
-  );
-  return pytestArguments(args.slice(start));
-}
-const argumentsOf = ({ program, args }: Command) => pytestArguments([program, ...args]);
-
-const asCommands = (target: Target): Target =>
-  target.executor === PYTHON_EXECUTOR ? { ...target, executor: 'nx:run-commands' } : target;
+/** pytest takes further arguments from this variable, which the daemon may hold another value of than the task. */
+const MORE_ARGUMENTS = 'PYTEST_ADDOPTS';
+const MISSING_LAUNCHER =
+  'It runs whole in "nx affected" under the daemon, or if it sets PYTHONPATH: put "nx-impact exec --" before its command, as init does.';
 
 export const pytestRunner: Runner = {
   name: 'pytest',
@@ -36,14 +23,10 @@ export const pytestRunner: Runner = {
     return targets.map((target) => describe(target, head, describeSuite));
   },
 
-  /** pytest finds the plugin by its entry point. Where a target sets its own path, it finds none and runs everything. */
+  /** For a target without the launcher. Where that sets its own path, pytest finds no plugin and runs everything. */
   planVariables(env, workspace): Record<string, string> {
-    const folder = join(dirname(bundlePath('pytest')), 'python');
-    const known = env['PYTHONPATH']?.split(delimiter).filter(Boolean) ?? [];
-    // A command that a task starts inherits what its own command added.
-    const own = known.filter((path) => path !== folder);
-    if (own.length === 0 && isSetByEnvFile('PYTHONPATH', workspace)) return {};
-    return { PYTHONPATH: [...own, folder].join(delimiter) };
+    if (ownPythonPath(env).length === 0 && isSetByEnvFile('PYTHONPATH', workspace)) return {};
+    return { PYTHONPATH: pythonPathWithPlugin(env) };
   },
 };
 
@@ -59,7 +42,8 @@ function describe(
   const args = argumentsOf(command);
   if (!args) return opaque(`It starts ${command.program} in a way that is not understood.`);
   try {
-    const described = describeSuite({ ...command, args, env: launchedEnv(command, {}, head.root) }, head);
+    const env = launchedEnv(command, {}, head.root);
+    const described = describeSuite({ ...command, args, env }, head);
     if (typeof described === 'string') return opaque(described);
     const { suite, enforcesCoverage, writesReports } = described;
     const suites = [{ ...suite, configFiles: [...suite.configFiles, ...envFilesFor(runnerTarget, command)] }];
@@ -71,6 +55,8 @@ function describe(
       records: true,
       enforcesCoverage,
       writesReports,
+      assumedVariables: { [MORE_ARGUMENTS]: [digestOfVariable(MORE_ARGUMENTS, { ...process.env, ...env })] },
+      missingLauncher: command.hasOwnLauncher ? undefined : MISSING_LAUNCHER,
       suites,
     };
   } catch (error) {

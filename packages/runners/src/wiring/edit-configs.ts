@@ -5,12 +5,13 @@ import type { Project, Snapshot, TargetId } from '@nx-impact/core/model';
 import { angularWiring } from '../angular/wire';
 import { jestWiring } from '../jest/wire';
 import { playwrightWiring } from '../playwright/wire';
+import { pytestWiring } from '../pytest/wire';
 import type { RunnerTarget } from '../runner';
 import { vitestWiring } from '../vitest/wire';
 import { withoutConfig } from './without-config';
 import { UnsafeEdit, type Wiring } from './wiring';
 
-const wirings: readonly Wiring[] = [jestWiring, vitestWiring, angularWiring, playwrightWiring];
+const wirings: readonly Wiring[] = [jestWiring, vitestWiring, angularWiring, playwrightWiring, pytestWiring];
 
 export interface ManualStep {
   readonly path: string;
@@ -63,7 +64,7 @@ export function unwireConfigs(
 ): ConfigEdits {
   const result: ConfigEdits = { targets: [], edits: {}, manual: [] };
   for (const path of files.files.keys()) {
-    if (!/\.([cm]?[jt]s|json)$/.test(path) || !files.read(path)?.includes('nx-impact/')) continue;
+    if (!/\.([cm]?[jt]s|json)$/.test(path) || !/nx-impact(\/| exec )/.test(files.read(path) ?? '')) continue;
     for (const wiring of wirings)
       edit(result, files, path, [], (text) => text && wiring.unwire(path, text, emptyBefore[path] ?? []));
   }

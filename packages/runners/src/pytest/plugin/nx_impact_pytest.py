@@ -10,6 +10,7 @@ import sys
 from collections import defaultdict
 
 import pytest
+from nx_impact_reports import list_skipped
 
 PLAN_VARIABLE = "NX_IMPACT_PLAN"
 #: The bridge is given this beside the task's own variables, so that a record holds only under the same interpreter.
@@ -98,19 +99,13 @@ class Narrowing:
         result["failed"] |= report.failed
         result["milliseconds"] += 1000 * getattr(report, "duration", 0)
 
-    def list_skipped_in(self, junit):
-        """No other plugin is told, so that the summary and the records have only what really ran."""
-        for path, reason in self.claim["skipped"].items():
-            name = os.path.relpath(path, self.config.rootpath).replace(os.sep, "/")
-            junit.pytest_collectreport(pytest.CollectReport(name, "skipped", reason, []))
-
-    @pytest.hookimpl(tryfirst=True)
+    # A wrapper comes before every plugin that writes its report in this hook.
+    @pytest.hookimpl(hookwrapper=True)
     def pytest_sessionfinish(self, session):
-        for plugin in self.config.pluginmanager.get_plugins():
-            if type(plugin).__name__ == "LogXML":
-                self.list_skipped_in(plugin)
+        list_skipped(self.config, self.claim["skipped"])
         if self.skipped and session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
             session.exitstatus = pytest.ExitCode.OK
+        yield
 
     def pytest_unconfigure(self):
         if self.env and self.claim["wantsOutcomes"]:
