@@ -28,7 +28,11 @@ function wire(target, files) {
 function check(target, path: string, marked: string) {
   const [before, after] = [marked.replaceAll('§', ''), marked.replaceAll('§', PREFIX)];
   const targets = [{ project: 'py', target: 'test' }];
-  expect(wire(target, { [BIN]: '', [path]: before })).toEqual({ targets, edits: { [path]: after }, manual: [] });
+  expect(wire(target, { [BIN]: '', [path]: before })).toEqual({
+    targets,
+    edits: { [path]: after },
+    manual: [],
+  });
   expect(wire(target, { [BIN]: '', [path]: after })).toEqual({ targets, edits: {}, manual: [] });
   expect(unwireConfigs(snapshotOf({ [path]: after })).edits).toEqual({ [path]: before });
 }
@@ -48,7 +52,10 @@ describe('init', () => {
   });
 
   test('finds the command in configurations, in targetDefaults and in scripts', () => {
-    const configured = { options: { commands: ['§pytest'] }, configurations: { ci: { command: '§pytest -q' } } };
+    const configured = {
+      options: { commands: ['§pytest'] },
+      configurations: { ci: { command: '§pytest -q' } },
+    };
     const python = { executor: '@nxlv/python:run-commands', options: { commands: ['pytest'] } };
     check(python, 'py/project.json', JSON.stringify({ targets: { test: configured } }));
     check(python, 'nx.json', JSON.stringify({ targetDefaults: { [python.executor]: configured } }));

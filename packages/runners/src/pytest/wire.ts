@@ -41,7 +41,8 @@ function configsOf(runnerTarget: RunnerTarget, files: Snapshot): string[] {
   const isOnPath = existsSync(join(files.root, 'node_modules/.bin/nx-impact'));
   if (!startsPytest || !isOnPath || endToEndSign(id.target, project, [])) return [];
   const own = ['project.json', 'package.json'].map((name) => posix.join(project.root, name));
-  const needsLauncher = (line: Line) => isOf(runnerTarget, line) && withLauncher(line.literal) !== line.literal;
+  const needsLauncher = (line: Line) =>
+    isOf(runnerTarget, line) && withLauncher(line.literal) !== line.literal;
   return [...own, 'nx.json'].filter((path) => linesIn(files.read(path) ?? '').some(needsLauncher));
 }
 
@@ -68,7 +69,8 @@ function withLauncher(literal: string): string {
 
 function editLines(text: string, edit: (line: Line) => string): string {
   return linesIn(text).reduceRight(
-    (edited, line) => splice(edited, { start: line.start, end: line.start + line.literal.length }, edit(line)),
+    (edited, line) =>
+      splice(edited, { start: line.start, end: line.start + line.literal.length }, edit(line)),
     text,
   );
 }
@@ -80,7 +82,8 @@ function linesIn(text: string): Line[] {
     onLiteralValue(value, start, length, _line, _column, pathOf) {
       const path = pathOf();
       const isLine = path.at(-1) === 'command' || path.at(-2) === 'commands' || path[0] === 'scripts';
-      if (typeof value === 'string' && isLine) lines.push({ path, start, literal: text.slice(start, start + length) });
+      if (typeof value === 'string' && isLine)
+        lines.push({ path, start, literal: text.slice(start, start + length) });
     },
   });
   return lines;
