@@ -19,7 +19,8 @@ function pytestArguments([program = '', ...args]: readonly string[]): readonly s
   return pytestArguments(args.slice(start));
 }
 
-export const argumentsOf = ({ program, args }: Command) => pytestArguments([program, ...args]);
+export const argumentsOf = ({ program, args }: Command): readonly string[] | undefined =>
+  pytestArguments([program, ...args]);
 
 export const asCommands = (target: Target): Target =>
   target.executor === PYTHON_EXECUTOR ? { ...target, executor: 'nx:run-commands' } : target;

@@ -8,7 +8,7 @@ import { unwireConfigs, wireConfigs } from '../wiring/edit-configs';
 const BIN = 'node_modules/.bin/nx-impact';
 const PREFIX = 'nx-impact exec -- ';
 
-function snapshotOf(contents: Record<string, string>): any {
+function snapshotOf(contents: Record<string, string>) {
   const root = scratchFolder();
   for (const [path, content] of Object.entries(contents)) {
     mkdirSync(dirname(join(root, path)), { recursive: true });
