@@ -99,10 +99,15 @@ const repository = createInstalledRepository({
     await fetch('http://127.0.0.1:' + server.address().port); server.closeAllConnections(); server.close();`),
   'gaps.test.js': passes(
     `cp.execSync('node -e 0 && cat data/read.txt'); cp.execSync('git status'); cp.execSync('node -r wasi -e 0', { stdio: 'ignore' });
-    cp.execFileSync('env', ['-i', node, '-e', '0']); require('oxc-resolver');
+    cp.execFileSync('env', ['-i', node, '-e', '0']); new (require('oxc-resolver').ResolverFactory)();
     await new Promise((resolve) => require('net').connect(__dirname + '/tmp/none.sock').on('error', resolve));`,
     children,
   ),
+  'addon.test.js': passes(`expect(require('oxc-resolver').ResolverFactory.name).toBe('ResolverFactory');`),
+  'addon-again.test.js': passes(`
+    const { ResolverFactory } = require('oxc-resolver');
+    const made = ResolverFactory.default();
+    expect([made instanceof ResolverFactory, made.constructor === ResolverFactory]).toEqual([true, true]);`),
   'only.test.js': `test.only('a', () => {}); test('b', () => {});`,
   'skips.test.js': `test('a', () => {}); test.skip('b', () => {});`,
   'retried.test.js': `jest.retryTimes(1); let tries = 0; test('a', () => expect(++tries).toBe(2));`,
@@ -185,6 +190,11 @@ describe.each([
       'connects to a server that it did not start',
       'uses node:wasi',
     ]);
+  });
+
+  test('a native addon is a gap only for the files that call it', () => {
+    expect(run.files.addon).toMatchObject({ result: 'passed', gaps: [] });
+    expect(run.files['addon-again']).toMatchObject({ result: 'passed', gaps: [{ kind: 'addon' }] });
   });
 
   test('the trace has no absolute path and no source text', () => {

@@ -3,15 +3,14 @@ import type { Gap } from '@nx-impact/core/model';
 import type { Event, EventKind } from '../events';
 import type { Session } from '../session';
 import { noteBuiltins } from './builtins';
-import { isRunners } from './callers';
-import { closeLog, Log, openLog, withLog, type LogOptions } from './log';
+import { closeLog, Log, openLog, type LogOptions } from './log';
 import { perThread } from './per-thread';
+import { watchAddons } from './watch-addons';
 import { watchFiles } from './watch-files';
 import { watchProcesses } from './watch-processes';
 import { watchSockets } from './watch-sockets';
 import { watchThreads } from './watch-threads';
 import { keepVariablesCloneable, watchVariables } from './watch-variables';
-import { wrap } from './wrap';
 
 export interface Observer {
   /** For what the hooks cannot see, such as a module that came from the runner's cache. */
@@ -45,19 +44,7 @@ export function installHooks(): void {
     keepVariablesCloneable();
     watchThreads();
     watchVariables(process);
-    watchNativeCode();
+    watchAddons();
     syncBuiltinESMExports();
   });
-}
-
-function watchNativeCode(): void {
-  wrap(process, 'dlopen', (call, args) => {
-    withLog((log) => !isRunners(log, 'requirer') && log.note('addon', String(args[1])));
-    return call(...args);
-  });
-}
-
-/** For an addon that the thread may have loaded already. */
-export function noteAddon(path: string): void {
-  withLog((log) => log.note('addon', path));
 }
