@@ -81,6 +81,8 @@ export interface RecordsPart {
   readonly skippedWithout: readonly string[];
   /** The selected files whose record holds, and that run only for the browsers that cannot be recorded. */
   readonly passedWhereRecorded?: readonly string[] | undefined;
+  /** What a selected file may leave in a shared global scope, since every file that can meet it is selected too. */
+  readonly foreseenResidue?: readonly string[] | undefined;
   /** The changed files and the `$VARIABLES` that any record of its tests observed. */
   readonly observed: readonly string[];
   /** By test file, how long it took when it last ran. */

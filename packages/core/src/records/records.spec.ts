@@ -200,12 +200,42 @@ describe('files that share a global scope', () => {
   });
 
   test.each([
-    [['process.env.ZONE'], []],
+    [['globalThis.zone'], []],
+    [['process.env.TZ'], []],
+    [['process.env.GITHUB_ACTIONS'], []],
     [[], undefined],
   ])('run together if the one that differs left %j, and the other %j', async (add, times) => {
     const math = recordedWorkspace(files, settings);
     await math.record({ add: { residue: add }, times: { residue: times } });
     expect(await math.selects(SWAP_ADD)).toEqual(all);
+  });
+
+  test.each([
+    ['reads it', { variables: ['ZONE'] }, all],
+    ['cannot be followed', { gaps: [{ kind: 'process', note: 'starts sh' }] }, all],
+    ['reads another', { variables: ['REGION'] }, { add: 'uses' }],
+  ])(
+    'one that differs and leaves a variable takes along a file that %s, or not',
+    async (_, seen, expected) => {
+      const math = recordedWorkspace(files, settings);
+      await math.record({ add: { residue: ['process.env.ZONE'] }, times: { residue: [], ...seen } });
+      expect(await math.selects(SWAP_ADD)).toEqual(expected);
+    },
+  );
+
+  test('a file that is removed takes along those that read what it left', async () => {
+    const math = recordedWorkspace(files, settings);
+    await math.record({
+      add: { residue: ['process.env.ZONE'] },
+      times: { residue: [], variables: ['ZONE'] },
+    });
+    expect(await math.selects({ 'add.spec.js': null })).toEqual({ times: 'widened' });
+  });
+
+  test('a write in code that only other targets load is no reason to run together', async () => {
+    const math = recordedWorkspace(files, settings);
+    await math.record({ add: { residue: [] }, times: { residue: [] } });
+    expect(await math.selects({ ...SWAP_ADD, 'zone.js': ['north', 'south'] })).toEqual({ add: 'uses' });
   });
 
   test('are narrowed if a file that left something behind is as it was', async () => {

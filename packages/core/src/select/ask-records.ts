@@ -22,8 +22,7 @@ import type { TestRecord } from '../records/record';
 import { changesBetween } from '../snapshot/compare';
 import type { Builds } from './end-to-end';
 import type { RecordEvidence } from './evidence';
-import { mayWriteSharedState } from './shared-writes';
-import { once } from '../model/memoise';
+import { companyFinder } from './residue';
 
 export interface RecordOptions {
   readonly conditionsOf: ConditionsOf;
@@ -86,7 +85,7 @@ export function askRecords({
     const named = dependedOn(record, declared);
     return named ? `${named} counts as changed throughout` : observedChanges.staleOutputOf(record);
   };
-  const mayLeak = once(() => mayWriteSharedState(comparison, workingTree));
+  const companyIn = companyFinder(comparison, workingTree);
 
   return async (target, predicted, isAffected) => {
     const store = context.storeOf(target);
@@ -99,7 +98,8 @@ export function askRecords({
       if (seen) observed.set(test, seen);
       // Checking costs time, and most tests are skipped on proof whatever their records say.
       const mayMatter = records.some(
-        ({ result, coverage }) => result === 'failed' || (isAffected && coverage),
+        ({ result, coverage, residue }) =>
+          result === 'failed' || (isAffected && (coverage || residue?.length)),
       );
       if (seen || mayMatter || predicted.has(test) || options.explains?.(test))
         checked.set(test, records.length > 0 ? await checkTest(target, test, context, objection) : NO_RECORD);
@@ -116,15 +116,8 @@ export function askRecords({
     const types = reader && (await context.typesOf(target, reader));
     const latestOf = (test: string): TestRecord | undefined => passed(test) ?? store.of(test)[0];
 
-    const sharing = target.suites.flatMap((suite) =>
-      suite.sharesGlobals ? suite.tests.filter((test) => !suite.modules?.typeTests.includes(test)) : [],
-    );
-    const latest = sharing.flatMap((test) => latestOf(test) ?? []);
-    // A file whose record holds leaves what it left before, and the task runs it beside those that are selected.
-    const isForeseen = ({ file, residue }: TestRecord) => residue && (residue.length === 0 || held.has(file));
-    const wasClean = latest.length > 0 && latest.every(isForeseen);
-    // A file that is new has no record yet. The task watches it, and runs the others if it leaves something behind.
-    const isKnown = (test: string): boolean => store.of(test).length > 0 || !comparison.base.files.has(test);
+    const mayRun = predicted.size + observed.size > 0;
+    const company = mayRun ? await companyIn(target, latestOf, held) : undefined;
     const apps = await context.appsOf(target);
     return {
       builds: apps && {
@@ -134,8 +127,7 @@ export function askRecords({
           latestOf(test)?.code.files.some(([path, , use]) => path === file && use !== 'named') === true,
       },
       of: (test) => ({ record: checked.get(test)?.status, observed: observed.get(test)?.reason }),
-      keepsScopeClean:
-        predicted.size + observed.size > 0 && wasClean && sharing.every(isKnown) && !(await mayLeak()),
+      company: company?.tests,
       holds: (test) => held.has(test),
       hasPassedWith(test, file) {
         const current = passed(test);
@@ -157,6 +149,7 @@ export function askRecords({
       },
       part: {
         held: Object.fromEntries(held),
+        foreseenResidue: company?.foreseen,
         observed: [...new Set([...observed.values()].flatMap(({ causes }) => causes))].sort(),
         milliseconds: Object.fromEntries(
           tests.flatMap((test) =>

@@ -20,8 +20,8 @@ export interface Sources {
 /** What the records of one target add. */
 export interface RecordEvidence {
   of(test: string): Pick<Evidence, 'record' | 'observed'>;
-  /** Whether the files that share a global scope are shown to leave nothing in it, and the change adds no way to. */
-  readonly keepsScopeClean: boolean;
+  /** Of the files that share a global scope, those that have to run if any does. Undefined stands for all of them. */
+  readonly company: ReadonlySet<string> | undefined;
 }
 
 /** Gathers the evidence for each test file of one target. A file may be in several of its suites. */
@@ -49,7 +49,8 @@ export function evidenceFor(
       });
     }
   }
-  if (records?.keepsScopeClean) return evidence;
+  const company = records?.company;
+  if (company?.size === 0) return evidence;
 
   const ownReasonOf = (test: string) => {
     const decision = decide(evidence.get(test) ?? { changed });
@@ -57,7 +58,7 @@ export function evidenceFor(
   };
   const suites = runs.map(({ suite }) => suite);
   for (const [test, shares] of sharers(suites, ownReasonOf, changes, projects)) {
-    evidence.set(test, { ...evidence.get(test), changed, shares });
+    if (!company || company.has(test)) evidence.set(test, { ...evidence.get(test), changed, shares });
   }
   return evidence;
 }

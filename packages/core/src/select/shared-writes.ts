@@ -19,11 +19,19 @@ const wordsOf = (lines: readonly string[]): Set<string> =>
   new Set(lines.join('\n').match(/[\p{ID_Continue}$]+/gu));
 const linesOf = (snapshot: Snapshot, path: string): string[] => (snapshot.read(path) ?? '').split(/\r?\n/);
 
-/** Whether a changed line writes to what test files share, calls a library for its effect, or touches code that writes. */
-export async function mayWriteSharedState(
+/** A changed file that may write to what test files share. */
+export interface SharedWrite {
+  readonly path: string;
+  readonly isNew: boolean;
+  /** Set if it only calls an import for its effect: the specifier. A library keeps its state from one file to the next. */
+  readonly library?: string;
+}
+
+/** The changes in which a line writes to shared state, touches code that does, or calls an import for its effect. */
+export async function sharedWrites(
   { base, head, changes }: Comparison,
   workingTree: Snapshot,
-): Promise<boolean> {
+): Promise<SharedWrite[]> {
   const paths = changes.map(({ path }) => path).filter(isSource);
   const writing = await linesMatching(workingTree, WRITES, []);
   const writers = [...writing.keys()].filter((path) => isSource(path) && !isSpec(path));
@@ -39,7 +47,7 @@ export async function mayWriteSharedState(
     writingUnits.flatMap(({ path, unit }) => linesOf(workingTree, path).slice(unit.line - 1, unit.endLine)),
   );
 
-  return paths.some((path) => {
+  return paths.flatMap((path): SharedWrite[] => {
     const [before, after] = [linesOf(base, path), linesOf(head, path)];
     const [old, current] = [new Set(before), new Set(after)];
     const added = after.flatMap((text, index) => (old.has(text) ? [] : [index + 1]));
@@ -51,15 +59,18 @@ export async function mayWriteSharedState(
     const facts = factsOf(path);
     const isTouched = (name: string): boolean => wordsGained.has(name) !== wordsLost.has(name);
     const isValue = ({ kind }: Unit): boolean => kind === 'variable' || kind === 'enum';
-    return (
+    const writes =
       [...gained, ...lost].some((text) => new RegExp(WRITES).test(text)) ||
-      [...namesOfWriters, ...calledForEffect(facts, gained)].some(isTouched) ||
+      [...namesOfWriters].some(isTouched) ||
       unitsAt(facts, added).some((unit) =>
         isValue(unit)
           ? usedByWriters.has(unit.name)
           : writingUnits.some((each) => each.path === path && each.unit.name === unit.name),
-      )
-    );
+      );
+    const change = { path, isNew: !base.files.has(path) };
+    if (writes) return [change];
+    const called = calledForEffect(facts, gained).filter(({ name }) => isTouched(name));
+    return called.map(({ library }) => ({ ...change, library }));
   });
 }
 
@@ -72,15 +83,19 @@ function unitsAt(facts: ModuleFacts | object | undefined, lines: readonly number
   });
 }
 
-/** The imports of packages that start a statement on these lines. A library keeps its state from one file to the next. */
-function calledForEffect(facts: ModuleFacts | object | undefined, lines: readonly string[]): string[] {
+/** The imports that may be of packages, and that start a statement on these lines. */
+function calledForEffect(
+  facts: ModuleFacts | object | undefined,
+  lines: readonly string[],
+): { name: string; library: string }[] {
   if (!facts || !('imports' in facts)) return [];
   const starts = new Set(
     lines.flatMap((text) =>
       Array.from(text.matchAll(/(?:^|[;{])\s*(?:await\s+)?([\w$]+)[.(]/g), ([, name]) => name),
     ),
   );
-  const isPackage = (request: string | number): boolean =>
-    typeof request === 'number' && !/^(\.|vitest$)/.test(facts.requests[request]?.specifier ?? '.');
-  return facts.imports.flatMap(([name, { to }]) => (starts.has(name) && isPackage(to) ? [name] : []));
+  return facts.imports.flatMap(([name, { to }]) => {
+    const library = typeof to === 'number' ? facts.requests[to]?.specifier : undefined;
+    return library && starts.has(name) && !/^(\.|vitest$)/.test(library) ? [{ name, library }] : [];
+  });
 }

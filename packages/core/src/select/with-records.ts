@@ -42,7 +42,7 @@ export async function withRecords(
   const ownEvidence = new Map(
     Array.from(known, ([target, { runs, asked }]) => {
       // Sharing is left out here: it follows from the witnesses, and never replaces one.
-      const alone = { of: asked.of, keepsScopeClean: true };
+      const alone = { of: asked.of, company: new Set<string>() };
       return [target, evidenceFor(runs, { ...sources, witnesses: new Map() }, alone)] as const;
     }),
   );

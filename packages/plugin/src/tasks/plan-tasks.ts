@@ -76,6 +76,8 @@ function draft(
     skipped,
     skips: skipsOf(selection),
     ...(passedWhereRecorded.length > 0 && { passedWhereRecorded }),
+    // Another shard may have the files that were selected to meet it.
+    foreseenResidue: selection.elsewhere?.length ? undefined : selection.records?.foreseenResidue,
   };
   const variable = variableOf(selection, circumstances);
   const refusal = variable

@@ -65,6 +65,8 @@ export interface PlannedTask extends TargetId {
   readonly skipped: readonly string[];
   /** The selected files that run only for the browsers that cannot be recorded. Their records hold for the others. */
   readonly passedWhereRecorded?: readonly string[] | undefined;
+  /** What a selected file may leave in a shared global scope, since every file that can meet it is selected too. */
+  readonly foreseenResidue?: readonly string[] | undefined;
   /** By skipped file. One that has no entry is skipped by proof, and has no record. */
   readonly skips?: Readonly<Record<string, Skip>> | undefined;
   /** The variable that is an input of the task. Nothing is skipped unless it has this value. */

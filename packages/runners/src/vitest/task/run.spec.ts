@@ -26,9 +26,9 @@ const { root, run, write, major } = createVitestRepository({
   'messy/module.test.js': passes(`require('os').hostname = () => ''; process.env.QUIET = 'no';`),
 });
 const SHARING = major < 4 ? ['--pool=forks', '--poolOptions.forks.singleFork'] : ['--pool=vmThreads'];
-const inFolder = (TESTS: string, args: string[], selected?: string[], skipped: string[] = [], skips = {}) => {
+const inFolder = (TESTS: string, args: string[], selected?: string[], skipped: string[] = [], more = {}) => {
   const paths = (names) => names.map((name) => `${TESTS}/${name}.test.js`);
-  const plan = selected && { selected: paths(selected), skipped: paths(skipped), skips };
+  const plan = selected && { selected: paths(selected), skipped: paths(skipped), ...more };
   return run(['--no-cache', ...args], { plan, env: { TESTS } });
 };
 
@@ -77,9 +77,15 @@ test.each([[['a']], [[]]])(
     );
   });
 
+  test('what the plan has foreseen makes no further file run', () => {
+    const foreseenResidue = ['process.env.MODE_OF_TEST'];
+    const { status, said } = inFolder('shared', SHARING, ['leaks', 'victim'], ['tidy'], { foreseenResidue });
+    expect([status, said]).toEqual([1, ['running 2 of 3 test files']]);
+  });
+
   test('a selected file meets what a skipped one is known to leave', () => {
     const skips = { 'shared/leaks.test.js': { by: 'record', leavesResidue: true } };
-    const { status, output } = inFolder('shared', SHARING, ['victim'], ['tidy', 'leaks'], skips);
+    const { status, output } = inFolder('shared', SHARING, ['victim'], ['tidy', 'leaks'], { skips });
     expect([status, output]).toEqual([1, expect.stringMatching(/Test Files +1 failed \| 1 passed \(2\)/)]);
   });
 

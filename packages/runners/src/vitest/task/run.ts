@@ -81,6 +81,7 @@ class Run {
       isolated: kept.filter((file) => !this.shares(file)),
       // Files that the sequencer ranks alike stay in the order in which Vitest found them.
       sort: (some) => order.sort(files.filter((file) => some.includes(file))),
+      foreseen: this.claim?.task.foreseenResidue ?? [],
       nameOf: (file) => this.nameOf(file),
       leavesResidue: (file) => Boolean(this.claim?.task.skips?.[this.nameOf(file)]?.leavesResidue),
       residueOf: (file) => this.recording?.residueOf(file),

@@ -9,6 +9,8 @@ export interface SharedRun {
   /** The files that run beside them, each in a scope of its own. */
   readonly isolated: readonly Specification[];
   readonly sort: Sort;
+  /** The entries of a residue that no skipped file can meet. */
+  readonly foreseen: readonly string[];
   nameOf(file: Specification): string;
   /** Whether the record of a skipped file says that it leaves something behind. */
   leavesResidue(file: Specification): boolean;
@@ -38,8 +40,9 @@ export async function runInSharedScope(shared: SharedRun): Promise<Specification
 }
 
 /** A clause about what a file may have left for the skipped ones to meet. */
-function surpriseOf(file: Specification, { residueOf, nameOf }: SharedRun): string | undefined {
+function surpriseOf(file: Specification, { residueOf, nameOf, foreseen }: SharedRun): string | undefined {
   const residue = residueOf(file);
   if (!residue) return `what ${nameOf(file)} left behind is not known`;
-  return residue.length > 0 ? `${nameOf(file)} left ${residue[0]} changed` : undefined;
+  const unforeseen = residue.find((entry) => !foreseen.includes(entry));
+  return unforeseen && `${nameOf(file)} left ${unforeseen} changed`;
 }
