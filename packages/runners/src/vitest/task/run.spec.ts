@@ -112,14 +112,14 @@ test.each([[['a']], [[]]])(
       write({
         'kept/node_modules/keeper/package.json': '{ "type": "module" }',
         'kept/node_modules/keeper/index.js': `import fs from 'fs'; import cp from 'child_process'; let read, asked;
-          export const defaults = { headers: {} };
+          export const defaults = { headers: {}, get late() { return Object.defineProperty(this, 'late', { value: 1 }).late; } };
           export const text = () => (read ??= fs.readFileSync('kept/text.txt'));
           export const version = () => (asked ??= cp.execFileSync('git', ['log', '-1']));`,
         'kept/text.txt': '',
         'kept/own.txt': '',
         'kept/first.test.js': `require('fs').readFileSync('kept/own.txt'); require('fs').readFileSync('kept/text.txt'); ${uses} // ${'long '.repeat(60)}`,
         'kept/later.test.js': uses,
-        'kept/sets.test.js': `import { defaults } from 'keeper'; defaults.headers.a = 1; ${passes()}`,
+        'kept/sets.test.js': `import { defaults } from 'keeper'; defaults.headers.a = defaults.late; ${passes()}`,
       });
       ({ files } = describeTrace(root, inFolder('kept', SHARING).trace));
     });

@@ -9,6 +9,8 @@ const ANY_OBJECT = Symbol('any object');
 
 /** The default exports and settings of the packages that Vitest has had Node load, which all files of the thread share. */
 const packages = new Map<string, object>();
+/** The names of those that are not a default export. */
+const settings = new Set<string>();
 
 export class ResidueWatch {
   /** By name, the values that setup files and packages gave. */
@@ -43,7 +45,7 @@ export class ResidueWatch {
       const values = this.excused.get(name);
       return values?.has(after) || (values?.has(ANY_OBJECT) && Object(after) === after);
     };
-    const left = differences(this.start, this.picture()).filter((difference) => !isExcused(difference));
+    const left = differences(this.start, this.picture()).filter((each) => !isExcused(each) && !isLateSetUp(each));
     return left.map(({ name }) => name).sort();
   }
 
@@ -51,7 +53,10 @@ export class ResidueWatch {
   private loading(name: string): (exports: object) => void {
     const before = this.picture();
     return (exports) => {
-      if (this.shared) for (const [owner, value] of settingsAmong(name, exports)) packages.set(owner, value);
+      for (const [owner, value] of this.shared ? settingsAmong(name, exports) : []) {
+        packages.set(owner, value);
+        if (owner !== name) settings.add(owner);
+      }
       const after = this.picture();
       this.excuse(differences(before, after));
       for (const [owner, properties] of after) if (!this.start.has(owner)) this.start.set(owner, properties);
@@ -83,4 +88,9 @@ export class ResidueWatch {
   private picture(): Scope {
     return pictureOf(this.shared, packages);
   }
+}
+
+/** A package may finish setting itself up at its first use: a getter gives way to its value, or a plugin is registered. */
+function isLateSetUp({ owner, before, after }: Difference): boolean {
+  return settings.has(owner) && (typeof before === 'function' || typeof after === 'function');
 }

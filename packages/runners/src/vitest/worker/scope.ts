@@ -124,6 +124,7 @@ function documentOf(realm: object): Map<PropertyKey, unknown> {
 }
 
 export interface Difference {
+  readonly owner: string;
   /** Such as `process.env.CI`. */
   readonly name: string;
   readonly before: unknown;
@@ -136,7 +137,7 @@ export function differences(first: Scope, second: Scope): Difference[] {
   for (const [owner, old] of first) {
     const fresh = second.get(owner) ?? old;
     const add = (key: PropertyKey, before: unknown, after: unknown) =>
-      found.push({ name: `${owner}.${String(key)}`, before, after });
+      found.push({ owner, name: `${owner}.${String(key)}`, before, after });
     for (const [key, value] of old) {
       const after = fresh.has(key) ? fresh.get(key) : ABSENT;
       if (!Object.is(value, after)) add(key, value, after);
