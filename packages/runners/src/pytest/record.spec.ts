@@ -101,6 +101,18 @@ describe.each([
   });
 });
 
+test('a function that a library calls as it is imported counts for every file', async () => {
+  const shop = createShop();
+  shop.commit({
+    '.gitignore': '.nx\n__pycache__\nsite-packages\n',
+    'app/pyproject.toml': ['["."]', '[".", "../site-packages"]'],
+    'app/shop.py': `${SHOP}from tuner import tuned\ndef tune():\n    return tuned\n`,
+    'site-packages/tuner.py': 'import shop\ntuned = shop.connect()\n',
+  });
+  await shop.seal(shop.run([...PYTEST, 'tests/test_one.py']).traces);
+  expect(await shop.selects('return 13', 'return 0')).toContain('one');
+});
+
 test('only a file that ran whole has passed', () => {
   const shop = createShop();
   shop.write({ 'app/shop.py': ['return 3', 'return 4'] });

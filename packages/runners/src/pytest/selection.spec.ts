@@ -356,12 +356,16 @@ describe('what a library does as it is imported', () => {
   const files = {
     'app/shop/page.py': 'import jinja2\ndef render(): return jinja2.Template("")\ndef title(): return 1\n',
     'app/shop/rates.py': 'def load(): return 1\nRATE = load()\ndef other(): return 2\n',
-    'app/shop/tax.py': 'from . import rates\n',
+    'app/shop/tax.py': 'from . import rates\ndef plug(): return 3\ndef start(): return plug() + 4\n',
+    'app/shop/cli.py': 'from . import tax\nif __name__ == "__main__": tax.start()\n',
+    'app/setup.cfg': '[options.entry_points]\njinja2.plugins =\n  tax = shop.tax:plug\n',
     ...extra('from shop.page import title', 'title() == 1'),
   };
   test.each<[string, CommandCase['change'], string[]]>([
     ['what another module runs on load', { 'app/shop/rates.py': ['return 1', 'return 1 // 0'] }, ['extra']],
     ['a module that nothing imports', { 'app/local_settings.py': 'def setup(): pass\n' }, ['extra']],
+    ['a function that only a library can call', { 'app/shop/rates.py': ['return 2', 'return 0'] }, ['extra']],
+    ['an entry point', { 'app/shop/tax.py': ['return 3', 'return 0'] }, ['extra']],
     ['a setting', { 'app/settings.yaml': 'a: 1' }, ['extra']],
     ['the import itself', { 'app/shop/page.py': ['import jinja2', 'import mako as jinja2'] }, ['extra']],
     ['a function that no module runs on load', breakAdd, ['add']],

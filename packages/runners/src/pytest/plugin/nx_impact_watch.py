@@ -38,6 +38,8 @@ class Watch:
         self.is_active = False
         self.deeds = defaultdict(set)
         self.led_to = defaultdict(set)
+        #: The functions that a library called as it was imported. No analysis foresees which files depend on those.
+        self.hooks = set()
         self.paths = {}
 
     def start(self):
@@ -123,6 +125,8 @@ class Watch:
     def add(self, deed, frame):
         self.deeds[self.owner].add(deed)
         while frame and not self.path_of(frame.f_code.co_filename):
+            if frame.f_code.co_name == "<module>" and is_hook(deed, frame):
+                self.hooks.add(deed)
             frame = frame.f_back
         if frame:
             self.led_to[frame.f_code.co_filename, frame.f_code].add(deed)
@@ -139,7 +143,7 @@ class Watch:
         self.deeds[COMMON] |= lasting
         parts = {}
         for owner, deeds in self.deeds.items():
-            reached = deeds | self.reached_from(deeds & (lasting | remembering))
+            reached = deeds | self.reached_from(deeds & (lasting | remembering) | self.hooks)
             lines = defaultdict(set)
             for name, code in reached & functions:
                 lines[self.paths[name]].add(0 if code.co_name == "<module>" else code.co_firstlineno)
@@ -158,6 +162,13 @@ class Watch:
 
 def is_standard(name):
     return name.startswith((STANDARD_LIBRARY, "<frozen")) and not INSTALLED.search(name)
+
+
+def is_hook(deed, module):
+    """`module` is the frame of a module outside the workspace. It may also be the program that started pytest."""
+    is_function = not isinstance(deed[1], str) and deed[1].co_name != "<module>"
+    is_imported = module.f_globals.get("__name__") not in (None, "__main__") and module.f_back is not None
+    return is_function and is_imported and "importlib._bootstrap" in module.f_back.f_code.co_filename
 
 
 def absolute(path):

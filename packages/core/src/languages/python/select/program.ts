@@ -11,6 +11,7 @@ import { compareWalks } from '../../tree-sitter/select/select';
 import { findSourceRoots, modulePathOf } from '../source-roots';
 import type { Behaviour } from './behaviour';
 import { interpreterOf } from './interpreter';
+import { libraryHooksAmong } from './library-hooks';
 import { moduleParts } from './module-parts';
 import { createNames } from './names';
 import { findNamesakes } from './namesakes';
@@ -59,15 +60,12 @@ async function openProgram(snapshot: Snapshot, workspace: Workspace): Promise<Pa
       uses: [],
       reads: [pattern],
     }),
-    'all-modules': () => ({
-      kind: 'loads',
-      note: 'may import any module',
-      files: [],
-      fingerprint: '',
-      uses: [...snapshot.files.keys()]
-        .filter((file) => file.endsWith('.py') && !PYTEST_FILE.test(file))
-        .map((file) => keyOf('load', modulePathOf(file))),
-    }),
+    'all-modules': () => {
+      const sources = [...snapshot.files.keys()].filter((file) => file.endsWith('.py') && !PYTEST_FILE.test(file));
+      const loads = sources.map((file) => keyOf('load', modulePathOf(file)));
+      const uses = [...loads, ...libraryHooksAmong(sources, snapshot, behaviourOf)];
+      return { kind: 'loads', note: 'may import any module', files: [], fingerprint: '', uses };
+    },
     shared: (file) => session.shared(file, false),
     hooks: (file) => session.shared(file, true),
   };

@@ -8,7 +8,7 @@ export const REFLECTION = '<reflection>';
  * What code may depend on besides what it names. Each includes those before it.
  *
  * - `files`: the data of the projects around it, and the files that its strings name.
- * - `loads`: what any module of those projects does as it loads, since a library may import one as it loads itself.
+ * - `loads`: what any module of those projects does as it loads, and their hooks, since a library may use those as it loads.
  * - `sources`: whatever a module that it imports by a computed name may, which is all but comments and lockfiles.
  * - `workspace`: every file but lockfiles, which act only through their packages.
  * - `anything`: lockfiles too, since a process may be a program of another language.
@@ -59,7 +59,7 @@ export interface PartGraph {
   explains(path: string): boolean;
   /** Of a source file's whole text, without comments and layout. */
   tokensOf(path: string): string | undefined;
-  /** The part that leads to the load-time code of every module that a library may import by a convention. */
+  /** The part that leads to all that a library may import or call by a convention, as it loads. */
   readonly allModules?: Key;
   /** Equal for suites that compile a file alike, so that they can share a witness. Without it, no two do. */
   wayOf?(suite: Suite): string;

@@ -51,7 +51,8 @@ export async function compareWalks(
   });
   const compiledIn = findCompiledFiles(comparison, base, head, isRewritten);
   const loadTimeChanges = once(() => {
-    const loaded = head.allModules === undefined ? [] : [...walk(head, head.allModules).keys()];
+    // A hook that has gone is found only from the base.
+    const loaded = [base, head].flatMap((each) => (each.allModules ? [...walk(each, each.allModules).keys()] : []));
     return new Set(loaded.filter((key) => key !== head.allModules).map(changeIn));
   });
   const changesLoading = (path: string) => isSource(path) && loadTimeChanges().has(path);
