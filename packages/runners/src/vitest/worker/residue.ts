@@ -45,7 +45,9 @@ export class ResidueWatch {
       const values = this.excused.get(name);
       return values?.has(after) || (values?.has(ANY_OBJECT) && Object(after) === after);
     };
-    const left = differences(this.start, this.picture()).filter((each) => !isExcused(each) && !isLateSetUp(each));
+    const left = differences(this.start, this.picture()).filter(
+      (each) => !isExcused(each) && !isLateSetUp(each),
+    );
     return left.map(({ name }) => name).sort();
   }
 

@@ -219,8 +219,17 @@ export class Program {
     const owners =
       offered.length > 1 ? this.starClosure(file, name).filter((each) => offered.includes(each)) : offered;
     const routeTo = (owner: string): Hop[] => route.concat(this.starRoute(file, owner, name));
-    if (owners.length > 0) return owners.map((owner) => [owner, { to: OWN_EXPORTS, path }, routeTo(owner)]);
-    return open.map(([owner, to]) => this.through(owner, { to, path: [name] }, rest, routeTo(owner)));
+    // A CommonJS module whose exports are not listed may have the name too, and then which one wins is up to the compiler.
+    const unlisted = owners.length > 0 ? open.filter((star) => this.hasUnlistedExports(...star)) : open;
+    return [
+      ...owners.map((owner): Pending => [owner, { to: OWN_EXPORTS, path }, routeTo(owner)]),
+      ...unlisted.map(([owner, to]) => this.through(owner, { to, path: [name] }, rest, routeTo(owner))),
+    ];
+  }
+
+  private hasUnlistedExports(file: string, request: number): boolean {
+    const resolution = this.resolve(file, request);
+    return resolution.kind === 'file' && this.module(resolution.path)?.exports.has(WHOLE_EXPORT) === true;
   }
 
   /** The module and those that it re-exports with `export *`, not looking past one that exports `shadowed` itself. */

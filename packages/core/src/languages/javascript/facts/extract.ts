@@ -13,6 +13,7 @@ import { bareSyntaxOf, moduleSystemOf } from './module-system';
 import { parse } from './parse';
 import { positionsIn } from './position';
 import { markSureLoads } from './sure-loads';
+import { doubtfulTypeSyntaxOf } from './type-syntax';
 import { describeUnit } from './units';
 
 const OBEYED_AT_RUN_TIME = /@(jest-|vitest-|jsx|flow\b|refresh\b)/;
@@ -53,6 +54,13 @@ export function extract(extension: string, text: string): ModuleFacts {
   const constEnums = constEnumsOf(program, isModule);
   const details = importDetails(file);
   const bareSyntax = bareSyntaxOf(file);
+  const typeSyntax = new Set<string>();
+  const typed = fingerprint([program, ...checked], 'typed', {
+    onNode(node) {
+      const syntax = doubtfulTypeSyntaxOf(node);
+      if (syntax) typeSyntax.add(syntax);
+    },
+  });
   return {
     requests: file.requests.map((request, index) => {
       const after = request.loads === 'lazily' ? 0 : effectsBefore(file.requestOffsets[index] ?? 0);
@@ -69,7 +77,8 @@ export function extract(extension: string, text: string): ModuleFacts {
       : directives.length > 0
         ? fingerprint(directives, 'typed')
         : '',
-    typed: instanceScripts ? textDigest(text) : fingerprint([program, ...checked], 'typed'),
+    typed: instanceScripts ? textDigest(text) : typed,
+    ...(typeSyntax.size > 0 && { typeSyntax: [...typeSyntax] }),
     ...(file.commonJs && { commonJs: true }),
     ...(bareSyntax && { bareSyntax }),
     ...(details && { importDetails: details }),

@@ -20,13 +20,15 @@ interface Omissions {
   readonly omit?: ReadonlySet<Node> | undefined;
   /** With this, each function counts without its body, and is handed over so that the caller can print that. */
   readonly onFunction?: (node: FunctionNode) => void;
+  /** Hears of each node that counts, which spares the caller a walk of its own. */
+  readonly onNode?: (node: Node) => void;
 }
 
 /** A 64-bit hash of syntax that ignores comments and layout. */
 export function fingerprint(
   parts: readonly (Node | string)[],
   aspect: Aspect,
-  { omit, onFunction }: Omissions = {},
+  { omit, onFunction, onNode }: Omissions = {},
 ): string {
   const erases = aspect === 'runtime' || aspect === 'loading';
   let low = 0x811c9dc5;
@@ -79,6 +81,7 @@ export function fingerprint(
       for (const source of indirectMetadata(current)) text(fingerprint([source], 'typed'));
     }
     if (omit?.has(current)) return mix(-2);
+    onNode?.(current);
     let skipsBody = false;
     if (isFunction(current)) {
       onFunction?.(current);

@@ -13,6 +13,8 @@ export interface ModuleFacts {
   readonly directives: string;
   /** The fingerprint of everything that the type checker sees. */
   readonly typed: string;
+  /** The kinds of erased syntax in it that some compilers reject. */
+  readonly typeSyntax?: readonly string[];
   readonly commonJs?: true;
   /** For a file without an `export` that is kept: the most that it has of the syntax of ES modules. */
   readonly bareSyntax?: 'none' | 'types' | 'imports';

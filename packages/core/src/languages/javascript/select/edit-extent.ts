@@ -13,7 +13,9 @@ export function extentOfEdit(base: View, head: View, file: string): Extent {
   if (!before || !after)
     return NOT_COMPILED.test(file) && base.files.snapshot.files.has(file) ? 'none' : 'outline';
   if (outlineOf(base, file, before) !== outlineOf(head, file, after)) return 'outline';
-  return bodiesOf(before) === bodiesOf(after) ? 'none' : 'bodies';
+  // A compiler may reject syntax that it only has to erase, which matters as an edit to a body does.
+  const hasNewSyntax = after.typeSyntax?.some((syntax) => !before.typeSyntax?.includes(syntax));
+  return bodiesOf(before) === bodiesOf(after) && !hasNewSyntax ? 'none' : 'bodies';
 }
 
 /** The code of a file without the bodies of its functions. */

@@ -340,6 +340,8 @@ describe('a require that runs as a module loads closes a cycle', () => {
   test.each([
     `require('./shape').Shape.prototype.sides = 4;`,
     `const load = () => require('./shape');\nload().Shape.prototype.sides = 4;`,
+    `[4].forEach((sides) => { require('./shape').Shape.prototype.sides = sides; });`,
+    `const each = (visit) => visit(4);\nexports.done = each((sides) => (require('./shape').Shape.prototype.sides = sides));`,
     `require('./sha' + ['pe'][0]).Shape.prototype.sides = 4;`,
   ])('so it matters which module is entered first: %s', (patch) =>
     check({
@@ -454,3 +456,39 @@ test('under Vitest, that holds too for a name that only an unused declaration re
     change: { 'index.ts': `import { limit } from './config';\nexport { limit };` },
     selects: ['sizes'],
   }));
+
+test.each([
+  `module.exports = { ...require('./fast') };`,
+  `module.exports = require('./fast');`,
+  `const fast = require('./fast');\nfor (const name in fast) exports[name] = fast[name];`,
+  `const { add } = require('./fast');\nconst name = 'add';\nmodule.exports = { [name]: add };`,
+])('an export that CommonJS does not list may shadow one behind a later export *: %s', (dynamic) =>
+  check({
+    files: {
+      'index.ts': `export * from './dynamic';\nexport * from './slow';`,
+      'dynamic.js': dynamic,
+      'fast.js': 'exports.add = (a, b) => a + b;',
+      'slow.ts': 'export const add = (a, b) => b + a;',
+      'a.spec.ts': `import { add } from './index';\nadd(1, 2);`,
+    },
+    change: { 'fast.js': ['a + b', 'a - b'] },
+    selects: ['a'],
+  }),
+);
+
+describe('an edit to erased syntax', () => {
+  const files = {
+    'box.ts':
+      'export class Box { size: number = 1; }\nexport const one = (1 as number);\nexport const same = (x) => x;',
+    'a.spec.ts': `import { one } from './box';\none;`,
+  };
+  test.each([
+    ['size: number = 1;', 'size: number = 1; declare label: string;', ['a']],
+    ['1 as number', '1 satisfies number', ['a']],
+    ['1 as number', '<number>1', ['a']],
+    ['(x) =>', '<T>(x: T) =>', ['a']],
+    ['1 as number', '1 as 1 | 2', []],
+  ])('from %s to %s has the witnesses %j, since some compilers reject some of it', (from, to, witnesses) =>
+    check({ files, change: { 'box.ts': [from, to] }, selects: [], witnesses }),
+  );
+});

@@ -61,7 +61,9 @@ async function openProgram(snapshot: Snapshot, workspace: Workspace): Promise<Pa
       reads: [pattern],
     }),
     'all-modules': () => {
-      const sources = [...snapshot.files.keys()].filter((file) => file.endsWith('.py') && !PYTEST_FILE.test(file));
+      const sources = [...snapshot.files.keys()].filter(
+        (file) => file.endsWith('.py') && !PYTEST_FILE.test(file),
+      );
       const loads = sources.map((file) => keyOf('load', modulePathOf(file)));
       const uses = [...loads, ...libraryHooksAmong(sources, snapshot, behaviourOf)];
       return { kind: 'loads', note: 'may import any module', files: [], fingerprint: '', uses };

@@ -52,7 +52,9 @@ export async function compareWalks(
   const compiledIn = findCompiledFiles(comparison, base, head, isRewritten);
   const loadTimeChanges = once(() => {
     // A hook that has gone is found only from the base.
-    const loaded = [base, head].flatMap((each) => (each.allModules ? [...walk(each, each.allModules).keys()] : []));
+    const loaded = [base, head].flatMap((each) =>
+      each.allModules ? [...walk(each, each.allModules).keys()] : [],
+    );
     return new Set(loaded.filter((key) => key !== head.allModules).map(changeIn));
   });
   const changesLoading = (path: string) => isSource(path) && loadTimeChanges().has(path);
