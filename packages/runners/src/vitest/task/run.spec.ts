@@ -113,13 +113,13 @@ test.each([[['a']], [[]]])(
         'kept/node_modules/keeper/package.json': '{ "type": "module" }',
         'kept/node_modules/keeper/index.js': `import fs from 'fs'; import cp from 'child_process'; let read, asked;
           export const defaults = { headers: {}, get late() { return Object.defineProperty(this, 'late', { value: 1 }).late; } };
-          export const text = () => (read ??= fs.readFileSync('kept/text.txt'));
+          export const text = () => (read ??= defaults.late && fs.readFileSync('kept/text.txt'));
           export const version = () => (asked ??= cp.execFileSync('git', ['log', '-1']));`,
         'kept/text.txt': '',
         'kept/own.txt': '',
         'kept/first.test.js': `require('fs').readFileSync('kept/own.txt'); require('fs').readFileSync('kept/text.txt'); ${uses} // ${'long '.repeat(60)}`,
         'kept/later.test.js': uses,
-        'kept/sets.test.js': `import { defaults } from 'keeper'; defaults.headers.a = defaults.late; ${passes()}`,
+        'kept/sets.test.js': `import { defaults } from 'keeper'; defaults.headers.a = 1; ${passes()}`,
       });
       ({ files } = describeTrace(root, inFolder('kept', SHARING).trace));
     });
@@ -133,8 +133,8 @@ test.each([[['a']], [[]]])(
       expect(files.sets.gaps).toEqual([]);
     });
 
-    test('a setting that a file leaves in it is a residue', () =>
-      expect(files.sets.residue).toEqual(major < 4 ? ['keeper.defaults.headers.a'] : []));
+    test('a setting that a file leaves in it is a residue, and its own late set-up is none', () =>
+      expect([files.sets.residue, files.first.residue]).toEqual([major < 4 ? ['keeper.defaults.headers.a'] : [], []]));
   });
 
   test('each kind of residue is named', () => {

@@ -40,6 +40,8 @@ let current: {
   observer?: Observer;
 } = {};
 let modules: Modules | undefined;
+/** The files that Vite has compiled, which Vitest evaluates anew for each test file. */
+const compiled = new Set<string | undefined>();
 const watchedSnapshots = new WeakSet<object>();
 
 /** Called for each context, before any of the user's modules is evaluated in it. */
@@ -98,6 +100,7 @@ export class FileRecorder {
     const matched = unobserved(() => modules?.match(takeCounts()));
     if (!matched) return;
     const evaluated = [...matched.counted.map(({ module }) => module), ...matched.uncounted];
+    for (const { path } of evaluated) compiled.add(path);
     const own = evaluated.flatMap(({ path, code }) => (path && !packageOf(path) ? { path, code } : []));
     const ownPaths = new Set(own.map(({ path }) => path));
     const mentions = (pattern: RegExp) => own.some(({ code }) => pattern.test(code));
@@ -148,10 +151,10 @@ function isRunner(caller: string, [, next]: readonly string[]): boolean {
   );
 }
 
-/** Vitest evaluates the other modules of the workspace anew for each file. */
+/** Whether a module serves later test files as it is. */
 function isLasting(path: string): boolean {
   const name = packageOf(path);
-  return name ? !RUNNER.test(name) : loadedByNode.has(path);
+  return name ? !RUNNER.test(name) && !compiled.has(path) : loadedByNode.has(path);
 }
 
 /** The runner's reads of scripts are passed over, and a snapshot may have any name. */
