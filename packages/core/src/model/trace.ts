@@ -67,6 +67,8 @@ export interface Observation {
   readonly exposed?: readonly string[] | undefined;
   /** The names of the modules that such a request looked for, where the recorder cannot tell in which folders. */
   readonly sought?: readonly string[] | undefined;
+  /** Whether code ran where not every request is seen: in a child, Node gives no hook for an `import`. */
+  readonly missesRequests?: boolean | undefined;
   /** The folders of the installed packages that were loaded or read, such as `node_modules/a/node_modules/b`. */
   readonly packages: readonly string[];
   /** The names of the variables that were read one by one. */

@@ -30,6 +30,12 @@ const RUNNERS = {
         moduleNameMapper: { '^~/(.*)': ['<rootDir>/own/$1', '<rootDir>/base/$1'] } };`,
       'app/near.test.js': passes(`expect(require(${computed('./plugins/near')}).size).toBe(1);`),
       'app/far.test.js': passes(`expect(require(${computed('~/far')}).size).toBe(1);`),
+      'app/node_modules/jiti/package.json': '{}',
+      'app/node_modules/jiti/index.js': `module.exports = (filename) => require('vm').runInThisContext(require('fs').readFileSync(filename, 'utf8'), { filename });`,
+      'app/evaluated.js': '1',
+      'app/loader.test.js': passes(
+        `expect(require('jiti')(__dirname + ${computed('/evaluated.js')})).toBe(1);`,
+      ),
       'app/child.test.js': passes(
         `require('child_process').execFileSync(process.execPath, [__dirname + '/tool.mjs', ${computed('./plugins/later.mjs')}], { cwd: '..' });`,
       ),
@@ -38,6 +44,7 @@ const RUNNERS = {
       ['a file that shadows the target of a computed path', { 'app/plugins/near.js': '' }, ['near']],
       ['a file that shadows the target of a computed alias', { 'app/own/far.js': '' }, ['far']],
       ['a module that a child process failed to import', { 'app/plugins/later.mjs': '' }, ['child']],
+      ['an edit to a module that a loader evaluates by itself', { 'app/evaluated.js': '2' }, ['loader']],
       ['a file that nothing looked for', { 'app/plugins/else.js': '' }, []],
     ],
   },

@@ -25,10 +25,14 @@ const NODE_EXTENSIONS = ['.js', '.json', '.node', '.ts'];
 const IS_PATH = /^(\.\.?([\\/]|$)|[\\/]|[a-z]:[\\/])/i;
 const MODULE_EXTENSION = /\.([cm]?[jt]sx?|json)$/;
 const SPELLED =
-  /(?:\b(?:require|import|from)|\.(?:\w*[mM]ock\w*|\w+Actual))\s*\(?\s*(["'`])([^"'`\n]+)\1(?!\s*[+.])/g;
+  /(?:(?<![.\w$])(?:require|import|from)|\.(?:\w*[mM]ock\w*|\w+Actual))\s*\(?\s*(["'`])([^"'`\n]+)\1(?!\s*[+.])/g;
+
+/** A request that stands in a string is none that the graph follows. Istanbul evaluates only `return this`. */
+const EVALUATES = /\b(eval|Function)\((?!["']return this)/;
 
 const spelledIn = memoise(
-  (code: string) => new Set(Array.from(code.matchAll(SPELLED), ([, , text]) => text)),
+  (code: string) =>
+    new Set(EVALUATES.test(code) ? [] : Array.from(code.matchAll(SPELLED), ([, , text]) => text)),
 );
 const textOf = memoise((path: string) => attempt(() => readFileSync(path, 'utf8')) ?? '');
 
@@ -91,6 +95,13 @@ export function noteRequest(log: Log, request: ModuleRequest): void {
   // An alias may have several places to look in, and only the runner knows them.
   for (const named of isFoundOwn ? [path ?? specifier, found] : [specifier])
     log.note('seek', nameOfModule(named));
+}
+
+/** For a module that a loader such as jiti has found and evaluated by itself. */
+export function noteEvaluated(log: Pick<Log, 'note'>, path: string): void {
+  log.note('load', path);
+  log.note('expose', path);
+  log.note('seek', nameOfModule(path));
 }
 
 /** Probes each file that a path may stand for. A mapper or a loader may take `a.js` to mean `a.ts`. */

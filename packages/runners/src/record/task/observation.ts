@@ -58,6 +58,7 @@ export function observationOf(own: readonly Part[], gathering: Gathering): Obser
     unseen: valuesOf(events, 'unseen').flatMap((path) => placesOf(path)[0]?.path ?? []),
     exposed: valuesOf(events, 'expose').flatMap((path) => placesOf(path)[0]?.path ?? []),
     sought: valuesOf(events, 'seek'),
+    missesRequests: parts.length > own.length || undefined,
     variables: valuesOf(events, 'variable'),
     copiesVariables: events.some(({ kind }) => kind === 'copy') || undefined,
     gaps: [...new Map(gaps.map((gap) => [gap.note, gap])).values()],

@@ -134,7 +134,10 @@ test.each([[['a']], [[]]])(
     });
 
     test('a setting that a file leaves in it is a residue, and its own late set-up is none', () =>
-      expect([files.sets.residue, files.first.residue]).toEqual([major < 4 ? ['keeper.defaults.headers.a'] : [], []]));
+      expect([files.sets.residue, files.first.residue]).toEqual([
+        major < 4 ? ['keeper.defaults.headers.a'] : [],
+        [],
+      ]));
   });
 
   test('each kind of residue is named', () => {

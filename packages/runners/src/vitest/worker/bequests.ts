@@ -32,7 +32,8 @@ export class Bequests {
     if (!isNewRead && !CONTACTS.test(kind)) return;
     const use = this.uses.get(key) ?? { looks: 0, callers: new Set() };
     this.uses.set(key, use);
-    if (kind !== 'variable' || ++use.looks <= MAX_LOOKS) for (const caller of callersOutsideNode()) use.callers.add(caller);
+    if (kind !== 'variable' || ++use.looks <= MAX_LOOKS)
+      for (const caller of callersOutsideNode()) use.callers.add(caller);
   };
 
   /** `events` are those of the file that has just ended. */
@@ -52,7 +53,8 @@ export class Bequests {
       // A callback's stack does not show which library a helper reads for, so every later file inherits a read.
       const mayBeKept = READS.test(kind) && (keepers.length > 0 || looks > MAX_LOOKS);
       // A folder that a library has found is often an earlier test's own, and what it takes from there counts by itself.
-      if (mayBeKept && event.found !== 'folder' && originOf(value, now()) !== undefined) bequests.set(key, { event, packages: [] });
+      if (mayBeKept && event.found !== 'folder' && originOf(value, now()) !== undefined)
+        bequests.set(key, { event, packages: [] });
     }
   }
 }
