@@ -20,6 +20,8 @@ const state = perThread('counts', () => ({
   /** Whether the recorder counts whenever no other session does. */
   isCounting: false,
   mode: PRECISE,
+  /** The sessions that have enabled the profiler. */
+  profilers: new WeakSet<Session>(),
   taken: [] as ScriptCoverage[],
   isLost: false,
   packageScripts: new Set<string>(),
@@ -102,6 +104,7 @@ function overhear(): void {
   for (const { prototype } of [Session, PromisingSession]) {
     wrap(prototype, 'post', (call, args, session: Session) => {
       const [method, params] = args;
+      if (method === 'Profiler.enable') state.profilers.add(session);
       if (method === 'Profiler.startPreciseCoverage') stepAside(session, Boolean(params?.callCount));
       if (method === 'Profiler.getBestEffortCoverage') state.isLost = true;
       if (method === 'Profiler.stopPreciseCoverage' || method === 'Profiler.disable')
@@ -132,7 +135,8 @@ function stepAside(other: Session, countsCalls: boolean): void {
 
 /** What ran after the other session's last take is of no use to it, and would be lost as it stops. */
 function takeOver(session: Session, stop: () => unknown): unknown {
-  if (session !== state.other) return stop();
+  const wasProfiling = state.profilers.delete(session);
+  if (session !== state.other) return wasProfiling ? outlast(stop) : stop();
   state.other = undefined;
   try {
     keep(ask(session, 'Profiler.takePreciseCoverage'));
@@ -141,5 +145,15 @@ function takeOver(session: Session, stop: () => unknown): unknown {
   }
   const result = stop();
   if (state.isCounting) startOwn();
+  return result;
+}
+
+/** V8 ends the counting of the whole thread as any session's profiler ends, even one that only took a profile. */
+function outlast(stop: () => unknown): unknown {
+  const { own, other, mode } = state;
+  state.isLost ||= other !== undefined;
+  holdCounts();
+  const result = stop();
+  if (own) ask(own, 'Profiler.startPreciseCoverage', mode);
   return result;
 }

@@ -7,7 +7,7 @@ export { callersOutsideNode, isOwnPath, packageOf } from './process/callers';
 export { unobserved, withLog } from './process/log';
 export { installHooks, observe, type Observer } from './process/observer';
 export { perThread } from './process/per-thread';
-export { noteEvaluated, noteRequest, watchRequests } from './process/requests';
+export { noteRequest, watchRequests } from './process/requests';
 export { watchSandbox } from './process/sandbox';
 export { followedEnvironment } from './process/tickets';
 export { noteAddon } from './process/watch-addons';

@@ -5,7 +5,6 @@ import {
   isOwnPath,
   leavePart,
   markFileBoundary,
-  noteEvaluated,
   observe,
   quietly,
   unobserved,
@@ -67,11 +66,9 @@ export function recordFile(session: Session, args: RuntimeArguments): void {
   const leave = (isPartial: boolean) => {
     const counts = counting.take();
     for (const path of stringifiedAmong(modules.compiled)) observer.note('read', path);
-    const runs = runsOf(session, counts, modules.compiled, counting.suffix, (path) =>
-      noteEvaluated(observer, path),
-    );
     const seen = [...observer.stop(), ...modules.events];
     const events = seen.filter(({ value }) => !value.startsWith(config.cacheDirectory));
+    const runs = runsOf(session, counts, modules.compiled, counting.suffix);
     if (collectCoverage) leaveLoaded(session, testPath, modules.compiled);
     const isCommonLeft = stopWatchingOutside();
     watchOutside(session);

@@ -55,6 +55,11 @@ const repository = createInstalledRepository({
     `const { Price, outer } = require('./src/price'); Price.made(); outer(); expect(ownFramework).toBe(true);`,
   ),
   'again.test.js': passes(`new (require('./src/price').Price)().field(); require('./src/text.tpl');`),
+  'profiled.test.js': passes(`
+    const session = new (require('inspector').Session)();
+    session.connect(); session.post('Profiler.enable'); session.disconnect();
+    require('./src/price').outer()[1]();
+    require('v8').setFlagsFromString('--expose-gc'); require('vm').runInNewContext('gc')();`),
   'files.test.js': passes(`
     const fs = require('fs');
     await fs.promises.readFile('data/read.txt'); fs.readFileSync('built/out.txt'); fs.readdirSync('src');
@@ -144,6 +149,12 @@ describe.each([
   test('each file has the functions that it ran, from its setup files on', () => {
     expect(run.files.functions.ran).toEqual(['early', 'made', 'outer']);
     expect(run.files.again.ran).toEqual(['constructor', 'early', 'field']);
+  });
+
+  test("a test's own profiler loses no function", () => {
+    // Where the user's coverage holds V8's counters, they cannot be started again.
+    const expected = args.includes('--coverageProvider=v8') ? undefined : ['early', 'inner', 'outer'];
+    expect(run.files.profiled?.ran).toEqual(expected);
   });
 
   test('a file has what it read, listed and looked for, and not what it wrote or Jest loaded', () => {

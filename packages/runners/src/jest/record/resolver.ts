@@ -22,12 +22,20 @@ export function watchResolver(
     if (found?.endsWith('.node')) noteAddon(found);
   };
 
-  wrap(resolver, 'resolveModuleFromDirIfExists', (call, args) => unobserved(() => call(...args)));
+  let isResolving = false;
+  wrap(resolver, 'resolveModuleFromDirIfExists', (call, args) => {
+    const found: string | null = unobserved(() => call(...args));
+    // `require.resolve` comes straight here for each of the `paths` that it is given.
+    if (!isResolving && args[2]?.paths) note(found ?? undefined, [`${args[0]}/-`, args[1]]);
+    return found;
+  });
   wrap(resolver, 'resolveModule', (call, args) => {
     let path: string | undefined;
+    isResolving = true;
     try {
       return (path = call(...args));
     } finally {
+      isResolving = false;
       note(path, args);
     }
   });

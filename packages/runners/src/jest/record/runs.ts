@@ -1,20 +1,19 @@
 // Matches the scripts that V8 counted with the code that Jest compiled.
 import { fileURLToPath } from 'node:url';
 import type { ScriptRun } from '@nx-impact/core/model';
-import { isOwnPath, runOf, type Compiled, type ScriptCoverage, type Session } from '../../record';
+import { runOf, type Compiled, type ScriptCoverage, type Session } from '../../record';
 
 type Functions = ScriptCoverage['functions'];
 
 /** Jest 29 wraps a CommonJS module in a function of this name. Jest 30 has V8 do that, outside the text. */
 const WRAPPER = { name: 'Object.<anonymous>', end: '\n}});' };
 
-/** `suffix` followed the code of each module. `onStray` hears of the files that something else has evaluated. */
+/** `suffix` followed the code of each module. */
 export function runsOf(
   session: Session,
   counts: readonly ScriptCoverage[],
   modules: readonly Compiled[],
   suffix: string,
-  onStray: (path: string) => void,
 ): ScriptRun[] {
   const byPath = new Map<string, Compiled[]>();
   for (const module of modules) byPath.set(module.path, [...(byPath.get(module.path) ?? []), module]);
@@ -24,11 +23,8 @@ export function runsOf(
     scripts.set(scriptId, { url, functions: [...(scripts.get(scriptId)?.functions ?? []), ...functions] });
 
   return [...scripts.values()].flatMap(({ url, functions }) => {
-    const path = url.startsWith('file:') ? fileURLToPath(url) : url;
-    const candidates = byPath.get(path) ?? [];
+    const candidates = byPath.get(url.startsWith('file:') ? fileURLToPath(url) : url) ?? [];
     const match = matchOf(functions, candidates, suffix);
-    // Node's own modules are the runner's, such as a transformer.
-    if (!match && isOwnPath(session.root, path) && !require.cache[path]) onStray(path);
     // If the script is some other text under a module's name, nothing of that module is shown to be idle.
     return match
       ? [runOf(session, functions, match)]

@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { attempt, type ScriptRun } from '@nx-impact/core/model';
 import { ask, type ScriptCoverage } from '../counts';
 import { noteBuiltins } from '../process/builtins';
-import { isOwnPath } from '../process/callers';
+import { isOwnPath, thread } from '../process/callers';
 import { unobserved, withLog } from '../process/log';
 import { fileURLToPath } from '../process/originals';
 import { watchRequests } from '../process/requests';
@@ -37,6 +37,7 @@ export function watchModules(
   ask(inspector, 'Debugger.enable');
   ask(inspector, 'Debugger.setSkipAllPauses', { skip: true });
   isEnabled = true;
+  thread.watchesScripts = true;
   watchRequests();
 
   const runsOf: ReturnType<typeof watchModules> = (counts, onModules) => {

@@ -2,17 +2,22 @@
 import { callerFiles } from '../../probe/child/callers';
 import type { Log } from './log';
 import { dirname, fileURLToPath, sep } from './originals';
+import { perThread } from './per-thread';
 
 /** `node` is Node's own loader of modules, and `checker` the runner's type checker, which reads the whole program. */
 export type Caller = 'test' | 'runner' | 'checker' | 'node';
 
 /** These compile modules as they are loaded, or read them to map a stack trace. */
 const LOADERS =
-  /^(tsx|ts-node|jiti|esbuild-register|pirates|tsconfig-paths|@swc-node\/.*|@(babel|swc)\/register|(@cspotcode\/)?source-map-support)$/;
+  /^(tsx|ts-node|esbuild-register|pirates|tsconfig-paths|@swc-node\/.*|@(babel|swc)\/register|(@cspotcode\/)?source-map-support)$/;
+/** This evaluates what it reads, past Node and the runner. Unless every script is watched, only the read shows a module. */
+const EVALUATOR = 'jiti';
 /** A loader's compiler reads modules. A test's may read anything. */
 const COMPILERS = /^(typescript|esbuild|get-tsconfig|@swc\/.*|@babel\/.*|oxc-.*|@oxc-.*)$/;
 const TYPE_CHECKERS = /^(typescript|ts-jest|jest-preset-angular)$/;
 const FRAMES = 32;
+
+export const thread = perThread('scripts', () => ({ watchesScripts: false }));
 
 /** `requirer` looks past Node's loader, at the module that asked it. */
 export function callerOf({ session, options }: Log, wanted?: 'requirer'): Caller {
@@ -21,9 +26,9 @@ export function callerOf({ session, options }: Log, wanted?: 'requirer'): Caller
   if (nearest === undefined) return 'test';
   if (nearest.startsWith('node:')) return 'node';
   const runner = TYPE_CHECKERS.test(packageOf(nearest)) ? 'checker' : 'runner';
-  if (options.isRunner?.(nearest, files) || LOADERS.test(packageOf(nearest))) return runner;
+  if (options.isRunner?.(nearest, files) || isLoader(nearest)) return runner;
   if (!COMPILERS.test(packageOf(nearest))) return 'test';
-  const employer = files.find((file) => isOwnPath(session.root, file) || LOADERS.test(packageOf(file)));
+  const employer = files.find((file) => isOwnPath(session.root, file) || isLoader(file));
   return employer && !isOwnPath(session.root, employer) ? runner : 'test';
 }
 
@@ -52,6 +57,11 @@ export function isOwnPath(root: string, path: string): boolean {
 export function packageOf(file: string): string {
   const name = /.*[\\/]node_modules[\\/]((?:@[^\\/]+[\\/])?[^\\/]+)/.exec(file)?.[1];
   return name?.replace('\\', '/') ?? '';
+}
+
+function isLoader(file: string): boolean {
+  const name = packageOf(file);
+  return LOADERS.test(name) || (name === EVALUATOR && thread.watchesScripts);
 }
 
 function isGoBetween(file: string): boolean {

@@ -97,13 +97,6 @@ export function noteRequest(log: Log, request: ModuleRequest): void {
     log.note('seek', nameOfModule(named));
 }
 
-/** For a module that a loader such as jiti has found and evaluated by itself. */
-export function noteEvaluated(log: Pick<Log, 'note'>, path: string): void {
-  log.note('load', path);
-  log.note('expose', path);
-  log.note('seek', nameOfModule(path));
-}
-
 /** Probes each file that a path may stand for. A mapper or a loader may take `a.js` to mean `a.ts`. */
 function noteRivals(log: Log, path: string, { found, extensions }: ModuleRequest): void {
   const stems = [path, path.replace(MODULE_EXTENSION, ''), `${path}${sep}index`];
