@@ -36,8 +36,12 @@ const RUNNERS = {
       'app/loader.test.js': passes(
         `expect(require('jiti')(__dirname + ${computed('/evaluated.js')})).toBe(1);`,
       ),
-      'app/again.test.js': passes(`expect(require('jiti')(__dirname + ${computed('/evaluated.js')})).toBe(1);`),
-      'app/paths.test.js': passes(`expect(() => require.resolve(${computed('./sought')}, { paths: [__dirname] })).toThrow();`),
+      'app/again.test.js': passes(
+        `expect(require('jiti')(__dirname + ${computed('/evaluated.js')})).toBe(1);`,
+      ),
+      'app/paths.test.js': passes(
+        `expect(() => require.resolve(${computed('./sought')}, { paths: [__dirname] })).toThrow();`,
+      ),
       'app/child.test.js': passes(
         `require('child_process').execFileSync(process.execPath, [__dirname + '/tool.mjs', ${computed('./plugins/later.mjs')}], { cwd: '..' });`,
       ),
@@ -46,7 +50,11 @@ const RUNNERS = {
       ['a file that shadows the target of a computed path', { 'app/plugins/near.js': '' }, ['near']],
       ['a file that shadows the target of a computed alias', { 'app/own/far.js': '' }, ['far']],
       ['a module that a child process failed to import', { 'app/plugins/later.mjs': '' }, ['child']],
-      ['an edit to a module that a loader evaluates by itself', { 'app/evaluated.js': '2' }, ['again', 'loader']],
+      [
+        'an edit to a module that a loader evaluates by itself',
+        { 'app/evaluated.js': '2' },
+        ['again', 'loader'],
+      ],
       ['a module that was looked for in given paths', { 'app/sought.js': '' }, ['paths']],
       ['a file that nothing looked for', { 'app/plugins/else.js': '' }, []],
     ],

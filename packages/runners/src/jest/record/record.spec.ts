@@ -136,9 +136,9 @@ describe.each([
   beforeAll(() => void (run = record(...args)));
 
   test('only a file that passed whole at the first attempt has passed', () => {
-    expect(run.output).toMatch(/Test Suites: 1 failed, 12 passed/);
+    expect(run.output).toMatch(/Test Suites: 1 failed, 15 passed/);
     const others = Object.entries(run.files).filter(([, { result }]) => result !== 'passed');
-    expect(Object.keys(run.files)).toHaveLength(13);
+    expect(Object.keys(run.files).filter((name) => name !== 'profiled')).toHaveLength(15);
     expect(Object.fromEntries(others.map(([name, { result }]) => [name, result]))).toEqual({
       only: 'partial',
       retried: 'partial',
