@@ -11,9 +11,17 @@ export function someOf(all: readonly string[]): string {
   return names.slice(0, NAMED).join(', ') + more;
 }
 
+/** A shared file, such as a package manager's settings, concerns every target. One finding then stands for all. */
 export function findingsOf(advice: readonly Advice[], shown = NAMED_TASKS): string[] {
-  const more = advice.length > shown ? [`So do the tests of ${advice.length - shown} more targets.`] : [];
-  return [...advice.slice(0, shown).map(({ finding }) => finding), ...more];
+  const byFiles = new Map<string, string>();
+  for (const { finding, mend } of advice) {
+    const files = typeof mend === 'string' ? finding : jsonList(mend.paths);
+    if (!byFiles.has(files)) byFiles.set(files, finding);
+  }
+  const findings = [...byFiles.values()].slice(0, shown);
+  const others = advice.length - findings.length;
+  if (others === 0) return findings;
+  return [...findings, `So do the tests of ${others} more ${others === 1 ? 'target' : 'targets'}.`];
 }
 
 /** Where to put which line. One line serves all the tasks that the option `dependencies` can mend. */
