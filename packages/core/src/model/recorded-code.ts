@@ -38,6 +38,14 @@ export interface RecordedCode {
   readonly footprint: string;
 }
 
+/** A record's code, with quick ways to a few of its files. To ask for `files` unpacks them all. */
+export interface StoredCode extends RecordedCode {
+  at(path: string): CodeFile | undefined;
+  among(paths: ReadonlySet<string>): CodeFile[];
+  /** The files that have other bytes in a snapshot, or are missing from it. */
+  editedIn(snapshot: Snapshot): CodeFile[];
+}
+
 /** What the footprint depends on besides code. */
 export interface SealedCode {
   readonly code: RecordedCode;
@@ -86,7 +94,7 @@ export interface CodeReader {
   seal(test: RecordedTest, counts: Counts): Promise<SealedCode>;
   /** For end-to-end suites: all that these files lead to, themselves included. */
   importsFrom?(suites: readonly Suite[], files: readonly string[]): Promise<Imports>;
-  differenceFrom(test: RecordedTest, code: RecordedCode): Promise<string | undefined>;
+  differenceFrom(test: RecordedTest, code: StoredCode): Promise<string | undefined>;
   /** What the test did in a file, if the comparison changes that. It is a phrase such as `ran add`. */
   changeSeenBy(file: CodeFile, comparison: Comparison): Promise<string | undefined>;
   /** For each function of the file that ran, a line of it in the working tree. */

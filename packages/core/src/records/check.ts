@@ -4,6 +4,7 @@ import type { NarrowableTarget, TargetId } from '../model/test-target';
 import { RecordContext, type RecordsRequest } from './context';
 import { describeGap } from './end-to-end/remedies';
 import { differenceOfKeys } from './key';
+import type { StoredRecord } from './pack';
 import { describeDifference, question } from './questions';
 import type { TestRecord } from './record';
 import { changedVariables } from './variables';
@@ -12,7 +13,7 @@ import { changedVariables } from './variables';
 export interface Checked {
   readonly status: RecordStatus;
   /** The latest record in which nothing differs, whether it passed or failed. */
-  readonly current?: TestRecord | undefined;
+  readonly current?: StoredRecord | undefined;
 }
 
 export const NO_RECORD: Checked = { status: { state: 'none', why: 'it has no record', gaps: [] } };
@@ -70,7 +71,7 @@ export async function checkTest(
 }
 
 async function differenceFrom(
-  record: TestRecord,
+  record: StoredRecord,
   target: NarrowableTarget,
   reader: CodeReader,
   context: RecordContext,
@@ -100,8 +101,8 @@ async function changedPackage(
   { locked }: RecordContext,
 ): Promise<string | undefined> {
   if (lock === locked.digest()) return undefined;
-  const printOf = await locked.printer();
-  const [name] = packages.find(([each, print]) => printOf(each) !== print) ?? [];
+  const prints = await locked.printsOf(packages.map(([name]) => name));
+  const [name] = packages.find(([each, print]) => prints.get(each) !== print) ?? [];
   return name && `it loads the package ${name}, which has changed`;
 }
 
@@ -115,35 +116,36 @@ export function asHeld(record: TestRecord, target: NarrowableTarget, context: Re
 }
 
 /** Whether the test got to a module. Undefined if none of its imports leads there, and it did not load it either. */
-export function hasLoaded({ code }: TestRecord, file: string): boolean | undefined {
-  const [, , use] = code.files.find(([path]) => path === file) ?? [];
+export function hasLoaded({ code }: StoredRecord, file: string): boolean | undefined {
+  const [, , use] = code.at(file) ?? [];
   return use && use !== 'named';
 }
 
 /** Whether the test loaded a file, or with no path all that its imports lead to, with the bytes that it has now. */
 export function sawAsItIs(
-  { code, marks }: TestRecord,
+  { code, marks }: StoredRecord,
   { answers, request: { workingTree } }: RecordContext,
   path?: string,
 ): boolean {
-  const isSame = (file: string, blob: string): boolean => blobIn(workingTree, file) === blob;
-  if (path === undefined) return code.files.every(([file, blob]) => isSame(file, blob));
+  const edited = code.editedIn(workingTree);
+  if (path === undefined) return edited.length === 0;
   // A compiler may refuse an unchanged file once one of its imports leads nowhere, even an import that never runs.
-  if (code.files.some(([file, blob]) => blob !== '' && !workingTree.files.has(file))) return false;
+  if (edited.some(([file]) => !workingTree.files.has(file))) return false;
+  const [, blob, use = 'named'] = code.at(path) ?? [];
   return (
-    code.files.some(([file, blob, use]) => file === path && use !== 'named' && isSame(file, blob)) ||
+    (use !== 'named' && blobIn(workingTree, path) === blob) ||
     marks.some(([asked, print]) => asked === question('file', path) && print === answers.to(asked))
   );
 }
 
 /** Whether all the files that a test used are as they were, but for one. */
 export function differsOnlyIn(
-  { code, marks }: TestRecord,
+  { code, marks }: StoredRecord,
   { answers }: RecordContext,
   file: string,
 ): boolean {
   return (
-    code.files.every(([path, blob]) => path === file || blobIn(answers.snapshot, path) === blob) &&
+    code.editedIn(answers.snapshot).every(([path]) => path === file) &&
     marks.every(([asked, print]) => answers.to(asked) === print)
   );
 }

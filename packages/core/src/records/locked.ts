@@ -1,4 +1,6 @@
 import { posix } from 'node:path';
+import { documentCache } from '../cache/documents';
+import { BUILD_DIGEST } from '../model/build-digest';
 import { digestOf, shortened } from '../model/digest';
 import { memoise, once } from '../model/memoise';
 import type { Snapshot } from '../model/snapshot';
@@ -8,6 +10,7 @@ import { lockReaders, settingsOf } from '../packages/lockfiles/registry';
 import { isPatch } from '../packages/patches';
 import { valueAt } from '../select/json-changes';
 
+const DOCUMENTS = 4;
 const DEPENDENCY_FIELDS = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];
 
 /** What the working tree says should be installed. The lockfiles are read only once their digest has changed. */
@@ -16,10 +19,10 @@ export class LockedPackages {
 
   private readonly paths = once(() => [...this.snapshot.files.keys()].sort());
   private readonly lockfiles = once(() =>
-    this.paths().filter((path) => lockReaders.has(posix.basename(path))),
+    this.paths().filter((path) => lockReaders.has(nameOf(path))),
   );
   private readonly manifests = once(() =>
-    this.paths().filter((path) => posix.basename(path) === 'package.json'),
+    this.paths().filter((path) => nameOf(path) === 'package.json'),
   );
   private readonly above = once(() => digestOfLockfilesAbove(this.snapshot.root));
 
@@ -48,6 +51,23 @@ export class LockedPackages {
     return memoise((name) => digestOf([printOf(name), this.above()]).slice(0, 10));
   });
 
+  /** A record outlives many lockfiles, and to parse one takes as long as a selection. So these prints are kept. */
+  async printsOf(names: readonly string[]): Promise<ReadonlyMap<string, string>> {
+    const { cache, key, prints } = this.kept();
+    const missing = names.filter((name) => !prints.has(name));
+    if (missing.length === 0) return prints;
+    const printOf = await this.printer();
+    for (const name of missing) prints.set(name, printOf(name));
+    if (!this.snapshot.outdated?.size) cache.write(key, [...prints]);
+    return prints;
+  }
+
+  private readonly kept = once(() => {
+    const cache = documentCache<[string, string][]>(this.snapshot.root, 'package-prints', DOCUMENTS);
+    const key = digestOf([BUILD_DIGEST, this.digest(), this.lockfiles()]);
+    return { cache, key, prints: new Map(cache.read(key)) };
+  });
+
   /** Without a lockfile, the manifests say what is wanted. */
   private readonly requests = once(() =>
     this.manifests().flatMap((path) =>
@@ -56,6 +76,10 @@ export class LockedPackages {
   );
 
   private readonly blobOf = (path: string): string | undefined => this.snapshot.files.get(path)?.blob;
+}
+
+function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
 }
 
 /** The name of the package in a folder such as `node_modules/a/node_modules/@b/c`. */

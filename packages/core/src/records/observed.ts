@@ -36,8 +36,9 @@ export class ObservedChanges {
     const records = this.context.storeOf(target).of(test);
     const found: [cause: string, deed: string][] = [];
     for (const { marks, code, ignored } of records) {
-      found.push(...marks.flatMap(this.seenBy), ...Object.keys(ignored).flatMap(this.regeneratedBy));
-      for (const file of code.files.filter(([path]) => this.changed.has(path))) {
+      for (const mark of marks) for (const seen of this.seenBy(mark)) found.push(seen);
+      found.push(...Object.keys(ignored).flatMap(this.regeneratedBy));
+      for (const file of code.among(this.changed)) {
         const deed = await this.seenIn(target.language)(file);
         if (deed) found.push([file[0], deed]);
       }

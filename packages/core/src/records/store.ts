@@ -1,19 +1,21 @@
 // Each target has a folder of packs. A pack is named after its content and never changes, so the folders of several
 // machines merge by copying. A writer replaces the packs that it has read with one.
+import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { gunzipSync, gzipSync } from 'node:zlib';
+import { gzipSync } from 'node:zlib';
 import { writeCacheFile } from '../cache/write';
 import { attempt } from '../model/attempt';
 import { BUILD_DIGEST } from '../model/build-digest';
 import { digestOf, shortened } from '../model/digest';
 import { cacheFolder } from '../model/installation';
 import type { TargetId } from '../model/test-target';
-import { pack, unpack } from './pack';
+import { asStored } from './code-table';
+import { pack, type StoredRecord, unpack } from './pack';
 import type { TestRecord } from './record';
 
 const FOLDER = 'records';
-const PACK = '.pack.gz';
+const PACK = '.pack';
 const COVERAGE = '.coverage.gz';
 /** Enough for a few branches not to evict each other. */
 const RECORDS_PER_TEST = 4;
@@ -25,7 +27,7 @@ export class RecordStore {
   private readonly name: string;
   private readonly folder: string;
   private readonly packs: readonly string[];
-  private readonly byTest = new Map<string, TestRecord[]>();
+  private readonly byTest = new Map<string, StoredRecord[]>();
 
   constructor(
     private readonly root: string,
@@ -34,7 +36,7 @@ export class RecordStore {
     this.name = join(FOLDER, shortened(digestOf([BUILD_DIGEST, project, target])));
     this.folder = join(cacheFolder(root), this.name);
     this.packs = this.filesEndingIn(PACK);
-    for (const name of this.packs) for (const record of this.read(name)) this.add(record);
+    for (const name of this.packs) for (const record of this.read(name)) this.insert(record);
   }
 
   get isEmpty(): boolean {
@@ -42,15 +44,13 @@ export class RecordStore {
   }
 
   /** The latest first. */
-  of(test: string): readonly TestRecord[] {
+  of(test: string): readonly StoredRecord[] {
     return this.byTest.get(test) ?? [];
   }
 
   /** A record replaces an earlier one of the same state. */
   add(record: TestRecord): void {
-    const sorted = [record, ...this.of(record.file)].sort((a, b) => b.at - a.at);
-    const distinct = sorted.length === 1 ? sorted : latestOfEachState(sorted);
-    this.byTest.set(record.file, distinct.slice(0, RECORDS_PER_TEST));
+    this.insert({ ...record, code: asStored(record.code) });
   }
 
   /** Stores a test's coverage, and gives the name to put in its record. */
@@ -71,23 +71,30 @@ export class RecordStore {
     const isKept = ({ file, at }: TestRecord): boolean =>
       tests.has(file) || Date.now() - at < ABANDONED_AFTER_MS;
     const records = [...this.byTest.values()].flat().filter(isKept);
-    const text = pack(records);
-    const name = this.nameOf(text);
-    if (!writeCacheFile(this.root, join(this.name, name), gzipSync(text))) return false;
+    const bytes = pack(records);
+    const name = this.nameOf(bytes);
+    if (!writeCacheFile(this.root, join(this.name, name), bytes)) return false;
     const needed = new Set([name, ...records.map(({ coverage }) => coverage)]);
     const replaced = [...this.packs, ...this.filesEndingIn(COVERAGE)].filter((each) => !needed.has(each));
     for (const each of replaced) attempt(() => rmSync(join(this.folder, each)));
     return true;
   }
 
-  /** The name is also the checksum, so a pack that is damaged, or was made for another target, is none. */
-  private nameOf(text: string): string {
-    return shortened(digestOf([this.name.slice(FOLDER.length + 1), text])) + PACK;
+  private insert(record: StoredRecord): void {
+    const sorted = [record, ...this.of(record.file)].sort((a, b) => b.at - a.at);
+    const distinct = sorted.length === 1 ? sorted : latestOfEachState(sorted);
+    this.byTest.set(record.file, distinct.slice(0, RECORDS_PER_TEST));
   }
 
-  private read(name: string): TestRecord[] {
-    const text = attempt(() => gunzipSync(readFileSync(join(this.folder, name))).toString());
-    return text !== undefined && this.nameOf(text) === name ? unpack(text) : [];
+  /** The name is also the checksum, so a pack that is damaged, or was made for another target, is none. */
+  private nameOf(bytes: Buffer): string {
+    const target = this.name.slice(FOLDER.length + 1);
+    return shortened(createHash('sha1').update(target).update(bytes).digest('hex')) + PACK;
+  }
+
+  private read(name: string): StoredRecord[] {
+    const bytes = attempt(() => readFileSync(join(this.folder, name)));
+    return bytes && this.nameOf(bytes) === name ? unpack(bytes) : [];
   }
 
   private filesEndingIn(suffix: string): string[] {
@@ -95,8 +102,8 @@ export class RecordStore {
   }
 }
 
-function latestOfEachState(latestFirst: readonly TestRecord[]): TestRecord[] {
-  const byState = new Map<string, TestRecord>();
+function latestOfEachState(latestFirst: readonly StoredRecord[]): StoredRecord[] {
+  const byState = new Map<string, StoredRecord>();
   for (const record of latestFirst) {
     if (!byState.has(record.state)) byState.set(record.state, record);
   }

@@ -17,6 +17,7 @@ import {
 import { RecordContext } from '../records/context';
 import { differenceOfKeys } from '../records/key';
 import { type Observed, ObservedChanges } from '../records/observed';
+import type { StoredRecord } from '../records/pack';
 import { partsOf } from '../records/questions';
 import type { TestRecord } from '../records/record';
 import { changesBetween } from '../snapshot/compare';
@@ -105,7 +106,7 @@ export function askRecords({
         checked.set(test, records.length > 0 ? await checkTest(target, test, context, objection) : NO_RECORD);
     }
 
-    const passed = (test: string): TestRecord | undefined => {
+    const passed = (test: string): StoredRecord | undefined => {
       const { current } = checked.get(test) ?? {};
       return current?.result === 'passed' ? current : undefined;
     };
@@ -114,7 +115,7 @@ export function askRecords({
       if (record) held.set(test, asHeld(record, target, context));
     const reader = held.size > 0 ? await context.readerOf(target.language) : undefined;
     const types = reader && (await context.typesOf(target, reader));
-    const latestOf = (test: string): TestRecord | undefined => passed(test) ?? store.of(test)[0];
+    const latestOf = (test: string): StoredRecord | undefined => passed(test) ?? store.of(test)[0];
 
     const mayRun = predicted.size + observed.size > 0;
     const company = mayRun ? await companyIn(target, latestOf, held) : undefined;
@@ -124,7 +125,7 @@ export function askRecords({
         wasBuilt: (test) =>
           store.of(test).some((record) => record.result === 'passed' && apps.wasBuilt(record)),
         loads: (test, file) =>
-          latestOf(test)?.code.files.some(([path, , use]) => path === file && use !== 'named') === true,
+          (latestOf(test)?.code.at(file)?.[2] ?? 'named') !== 'named',
       },
       of: (test) => ({ record: checked.get(test)?.status, observed: observed.get(test)?.reason }),
       company: company?.tests,

@@ -1,31 +1,13 @@
-import { loadFacts } from '../../../facts/load';
-import type { FactsTable } from '../../../model/language';
-import type { Snapshot } from '../../../model/snapshot';
 import { isSource } from '../extensions';
-import type { ModuleFacts, Unit } from '../facts/model';
+import type { Unit } from '../facts/model';
 import { addedLoadsOf } from './added-loads';
 import { isPassive } from './describe-load';
 import { reachesOut } from './link-library';
+import type { LoadedFacts } from './loaded-facts';
 import { meaningOf, type View } from './view';
 
 /** Past this depth, one round for all files costs less than a round for each level. */
 const MAX_ROUNDS = 40;
-
-/** The facts of one revision, which are loaded only for the files that are asked for. */
-export class LoadedFacts {
-  private readonly tables = new Map<string, FactsTable<ModuleFacts>>();
-
-  constructor(private readonly snapshot: Snapshot) {}
-
-  readonly factsOf: FactsTable<ModuleFacts> = (path) => this.tables.get(path)?.(path);
-
-  async load(paths: Iterable<string>): Promise<void> {
-    const missing = [...paths].filter((path) => !this.tables.has(path) && isSource(path));
-    if (missing.length === 0) return;
-    const table = await loadFacts<ModuleFacts>(this.snapshot, missing);
-    for (const path of missing) this.tables.set(path, table);
-  }
-}
 
 /** Where one file leads directly, whichever of its code runs and whatever has changed. */
 export interface Neighbours {

@@ -13,6 +13,7 @@ import {
 } from '../../../model/recorded-code';
 import type { Snapshot } from '../../../model/snapshot';
 import { NODE_PLATFORM } from '../../../trace/prints';
+import { LoadedFacts } from '../dependencies/loaded-facts';
 import { isSource } from '../extensions';
 import type { ModuleFacts } from '../facts/model';
 import { ambientPrints } from './ambient';
@@ -24,13 +25,14 @@ export function openCodeReader(request: CodeReaderRequest): CodeReader {
   const { workingTree } = request;
   const footprints = once(async () => (await import('./footprints')).openRunFootprints(request));
   const layout = once(() => layoutOf(workingTree));
+  const current = new LoadedFacts(workingTree);
   const shapeIn = memoise((facts: ModuleFacts) => shortened(shapeOf(facts)));
 
   /** What has happened to one file. Tests that did the same in it share the tuple, and so the answer. */
-  const fateOf = memoise(async (file: CodeFile): Promise<Fate> => {
+  const fateOf = memoise((file: CodeFile): Fate => {
     const [path, , , ran, ranPrint, shape] = file;
-    const facts = (await parsedIn(workingTree, [path]))(path);
-    if (!facts) return 'reshaped';
+    const facts = current.factsOf(path);
+    if (!facts || 'unparsed' in facts) return 'reshaped';
     const isReshaped = shapeIn(facts) !== shape;
     if (printOfRun(facts, ran) === ranPrint) return isReshaped ? 'reshaped' : 'same';
     return 'ran differently';
@@ -98,21 +100,22 @@ export function openCodeReader(request: CodeReaderRequest): CodeReader {
       return { ...footprint, imported: expected, code, contents: [...footprint.contents, ...opaque] };
     },
 
-    async differenceFrom(test, { files, layout: recordedLayout, footprint }) {
-      const edited = files.filter(([path, blob]) => blobIn(workingTree, path) !== blob);
+    async differenceFrom(test, code) {
+      const edited = code.editedIn(workingTree);
+      await current.load(edited.map(([path]) => path));
       const reshaped: string[] = [];
       for (const file of edited) {
-        const fate = await fateOf(file);
+        const fate = fateOf(file);
         if (fate === 'ran differently') return `a function that it ran in ${file[0]} has changed`;
         if (fate === 'reshaped') reshaped.push(file[0]);
       }
-      if (reshaped.length === 0 && recordedLayout === layout()) return undefined;
+      if (reshaped.length === 0 && code.layout === layout()) return undefined;
 
       const ran: Ran = new Map(
-        files.flatMap(([path, , use, bodies]) => (use === 'named' ? [] : [[path, new Set(bodies)] as const])),
+        code.files.flatMap(([path, , use, bodies]) => (use === 'named' ? [] : [[path, new Set(bodies)] as const])),
       );
       const { digest } = await (await footprints()).of(test, ran);
-      if (shortened(digest) === footprint) return undefined;
+      if (shortened(digest) === code.footprint) return undefined;
       if (reshaped.length === 0) return 'one of its imports now leads elsewhere';
       const places =
         reshaped.slice(0, FILES_SHOWN).join(' or ') + (reshaped.length > FILES_SHOWN ? ' or …' : '');

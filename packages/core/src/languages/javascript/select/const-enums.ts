@@ -1,5 +1,5 @@
 import type { Comparison, Snapshot } from '../../../model/snapshot';
-import type { LoadedFacts } from '../dependencies/closure';
+import type { LoadedFacts } from '../dependencies/loaded-facts';
 import type { ConstEnums } from '../facts/model';
 import type { Cause } from './explain';
 import type { Versions } from './global-types';

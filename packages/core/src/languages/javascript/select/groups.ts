@@ -1,8 +1,9 @@
 import type { SelectRequest } from '../../../model/language';
 import type { ProjectGraph } from '../../../select/project-graph';
-import { type Closure, loadClosure, type LoadedFacts } from '../dependencies/closure';
+import { type Closure, loadClosure } from '../dependencies/closure';
 import { ImportIndex } from '../dependencies/import-index';
 import { stubsOfSetup } from '../dependencies/library-stubs';
+import type { LoadedFacts } from '../dependencies/loaded-facts';
 import { PathIndex } from '../dependencies/path-index';
 import { openRevision, workingFoldersOf } from '../dependencies/revision';
 import { groupSuites, rootsOf } from '../dependencies/suite-groups';

@@ -85,10 +85,10 @@ export function openCodeReader({ workingTree, workspace }: CodeReaderRequest): C
       };
     },
 
-    async differenceFrom(test, { files, layout }) {
-      if (layout !== layoutAround(projects.projectOf(test.file)))
+    async differenceFrom(test, code) {
+      if (code.layout !== layoutAround(projects.projectOf(test.file)))
         return 'a module has come or gone, or data near it has changed';
-      const edited = files.filter(([path, blob]) => blobIn(workingTree, path) !== blob);
+      const edited = code.editedIn(workingTree);
       const bodiesOf = await bodiesIn(
         workingTree,
         edited.map(([path]) => path),
