@@ -24,6 +24,7 @@ function timed(name: string, description: string) {
 
 timed('speed <checkout>', 'time select against its peers')
   .option(...target)
+  .option('--record', 'record all tests before the warm runs')
   .option('--domino <binary>', 'include domino')
   .option('--jest <config>', 'include jest --findRelatedTests, with this config of the checkout')
   .option('--vitest <config>', 'include vitest related, with this config of the checkout')

@@ -1,9 +1,9 @@
 import { dirname, join, resolve } from 'node:path';
-import { program, run } from './commands';
+import { outputOf, program, run } from './commands';
 import { editableFiles, withEdit } from './edits';
-import { generateWorkspace } from './generate';
+import { generateWorkspace, seedRecords } from './generate';
 import { race, type Contender } from './race';
-import { clearCaches, scratchClone, scratchFolder } from './scratch';
+import { adopt, clearCaches, scratchClone, scratchFolder } from './scratch';
 
 interface Rounds {
   readonly runs: number;
@@ -13,6 +13,7 @@ interface Rounds {
 export interface SpeedOptions extends Rounds {
   readonly target: string;
   readonly leaveOut?: readonly string[];
+  readonly record?: boolean;
   readonly domino?: string;
   readonly jest?: string;
   readonly vitest?: string;
@@ -53,6 +54,10 @@ export async function speed(checkout: string, options: SpeedOptions): Promise<vo
     Object.entries(selectors).map(([name, selector]) => contender(name, root, files, selector, cold));
   await race('Cold', contenders(true), options.coldRuns, false);
 
+  if (options.record) {
+    await adopt(root);
+    await outputOf(root, program(root, 'nx-impact', 'record', `--target=${target}`));
+  }
   if (domino) selectors.domino = () => [resolve(domino), 'affected', '--base', 'HEAD', '--json'];
   if (jest) {
     selectors['jest --findRelatedTests'] = (file) =>
@@ -77,7 +82,8 @@ export async function scale(options: Rounds & { files: readonly number[]; seed: 
       contender(`${size} files`, root, files, ours(root, 'test'), cold, true),
     );
   await race('Cold select', contenders(true), options.coldRuns, false);
-  await race('Warm select', contenders(false), options.runs, true);
+  for (const { root } of workspaces) await seedRecords(root);
+  await race('Warm select, with records', contenders(false), options.runs, true);
 }
 
 function contender(
