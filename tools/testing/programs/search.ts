@@ -1,7 +1,5 @@
-import {
-  digestOfFootprint,
-  openFootprints,
-} from '@nx-impact/core/languages/javascript/dependencies/footprint';
+import { codeOf } from '@nx-impact/core/languages/javascript/records/bodies';
+import { openRunFootprints } from '@nx-impact/core/languages/javascript/records/footprints';
 import type { Snapshot } from '@nx-impact/core/model/snapshot';
 import type { TestTarget } from '@nx-impact/core/model/test-target';
 import { selectTests } from '@nx-impact/core/select/select';
@@ -110,11 +108,30 @@ function suiteOf(program: Program) {
   };
 }
 
-/** The digest of each test's footprint, in the order of the program's tests. */
-export async function footprintsOf(program: Program): Promise<string[]> {
-  const suite = suiteOf(program);
-  const footprintOf = await openFootprints(snapshotOf(program, undefined), workspace, [suite]);
-  return program.tests.map((test) => digestOfFootprint(footprintOf(suite, test)));
+/**
+ * Gives the digests of the tests' footprints in any program, as the records of this one would be checked there. Those
+ * are as cautious as can be: each test loaded all that it leads to, and ran every function.
+ */
+export async function footprintsAfter(recorded: Program): Promise<(program: Program) => Promise<string[]>> {
+  const suite = suiteOf(recorded);
+  const open = (program: Program) => openRunFootprints({ workingTree: snapshotOf(program, undefined), workspace });
+  const { programOf } = await open(recorded);
+  const runs = [];
+  for (const test of recorded.tests) {
+    const { program, closure } = await programOf(suite, [test]);
+    const bodiesIn = (file: string) => codeOf(program.module(file).facts).flatMap(({ bodies }) => bodies);
+    const loaded = [...closure.keys()].filter((file) => program.module(file));
+    runs.push(new Map(loaded.map((file) => [file, new Set(bodiesIn(file).map(({ id }) => id))])));
+  }
+  return async (program) => {
+    const footprints = await open(program);
+    const digests = [];
+    for (const [index, file] of recorded.tests.entries()) {
+      const { digest, contents } = await footprints.of({ file, suites: [suite] }, runs[index]);
+      digests.push(JSON.stringify([digest, contents.map((path) => program.files[path])]));
+    }
+    return digests;
+  };
 }
 
 /** In memory, because thousands of git repositories would take minutes. */

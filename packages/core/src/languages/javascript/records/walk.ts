@@ -88,11 +88,11 @@ export class PrunedWalk {
     return starts.flatMap((roots) =>
       readings.flatMap((mocking) =>
         COMPILERS.map((compiler) => {
-          const { effects, observers, risks, tangles } = this.loadOrder.trace(roots, {
+          const { effects, observers, risks, tangles, oneWay } = this.loadOrder.trace(roots, {
             ...compiler,
             ...mocking,
           });
-          return digestOf([effects, [...observers], [...risks.keys()], tangles]);
+          return digestOf([effects, [...observers], [...risks.keys()], tangles, oneWay]);
         }),
       ),
     );

@@ -1,7 +1,7 @@
 // For a longer search, set SEEDS to a range such as 100-600, and REAL_SEEDS to one for the real Jest and Vitest.
 import { generateProgram } from '@nx-impact/testing/programs/generate';
 import { executeReally } from '@nx-impact/testing/programs/real-runners';
-import { describeMiss, executeEach, footprintsOf, searchProgram } from '@nx-impact/testing/programs/search';
+import { describeMiss, executeEach, footprintsAfter, searchProgram } from '@nx-impact/testing/programs/search';
 import { seedsIn } from '@nx-impact/testing/programs/seeds';
 import { generateWiring } from '@nx-impact/testing/programs/wiring';
 
@@ -41,6 +41,7 @@ test.each(GENERATORS)(
       const before = generate(seed);
       const edits = Array.from({ length: before.sites }, (_, site) => generate(seed, site));
       const [results, ...resultsOfEdits] = await executeEach([before, ...edits]);
+      const footprintsOf = await footprintsAfter(before);
       const footprints = await footprintsOf(before);
       for (const [edit, after] of edits.entries()) {
         const edited = await footprintsOf(after);
