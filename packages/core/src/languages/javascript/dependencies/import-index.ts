@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { documentCache } from '../../../cache/documents';
 import { isStored } from '../../../facts/load';
-import type { Snapshot } from '../../../model/snapshot';
+import type { FileEntry, Snapshot } from '../../../model/snapshot';
 import { parserVersion } from '../../parser-version';
 import { isSource } from '../extensions';
 import { isBundlerConfig } from '../resolve/bundler-entries';
@@ -23,6 +23,11 @@ const DOCUMENTS = 4;
 /** Up to this many files are resolved again each time, which costs less than writing the index. */
 const MAX_STALE = 40;
 
+/** Whether an edit to the file can change no other file's neighbours. A bundler's config says what its output stands for. */
+export function isPlainSource(path: string, mode: FileEntry['mode'] | undefined): boolean {
+  return mode === 'file' && isSource(path) && !isBundlerConfig(path);
+}
+
 /**
  * Where each source file leads, as an earlier command found it. That spares decoding and resolving the files that an
  * edit cannot concern. The index holds while the list of files, all files but the sources, `settings` and every answer
@@ -43,9 +48,7 @@ export class ImportIndex {
     this.paths = [...snapshot.files.keys()];
     let listing = JSON.stringify([parserVersion(), settings]);
     snapshot.files.forEach(({ blob, mode }, path) => {
-      // A bundler's config decides which sources its output stands for.
-      const isPlainSource = mode === 'file' && isSource(path) && !isBundlerConfig(path);
-      listing += isPlainSource ? `\0${path}` : `\0${path}\0\0${mode}${blob}`;
+      listing += isPlainSource(path, mode) ? `\0${path}` : `\0${path}\0\0${mode}${blob}`;
     });
     this.key = createHash('sha1').update(listing).digest('hex');
     this.cache = documentCache<Stored>(snapshot.root, 'imports', DOCUMENTS);

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { memoise } from '../../../model/memoise';
 import type { Alias, Destination } from '../../../model/resolution';
 import type { Snapshot } from '../../../model/snapshot';
 import type { Suite } from '../../../model/test-target';
@@ -51,7 +52,7 @@ function stubFinder({ program, files, settings }: View): StubFinder {
   const disk = diskOf(snapshot);
   const requests = opened.get(snapshot) ?? openLibraryRequests(snapshot, disk);
   opened.set(snapshot, requests);
-  const replacementsOf = aliasMatcher(aliases);
+  const replacementsOf = memoise(aliasMatcher(aliases));
   // The workspace's own names reach a library only as declared dependencies, which spares reading its code.
   const ownNames = ['tsconfig.base.json', 'tsconfig.json'].map((path) => snapshot.read(path)).join('');
   const readsCode = hasMocks || redirecting.some((alias) => mayMatchOthers(alias, ownNames));
@@ -73,6 +74,15 @@ function stubFinder({ program, files, settings }: View): StubFinder {
     return entry && packageHolding(entry) ? entry : undefined;
   };
 
+  const stubsOfCopy = (home: string | undefined, entry: string | undefined, request: Request) => {
+    const specifiers = new Set([
+      ...(home ? requests.declaredBy(home) : []),
+      ...(entry ? requests.writtenIn(entry, conditions) : []),
+    ]);
+    const stubs = [...specifiers].flatMap((specifier) => stubsFor(specifier, request));
+    return [...new Map(stubs.map((stub) => [JSON.stringify(stub), stub])).values()];
+  };
+
   const answers = new Map<string, readonly Destination[]>();
   return (importer, request, name) => {
     if (modelledAbilities(name)) return [];
@@ -82,14 +92,11 @@ function stubFinder({ program, files, settings }: View): StubFinder {
     if (known) return known;
     const home = disk.installed(folder, name);
     const entry = readsCode ? entryOf(folder, request, name) : undefined;
-    const specifiers = new Set([
-      ...(home ? requests.declaredBy(home) : []),
-      ...(entry ? requests.writtenIn(entry, conditions) : []),
-    ]);
-    const stubs = [...specifiers].flatMap((specifier) => stubsFor(specifier, request));
-    const distinct = [...new Map(stubs.map((stub) => [JSON.stringify(stub), stub])).values()];
-    answers.set(key, distinct);
-    return distinct;
+    // Most folders get the same copy of a package, which may ask for hundreds of others.
+    const keyOfCopy = ['', home, entry, request.call].join('\0');
+    const stubs = answers.get(keyOfCopy) ?? stubsOfCopy(home, entry, request);
+    answers.set(key, stubs).set(keyOfCopy, stubs);
+    return stubs;
   };
 }
 

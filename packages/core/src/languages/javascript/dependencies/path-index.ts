@@ -1,5 +1,10 @@
 import { anyGlob } from '../../../globs/globs';
+import { memoise } from '../../../model/memoise';
 import { countBelow } from '../../../model/sorted';
+
+const matcherOf = memoise((pattern: string) =>
+  anyGlob([`x${pattern}`, `x${pattern}/*`, `x${pattern}.*`], { bash: true, dot: true }),
+);
 
 /** Finds the paths that a mention can stand for. */
 export class PathIndex {
@@ -8,7 +13,14 @@ export class PathIndex {
   constructor(private readonly paths: () => Iterable<string>) {}
 
   /** Finds the file `folder/rest`, with or without its extension, and all below it. In `rest`, `*` spans folders. */
-  covered(folder: string, rest: string): string[] {
+  covered(folder: string, rest: string): readonly string[] {
+    return this.known(folder)(rest);
+  }
+
+  /** A relative path is tried from each working folder, so the same question comes from many files. */
+  private readonly known = memoise((folder: string) => memoise((rest: string) => this.find(folder, rest)));
+
+  private find(folder: string, rest: string): string[] {
     const prefix = folder && `${folder}/`;
     const firstWildcard = rest.search(/[*{]/);
     const literal = firstWildcard < 0 ? rest : rest.slice(0, firstWildcard);
@@ -23,7 +35,7 @@ export class PathIndex {
       .slice(literal.length)
       .replace(/[[\]()]/g, '*')
       .replace(/\*[*/]*\*\/?/g, '*');
-    const matches = anyGlob([`x${pattern}`, `x${pattern}/*`, `x${pattern}.*`], { bash: true, dot: true });
+    const matches = matcherOf(pattern);
     return candidates.filter((path) => matches(`x${path.slice(prefix.length + literal.length)}`));
   }
 

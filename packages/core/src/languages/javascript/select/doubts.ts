@@ -118,10 +118,10 @@ export class Doubts {
 
   private layoutReason(root: Vertex, sign: 'stack' | 'source-text'): Reason | undefined {
     const causes = sign === 'stack' ? this.layout().moved : this.layout().reworded;
-    const place = causes.size > 0 ? this.placeOf(sign, root) : undefined;
-    const route = place && this.search(`layout ${sign}`, () => causes.keys())(root);
+    const route = causes.size > 0 ? this.search(`layout ${sign}`, () => causes.keys())(root) : undefined;
     const cause = route && causes.get(route.at(-1)?.to ?? root);
-    return cause && explainWith(`${positionOf(place)} ${SIGN_NOTES[sign]}`, route, cause);
+    const place = cause && this.placeOf(sign, root);
+    return place && explainWith(`${positionOf(place)} ${SIGN_NOTES[sign]}`, route, cause);
   }
 
   private routeTo(reach: Reach, root: Vertex, exemptions: () => Exemptions): Route | undefined {

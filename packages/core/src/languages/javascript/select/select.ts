@@ -7,13 +7,13 @@ import { isSource } from '../extensions';
 import type { ModuleFacts } from '../facts/model';
 import { mayResolveDifferently } from '../resolve/resolver';
 import { Changes } from './changes';
-import { leadingTo, loadClosure } from '../dependencies/closure';
+import { leadingTo } from '../dependencies/closure';
 import { interfaceOf } from './code-changes';
 import { compileStarter } from './compile-check';
 import { changedEnumMembers, withConstEnums } from './const-enums';
 import { explore } from './explore';
 import { globalTypesCause, projectChecker } from './global-types';
-import { openGroups } from './groups';
+import { loadBase, openGroups } from './groups';
 import { Manifests } from './manifests';
 import { configNames } from './named-configs';
 import { findObservers } from './observers';
@@ -30,7 +30,8 @@ export async function select(
   const paths = comparison.changes.map(({ path }) => path);
   const changedSet = new Set(paths);
   const projects = new ProjectGraph(workspace.projects);
-  const { groups, head, base } = await openGroups(request, projects);
+  const opened = await openGroups(request, projects);
+  const { groups, head, base } = opened;
   const referenced = new Set(groups.flatMap(({ closure }) => [...closure.keys()]));
 
   const checked = suites
@@ -65,10 +66,7 @@ export async function select(
     paths.every((path) => isSource(path) && referenced.has(path));
   const isEdited = (path: string): boolean => changedSet.has(path);
   const mayDiffer = (file: string): boolean => structural || isEdited(file);
-  for (const group of groups) {
-    const roots = [...group.closure.keys()].filter(mayDiffer);
-    for (const file of (await loadClosure(group.base, base, roots)).keys()) referenced.add(file);
-  }
+  for (const file of await loadBase(opened, comparison, mayDiffer)) referenced.add(file);
 
   const manifests = new Manifests(comparison, configNames(request));
   const changes = new Changes(
