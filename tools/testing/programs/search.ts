@@ -114,7 +114,8 @@ function suiteOf(program: Program) {
  */
 export async function footprintsAfter(recorded: Program): Promise<(program: Program) => Promise<string[]>> {
   const suite = suiteOf(recorded);
-  const open = (program: Program) => openRunFootprints({ workingTree: snapshotOf(program, undefined), workspace });
+  const open = (program: Program) =>
+    openRunFootprints({ workingTree: snapshotOf(program, undefined), workspace });
   const { programOf } = await open(recorded);
   const runs = [];
   for (const test of recorded.tests) {

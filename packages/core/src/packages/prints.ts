@@ -26,12 +26,7 @@ export async function lockedPrinter(snapshot: Snapshot): Promise<(name: string) 
   return (name) =>
     installs.length < opened.length
       ? undefined
-      : digestOf(
-          installs.map((install) => [
-            printIn(install, name),
-            choicesOf(install, name),
-          ]),
-        );
+      : digestOf(installs.map((install) => [printIn(install, name), choicesOf(install, name)]));
 }
 
 /** A project may move from one copy to another while both stay installed. With a sole copy there is no choice. */

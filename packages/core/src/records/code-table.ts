@@ -79,7 +79,8 @@ export class CodeTable {
   private readonly rowsAt = memoise((path: string) => this.rowsAmong(new Set([path])));
 
   private readonly rowsAmong = memoise((paths: ReadonlySet<string>): number[] => {
-    const mayHaveAny = paths.size > FEW_PATHS || [...paths].some((path) => this.paths.includes(`\n${path}\n`));
+    const mayHaveAny =
+      paths.size > FEW_PATHS || [...paths].some((path) => this.paths.includes(`\n${path}\n`));
     return mayHaveAny ? this.rowsWhere(([path]) => paths.has(path)) : [];
   });
 

@@ -18,12 +18,8 @@ export class LockedPackages {
   constructor(private readonly snapshot: Snapshot) {}
 
   private readonly paths = once(() => [...this.snapshot.files.keys()].sort());
-  private readonly lockfiles = once(() =>
-    this.paths().filter((path) => lockReaders.has(nameOf(path))),
-  );
-  private readonly manifests = once(() =>
-    this.paths().filter((path) => nameOf(path) === 'package.json'),
-  );
+  private readonly lockfiles = once(() => this.paths().filter((path) => lockReaders.has(nameOf(path))));
+  private readonly manifests = once(() => this.paths().filter((path) => nameOf(path) === 'package.json'));
   private readonly above = once(() => digestOfLockfilesAbove(this.snapshot.root));
 
   /** While it stays the same, so does the print of every package. */

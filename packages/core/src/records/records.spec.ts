@@ -1,7 +1,7 @@
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { gunzipSync } from 'node:zlib';
 import { holds, recordedWorkspace } from '@nx-impact/testing/recorded';
+import { unpack } from './pack';
 
 const MATH = {
   'math.js': 'exports.add = (a, b) => a + b;\nexports.times = (a, b) => a * b;\n',
@@ -14,7 +14,7 @@ const SWAP_TIMES = { 'math.js': ['a * b', 'b * a'] };
 function packsOf({ root }) {
   const folder = join(root, '.nx/impact/records');
   return readdirSync(folder, { recursive: true }).flatMap((name) =>
-    name.endsWith('.gz') ? [join(folder, name)] : [],
+    name.endsWith('.pack') ? [join(folder, name)] : [],
   );
 }
 
@@ -85,7 +85,7 @@ describe('what a test observed', () => {
   });
 
   test('is stored without source text, values or absolute paths', () => {
-    const stored = packsOf(math).map((path) => gunzipSync(readFileSync(path)).toString());
+    const stored = packsOf(math).map((path) => JSON.stringify(unpack(readFileSync(path))));
     expect(stored.join()).toContain('texts/hello.txt');
     for (const secret of ['a + b', 'north', math.root]) expect(stored.join()).not.toContain(secret);
   });

@@ -124,8 +124,7 @@ export function askRecords({
       builds: apps && {
         wasBuilt: (test) =>
           store.of(test).some((record) => record.result === 'passed' && apps.wasBuilt(record)),
-        loads: (test, file) =>
-          (latestOf(test)?.code.at(file)?.[2] ?? 'named') !== 'named',
+        loads: (test, file) => (latestOf(test)?.code.at(file)?.[2] ?? 'named') !== 'named',
       },
       of: (test) => ({ record: checked.get(test)?.status, observed: observed.get(test)?.reason }),
       company: company?.tests,

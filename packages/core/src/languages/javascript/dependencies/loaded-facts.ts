@@ -19,4 +19,3 @@ export class LoadedFacts {
     for (const path of missing) this.tables.set(path, table);
   }
 }
-

@@ -112,7 +112,9 @@ export function openCodeReader(request: CodeReaderRequest): CodeReader {
       if (reshaped.length === 0 && code.layout === layout()) return undefined;
 
       const ran: Ran = new Map(
-        code.files.flatMap(([path, , use, bodies]) => (use === 'named' ? [] : [[path, new Set(bodies)] as const])),
+        code.files.flatMap(([path, , use, bodies]) =>
+          use === 'named' ? [] : [[path, new Set(bodies)] as const],
+        ),
       );
       const { digest } = await (await footprints()).of(test, ran);
       if (shortened(digest) === code.footprint) return undefined;

@@ -1,7 +1,12 @@
 // For a longer search, set SEEDS to a range such as 100-600, and REAL_SEEDS to one for the real Jest and Vitest.
 import { generateProgram } from '@nx-impact/testing/programs/generate';
 import { executeReally } from '@nx-impact/testing/programs/real-runners';
-import { describeMiss, executeEach, footprintsAfter, searchProgram } from '@nx-impact/testing/programs/search';
+import {
+  describeMiss,
+  executeEach,
+  footprintsAfter,
+  searchProgram,
+} from '@nx-impact/testing/programs/search';
 import { seedsIn } from '@nx-impact/testing/programs/seeds';
 import { generateWiring } from '@nx-impact/testing/programs/wiring';
 
