@@ -7,7 +7,7 @@ export const TRACE_VERSION = 1;
 /** Stands for the digest of a secret that nothing was seen to read. It equals no value's. */
 export const WITHHELD = '';
 
-/** Among the names that were `sought`: the recorder does not know which it was. */
+/** Among the modules that were `sought` or `exposed`: the recorder does not know which it was. */
 export const ANY_NAME = '*';
 
 /** One start of a runner. */
@@ -63,12 +63,13 @@ export interface Observation {
   readonly ignored?: Readonly<Record<string, string>> | undefined;
   /** The modules of which code may have run while nothing could watch, as when a page is left. */
   readonly unseen?: readonly string[] | undefined;
-  /** The modules that a library or a computed specifier asked for, so that any of their exports may have been used. */
+  /**
+   * The modules that a library or a computed specifier asked for, so that any of their exports may have been used.
+   * `ANY_NAME` is among them if code ran where not every request is seen.
+   */
   readonly exposed?: readonly string[] | undefined;
   /** The names of the modules that such a request looked for, where the recorder cannot tell in which folders. */
   readonly sought?: readonly string[] | undefined;
-  /** Whether code ran where not every request is seen: in a child, Node gives no hook for an `import`. */
-  readonly missesRequests?: boolean | undefined;
   /** The folders of the installed packages that were loaded or read, such as `node_modules/a/node_modules/b`. */
   readonly packages: readonly string[];
   /** The names of the variables that were read one by one. */

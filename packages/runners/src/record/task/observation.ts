@@ -1,5 +1,5 @@
 // Makes one portable observation of the parts that a test, or all tests, left.
-import { attempt, type Observation, type ScriptRun } from '@nx-impact/core/model';
+import { ANY_NAME, attempt, type Observation, type ScriptRun } from '@nx-impact/core/model';
 import { keyOfPath, printOfPath } from '@nx-impact/core/trace';
 import type { Event, Part } from '../events';
 import { MODULE_FILE } from '../process/watch-files';
@@ -52,13 +52,14 @@ export function observationOf(own: readonly Part[], gathering: Gathering): Obser
     }
   }
 
+  const exposed = valuesOf(events, 'expose').flatMap((path) => placesOf(path)[0]?.path ?? []);
   return {
     runs: [...runs.values()],
     ...paths.sorted(),
     unseen: valuesOf(events, 'unseen').flatMap((path) => placesOf(path)[0]?.path ?? []),
-    exposed: valuesOf(events, 'expose').flatMap((path) => placesOf(path)[0]?.path ?? []),
+    // In a child, Node has no hook that shows who makes an `import`.
+    exposed: parts.length > own.length ? [ANY_NAME, ...exposed] : exposed,
     sought: valuesOf(events, 'seek'),
-    missesRequests: parts.length > own.length || undefined,
     variables: valuesOf(events, 'variable'),
     copiesVariables: events.some(({ kind }) => kind === 'copy') || undefined,
     gaps: [...new Map(gaps.map((gap) => [gap.note, gap])).values()],

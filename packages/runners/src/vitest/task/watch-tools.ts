@@ -29,9 +29,11 @@ class ToolWatch {
 
   start(session: Session): void {
     if (this.watch) return;
-    const observer = observe(session, {
+    const observer: Observer = observe(session, {
       isRunner: (caller, callers) => this.isRunner(caller, callers),
       isModelled: (path) => this.isModelled(path),
+      // No import of a test leads here, so whoever loaded a module may have taken any of its exports.
+      onEvent: ({ kind, value }) => kind === 'load' && !packageOf(value) && observer.note('expose', value),
     });
     // Nothing counts calls in this process, so all of a module that it evaluates counts as having run.
     const end = watchEvaluations(({ path, code }) => {

@@ -12,6 +12,7 @@ import {
   type RecordedTest,
 } from '../../../model/recorded-code';
 import type { Snapshot } from '../../../model/snapshot';
+import { ANY_NAME } from '../../../model/trace';
 import { NODE_PLATFORM } from '../../../trace/prints';
 import { LoadedFacts } from '../dependencies/loaded-facts';
 import { isSource } from '../extensions';
@@ -19,7 +20,7 @@ import type { ModuleFacts } from '../facts/model';
 import { ambientPrints } from './ambient';
 import { bodiesThatRan, codeOf, nameOfBody, placesOf, printsOf, shapeOf } from './bodies';
 import { withUnobserved } from './unobserved';
-import { EXPOSED, type Ran } from './walk';
+import { EXPOSED, UNWATCHED, type Ran } from './walk';
 
 export function openCodeReader(request: CodeReaderRequest): CodeReader {
   const { workingTree } = request;
@@ -78,6 +79,7 @@ export function openCodeReader(request: CodeReaderRequest): CodeReader {
         else opaque.push(path);
       }
       for (const path of exposed) counted.get(path)?.add(EXPOSED);
+      if (blind || exposed.has(ANY_NAME)) counted.get(test.file)?.add(UNWATCHED);
       const ran = blind ? await widened(test, counted, blind) : counted;
       const { digest, expected, readsStacks, ...footprint } = await (await footprints()).of(test, ran);
       // A type check reads JSON even where the import is erased.

@@ -135,3 +135,28 @@ test('of the tests that may load a file, one that was seen to load it is witness
     Object.values(await workspace.selects({ 'tool.js': ['idle() {}', 'idle() { return 1; }'] })),
   ).toEqual(['witness']);
 });
+
+test.each([
+  ['no module', [], 'holds'],
+  ['that module', ['sizes.js'], 'stale'],
+  ['a module that is not known', ['*'], 'stale'],
+])(
+  'where a library that can load files has asked for %s, an export that nothing names',
+  async (_, exposed, state) => {
+    const files = {
+      '.gitignore': 'node_modules\n.nx\n',
+      'node_modules/loader/package.json': '{}',
+      'node_modules/loader/index.js': `module.exports = (path) => path && require(require('path').resolve(path));`,
+      'sizes.js': 'exports.small = 1;\nexports.large = 2;\n',
+      'a.spec.js': holds(
+        `const { small } = require('./sizes');\nconst load = require('loader');\nload();`,
+        'small',
+        1,
+      ),
+    };
+    const workspace = await recorded(files, {}, { a: { exposed } });
+    workspace.write({ 'sizes.js': ['2', '3'] });
+    const { decisions } = await workspace.judge({ explains: () => true });
+    expect(decisions.map(({ record }) => record.state)).toEqual([state]);
+  },
+);

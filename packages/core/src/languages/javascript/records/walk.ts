@@ -16,6 +16,9 @@ export type Ran = ReadonlyMap<string, ReadonlySet<string>>;
 /** Among those ids: something that the graph cannot follow asked for the file. */
 export const EXPOSED = '*';
 
+/** Among those of a test file: code ran for it where the recorder does not see every request, as in a child or a page. */
+export const UNWATCHED = '?';
+
 export interface Walked {
   readonly digest: string;
   readonly subjects: readonly Subject[];
@@ -29,6 +32,8 @@ interface Step {
   readonly subject: Subject;
   readonly description: Description;
   readonly signature: string;
+  /** Whether its own code imports or mocks a module by a computed name. */
+  readonly computesRequest: boolean;
   readonly next: readonly (readonly [key: string, subject: Subject])[];
 }
 
@@ -62,10 +67,14 @@ export class PrunedWalk {
     for (const file of [...roots, ...entries]) use(file);
     const mentions = new Set<string>();
     let readsStacks = false;
-    for (const { description, next } of reached.values()) {
+    const isUnwatched = ran.get(test)?.has(UNWATCHED) === true;
+    let usesAll = false;
+    for (const { description, computesRequest, next } of reached.values()) {
       for (const [key, subject] of next) reach(subject, key);
-      // Code that can load a file by a computed path may have taken any export of any file that was loaded.
-      if (!mentions.has(RUNS_FILES) && description.names?.includes(RUNS_FILES)) [...ran.keys()].forEach(use);
+      // The recorder has named the files that libraries asked for. Where it cannot, any loaded file may be one.
+      const mayUseAny = computesRequest || (isUnwatched && description.names?.includes(RUNS_FILES) === true);
+      if (mayUseAny && !usesAll) [...ran.keys()].forEach(use);
+      usesAll ||= mayUseAny;
       for (const name of description.names ?? []) mentions.add(name);
       readsStacks ||= description.signs?.includes('stack') === true;
     }
@@ -130,7 +139,16 @@ export class PrunedWalk {
     // A module that does nothing as it loads is left out, so that a barrel can gain one. Its imports count in the order.
     const isInert = subject.kind === 'load' && signature === '';
     const next = links.map(({ to }) => [keyOf(to), to] as const);
-    const step = { subject, description, signature: isInert ? '' : digestOf([key, signature]), next };
+    const computesRequest = described.links.some(
+      ({ to, library }) => to.kind === 'unknown' && to.name === 'runs' && !library,
+    );
+    const step = {
+      subject,
+      description,
+      computesRequest,
+      signature: isInert ? '' : digestOf([key, signature]),
+      next,
+    };
     this.steps.set(variant, step);
     return step;
   }
