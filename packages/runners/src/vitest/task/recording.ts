@@ -17,7 +17,7 @@ import {
   type Specification,
   type Vitest,
 } from './running';
-import { watchForMissingMaps } from './transforms';
+import { passOverResolver, watchForMissingMaps } from './transforms';
 import { toolWatch } from './watch-tools';
 
 const RUNNER = join(__dirname, 'vitest-runner.mjs');
@@ -71,7 +71,9 @@ export class Recording {
       this.compilers.set(nameOf(project), compilersOf(project));
       project.provide(SETTINGS_KEY, settings);
       project.config.runner = RUNNER;
-      watchForMissingMaps(serverOf(project)?.config.plugins ?? [], this.task.session);
+      const plugins = serverOf(project)?.config.plugins ?? [];
+      watchForMissingMaps(plugins, this.task.session);
+      passOverResolver(plugins);
     }
   }
 

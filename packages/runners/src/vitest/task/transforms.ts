@@ -1,5 +1,5 @@
 // What the recorder has to know of the way in which Vite's plugins compile a module.
-import type { Session } from '../../record';
+import { unobserved, wrap, type Session } from '../../record';
 import type { VitePlugin } from '../api';
 import { providerOf } from '../coverage/provider';
 import { noteUnmapped } from '../worker/notes';
@@ -25,8 +25,7 @@ export function mustBeSeenCompiling(id: string, project: Project, vitest: Vitest
  */
 export function watchForMissingMaps(plugins: readonly VitePlugin[], session: Session): void {
   for (const plugin of plugins.filter(({ name, transform }) => transform && !BUILT_IN.test(name))) {
-    const [owner, key] =
-      typeof plugin.transform === 'function' ? [plugin, 'transform'] : [Object(plugin.transform), 'handler'];
+    const [owner, key] = handlerOf(plugin, 'transform');
     const original: Transform = Reflect.get(owner, key);
     const watched: Transform = function (code, id, ...rest) {
       const check = (result: unknown) => {
@@ -38,6 +37,22 @@ export function watchForMissingMaps(plugins: readonly VitePlugin[], session: Ses
     };
     Reflect.set(owner, key, watched);
   }
+}
+
+/**
+ * Vite's resolver probes thousands of paths, and it would take a stack trace to tell each from a probe of the user's.
+ * It calls no other plugin before it yields, so until then nothing needs watching.
+ */
+export function passOverResolver(plugins: readonly VitePlugin[]): void {
+  for (const plugin of plugins.filter(({ name }) => name === 'vite:resolve')) {
+    const [owner, key] = handlerOf(plugin, 'resolveId');
+    wrap(owner, key, (call, args) => unobserved(() => call(...args)));
+  }
+}
+
+/** A hook is a function, or an object with a `handler`. */
+function handlerOf(plugin: VitePlugin, hook: 'resolveId' | 'transform'): [owner: object, key: string] {
+  return typeof plugin[hook] === 'function' ? [plugin, hook] : [Object(plugin[hook]), 'handler'];
 }
 
 function isUnmapped(result: unknown, given: string): boolean {
