@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 export interface Outcome {
   readonly seconds: number;
   readonly stdout: string;
+  readonly stderr: string;
   /** The start of what it said, if it failed. */
   readonly failure: string | undefined;
   /** The largest sum over the process and its descendants, if it was watched. */
@@ -12,8 +13,8 @@ export interface Outcome {
 }
 
 const inherited = Object.entries(process.env).filter(([name]) => !/^(NX_|GIT_|JEST_|npm_)/.test(name));
-/** As in CI: no daemon and no cloud. */
-const env = { ...Object.fromEntries(inherited), NX_DAEMON: 'false', NX_NO_CLOUD: 'true', NO_COLOR: '1' };
+/** As in CI: no daemon and no cloud. On a busy machine, Nx would give up on a plugin that is slow to start. */
+const env = { ...Object.fromEntries(inherited), NX_DAEMON: 'false', NX_NO_CLOUD: 'true', NX_PLUGIN_NO_TIMEOUTS: 'true', NO_COLOR: '1' };
 const samplingMs = 250;
 
 export function git(cwd: string, ...args: string[]): string {
@@ -60,7 +61,7 @@ export function run(
       clearInterval(sampler);
       const said = `exit ${status}: ${(stderr.trim() || stdout).replace(/\s+/g, ' ').slice(0, 300)}`;
       const seconds = (performance.now() - started) / 1000;
-      resolve({ seconds, stdout, failure: status === 0 ? undefined : said, peakMegabytes });
+      resolve({ seconds, stdout, stderr, failure: status === 0 ? undefined : said, peakMegabytes });
     });
   });
 }

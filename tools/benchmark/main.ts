@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { generateWorkspace } from './generate';
 import { overhead } from './overhead';
 import { scale, speed } from './speed';
-import { testRuns } from './test-runs';
+import { LANES, testRuns } from './test-runs';
 
 const benchmark = new Command('npm run benchmark --');
 const count = (text: string) => Number.parseInt(text, 10);
@@ -45,9 +45,14 @@ timed('scale', 'time select in generated workspaces')
 
 benchmark
   .command('test-runs <checkout>')
-  .description('time the real nx affected with and without the plugin')
-  .requiredOption('--commits <refs...>', 'the commits to test')
-  .option('--runs <count>', 'runs of each', count, 1)
+  .description('time the real test commands of past commits, with and without the plugin')
+  .option('--commits <count>', 'how many commits that run a test', count, 20)
+  .option('--until <ref>', 'the last of them; what the checkout has after it is applied first', 'HEAD')
+  .option('--folder <path>', 'for the clones and the results (default: tmp/test-runs/<checkout>)')
+  .addOption(new Option('--lanes <names...>', 'the contenders to time now').choices(LANES).default(LANES))
+  .option('--chart <file>', 'draw the result as SVG')
+  .option('--name <text>', 'what the chart calls the repository')
+  .addOption(new Option('--clock <kind>', 'what the chart shows').choices(['wall', 'cpu']).default('wall'))
   .option(...target)
   .option(...leaveOut)
   .action(testRuns);

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import {
   cpSync,
   existsSync,
@@ -15,6 +16,7 @@ import { dirname, join, resolve } from 'node:path';
 import { git, outputOf, program } from './commands';
 
 const product = dirname(require.resolve('nx-impact/package.json'));
+const NOT_BORROWED = /^(\.cache|\.vite.*|nx-impact)$/;
 
 /** A folder that is removed when the benchmark ends. */
 export function scratchFolder(): string {
@@ -26,6 +28,17 @@ export function scratchFolder(): string {
 /** A clone that borrows the checkout's objects and packages, so that the checkout itself is only read. */
 export function scratchClone(checkout: string, leaveOut: readonly string[] = []): string {
   const root = scratchFolder();
+  cloneInto(root, checkout, { leaveOut, packages: 'links' });
+  return root;
+}
+
+interface CloneOptions {
+  readonly leaveOut: readonly string[];
+  /** With hard links the packages lie inside the clone, which the recorder needs to see what a test uses of them. */
+  readonly packages: 'links' | 'hard-links';
+}
+
+export function cloneInto(root: string, checkout: string, { leaveOut, packages }: CloneOptions): void {
   git(root, 'clone', '--quiet', '--shared', '--no-checkout', resolve(checkout), '.');
   if (leaveOut.length > 0)
     git(root, 'sparse-checkout', 'set', '--no-cone', '/*', ...leaveOut.map((path) => `!/${path}`));
@@ -33,11 +46,16 @@ export function scratchClone(checkout: string, leaveOut: readonly string[] = [])
   const manifests = git(root, 'ls-files', '-z', '--', ':(glob)**/package.json').split('\0');
   for (const manifest of manifests.filter(Boolean)) {
     const modules = join(dirname(manifest), 'node_modules');
-    if (existsSync(join(checkout, modules)))
-      borrow(realpathSync(join(checkout, modules)), join(root, modules));
+    const take = packages === 'links' ? borrow : hardLink;
+    if (existsSync(join(checkout, modules))) take(realpathSync(join(checkout, modules)), join(root, modules));
   }
   install(root);
-  return root;
+}
+
+function hardLink(from: string, to: string): void {
+  const names = readdirSync(from).filter((name) => !NOT_BORROWED.test(name));
+  mkdirSync(to);
+  if (names.length > 0) execFileSync('cp', ['-al', '--', ...names, to], { cwd: from });
 }
 
 /** Gives a generated workspace this repository's Nx and Jest. */
@@ -50,7 +68,7 @@ export function lendPackages(root: string): void {
 function borrow(from: string, to: string) {
   mkdirSync(to, { recursive: true });
   for (const entry of readdirSync(from, { withFileTypes: true })) {
-    if (/^(\.cache|\.vite.*|nx-impact)$/.test(entry.name)) continue;
+    if (NOT_BORROWED.test(entry.name)) continue;
     const [source, target] = [join(from, entry.name), join(to, entry.name)];
     if (entry.isSymbolicLink()) symlinkSync(readlinkSync(source), target);
     else if (entry.name.startsWith('@')) borrow(source, target);
