@@ -10,6 +10,7 @@ import { writeBundles } from './write-bundles.mjs';
 /** The bundles whose start-up time counts most. A small launcher runs each from cached bytecode. */
 const PROGRAMS = {
   'cli-main': 'packages/cli/src/main.ts',
+  'plugin-main': 'packages/plugin/src/child.ts',
   'facts-main': 'packages/core/src/facts/worker.ts',
 };
 

@@ -13,6 +13,8 @@ export async function startJob<Answer>(
   const child = new Child<object, Answer>(bundlePath('plugin-child'), {
     cwd: request.root,
     env,
+    // Each job runs other code, and so has bytecode of its own.
+    args: [job],
   });
   const reply = await child.ask({ job, request }, { seconds: TIMEOUT_MINUTES * 60 });
   child.release();

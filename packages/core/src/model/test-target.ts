@@ -64,6 +64,10 @@ export type AssumedVariables = Readonly<Record<string, readonly string[]>>;
 export interface Suite {
   /** The test files that the runner would run in the head revision, sorted. */
   readonly tests: readonly string[];
+  /** The folders that the runner searches for them, where that is known. */
+  readonly testFolders?: readonly string[];
+  /** Set if the runner collects coverage, and only of files in these folders. */
+  readonly coverageFolders?: readonly string[] | undefined;
   /** The folder that the runner starts in. */
   readonly cwd: string;
   /**

@@ -8,6 +8,7 @@ import { digestOfValue } from '@nx-impact/core/trace';
 import { argumentsThatMatter } from '@nx-impact/runners/narrowing';
 import { readTrace } from '@nx-impact/runners/record';
 import { loadTestTargets } from '@nx-impact/runners/targets';
+import { noteReports } from '../idle/note-reports';
 import { withConfigurations } from '../tasks/real-run';
 import { readComputedGraph } from '../tasks/runs-tests';
 import { taskName } from '../tasks/task-id';
@@ -53,6 +54,7 @@ export async function seal({ root, nxJson, tasks, onDaemon }: SealRequest): Prom
   );
   const { sealed, refused } = await sealTraces({ traces, workspace, targets, workingTree, conditionsOf });
   for (const { file, why } of refused) debug('%s has no record: %s', file, why);
+  await noteReports(tasks, { workspace, workingTree, targets, traces });
   return sealed;
 }
 

@@ -1,11 +1,12 @@
 // A server that an end-to-end target depends on is a task of its own, which no runner starts. So the hook lets the
 // recorder into it, through the variables that Nx passes on to every task.
-import { mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { mkdirSync, readdirSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { PreTasksExecutionContext, ProjectGraph, TargetConfiguration } from '@nx/devkit';
 import { attempt, cacheFolder } from '@nx-impact/core/model';
 import { serverVariables, withoutPreload } from '@nx-impact/runners/servers';
 import { requireInstalled } from '../tasks/installed-nx';
+import { setsNodeOptions } from '../tasks/node-options';
 import { readComputedGraph } from '../tasks/runs-tests';
 
 const RECORDING_RUNNER = /playwright|jest|vitest|@nx\/vite:test/;
@@ -21,9 +22,7 @@ export function variablesForServers(
   const graph = readComputedGraph(root);
   const { tasks, clients } = serverTasks(graph, argv.slice(2));
   if (tasks.length === 0 || (onDaemon && !daemonKnowsNodeOptions(root, env))) return {};
-  // Nx takes a variable from a task's `.env` files only if it is not set.
-  const folders = ['.', ...Object.values(graph.nodes).map(({ data }) => data.root)];
-  if (folders.some((folder) => setsNodeOptions(join(root, folder)))) return {};
+  if (setsNodeOptions(root, graph)) return {};
 
   const folder = serversFolder(root, id);
   mkdirSync(folder, { recursive: true });
@@ -85,11 +84,4 @@ function daemonKnowsNodeOptions(root: string, env: NodeJS.ProcessEnv): boolean {
   const { version } = requireInstalled(root)('nx/package.json');
   const [major = 0, minor = 0] = String(version).split('.').map(Number);
   return major >= 23 || (minor >= 7 && withoutPreload(env) === '');
-}
-
-function setsNodeOptions(folder: string): boolean {
-  const names = (attempt(() => readdirSync(folder)) ?? []).filter((name) => /^\.env|^\..*\.env$/.test(name));
-  return names.some((name) =>
-    attempt(() => readFileSync(join(folder, name), 'utf8').includes('NODE_OPTIONS')),
-  );
 }

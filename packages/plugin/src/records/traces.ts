@@ -4,13 +4,19 @@ import { join } from 'node:path';
 import type { PostTasksExecutionContext } from '@nx/devkit';
 import { writeCacheFile } from '@nx-impact/core/cache';
 import { attempt, cacheFolder, type TargetId } from '@nx-impact/core/model';
+import type { PlannedTask } from '@nx-impact/runners/narrowing';
 import { traceFolder, TRACES_FOLDER } from '@nx-impact/runners/record';
+import { readPlan } from '../tasks/run-folder';
+import { taskName } from '../tasks/task-id';
 
 /** A task of the command that has just ended, with the traces that it left or that Nx restored for it. */
 export interface TracedTask extends TargetId {
   readonly configuration: string | undefined;
   readonly hash: string | undefined;
   readonly isReplayed: boolean;
+  readonly hasPassed: boolean;
+  /** By each skipped file whose coverage it carried over, the salt of the trace that the coverage came from. */
+  readonly carried: Readonly<Record<string, string | undefined>>;
   /** What Nx passed on to it. */
   readonly args: readonly string[];
   /** Absolute paths. */
@@ -20,10 +26,14 @@ export interface TracedTask extends TargetId {
 const SEALED_FILE = 'sealed-traces.json';
 const SEALED_KEPT = 4000;
 
-export function tracedTasks({ workspaceRoot, taskResults }: PostTasksExecutionContext): TracedTask[] {
+export function tracedTasks({ id, workspaceRoot, taskResults }: PostTasksExecutionContext): TracedTask[] {
   if (!existsSync(join(workspaceRoot, TRACES_FOLDER))) return [];
-  return Object.values(taskResults).flatMap(({ status, task: { target: id, hash, overrides } }) => {
-    const { project, target, configuration } = id;
+  const planned = attempt(() => readPlan(id).tasks) ?? [];
+  return Object.values(taskResults).flatMap(({ status, task: { target: name, hash, overrides } }) => {
+    const { project, target, configuration } = name;
+    const isReplayed = status.includes('cache');
+    // A task that is replayed had the plan of another command.
+    const plan = isReplayed ? undefined : planned.find((each) => taskName(each) === taskName(name));
     const folder = join(workspaceRoot, traceFolder(project, target));
     const names = attempt(() => readdirSync(folder)) ?? [];
     const traces = names.filter((name) => name.endsWith('.json.gz')).map((name) => join(folder, name));
@@ -33,12 +43,19 @@ export function tracedTasks({ workspaceRoot, taskResults }: PostTasksExecutionCo
           target,
           configuration,
           hash,
-          isReplayed: status.includes('cache'),
+          isReplayed,
+          hasPassed: isReplayed || status === 'success',
+          carried: carriedBy(plan),
           args: argsOf(overrides),
           traces,
         }
       : [];
   });
+}
+
+function carriedBy(task: PlannedTask | undefined): TracedTask['carried'] {
+  const skips = Object.entries(task?.skips ?? {}).filter(([, { coverage }]) => coverage);
+  return Object.fromEntries(skips.map(([file, { proviso }]) => [file, proviso?.salt]));
 }
 
 /** The options that a `dependsOn` passes on have no text, so they are written out as flags. */

@@ -8,6 +8,7 @@ import {
 import { openSnapshot } from '@nx-impact/core/snapshot';
 import { argumentsThatMatter, say } from '@nx-impact/runners/narrowing';
 import { type Analysis, recordOptions } from '../analysis/analyse';
+import { withIdleMarked } from '../idle/candidates';
 import { parseNxArguments } from '../tasks/arguments';
 import { causesOf } from '../tasks/causes';
 import { judgedAgain, withStartedWitnesses } from '../tasks/reselect';
@@ -73,9 +74,14 @@ export async function run(cwd: string, range: ChangeRange, options: RunOptions):
   const isTyped = (flag: RegExp) => options.nxArgs?.some((arg) => flag.test(arg));
   const takesArguments = args.forwarded.length > 0 || isTyped(/^--exclude-?task-?dependencies/i);
   const narrowedAffected = affected.filter((task) => includes(selection.targets, task));
+  const expected = selection.targets.filter(isWanted).filter((target) => {
+    const isAffected = includes(narrowedAffected, target);
+    return mustStart(target, { isAffected, isHome: share.isHome(target), records: analysis.records });
+  });
   const work = {
     selection: {
       ...selection,
+      targets: await withIdleMarked(selection.targets, analysis, (target) => includes(expected, target)),
       warnings: [
         ...selection.warnings,
         ...unwiredWarnings(unwired),
@@ -89,10 +95,7 @@ export async function run(cwd: string, range: ChangeRange, options: RunOptions):
     affected: {
       tasks: narrowedAffected,
       prerequisitesOf,
-      mustStart: selection.targets.filter(isWanted).filter((target) => {
-        const isAffected = includes(narrowedAffected, target);
-        return mustStart(target, { isAffected, isHome: share.isHome(target), records: analysis.records });
-      }),
+      mustStart: expected,
       mayStartAlone: (task: TargetId) => !takesArguments && isWanted(task),
       withUnlistedTests: (tasks: readonly TargetId[]) => withUnlistedTests(tasks, analysis),
     },

@@ -1,5 +1,4 @@
-import { existsSync, readFileSync, realpathSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, realpathSync, rmSync } from 'node:fs';
 import type { PostTasksExecutionContext, PreTasksExecutionContext } from '@nx/devkit';
 import { messageOf } from '@nx-impact/core/model';
 import { mentionsTests, MODE_VARIABLE, type Plan, PLAN_VARIABLE, say } from '@nx-impact/runners/narrowing';
@@ -11,13 +10,11 @@ import { sealAfterRun } from '../records/after-run';
 import { SELECTION_VARIABLE, UNSEEN_VARIABLE } from '../wiring';
 import { handoverId } from './handover';
 import { relayedVariables } from './relay';
-import { runFolder, writeRunFile } from './run-folder';
+import { PLAN_FILE, readPlan, runFolder, writeRunFile } from './run-folder';
 import { mayRunTests, readComputedGraph } from './runs-tests';
 import { overlookedFailure } from './verdict';
 
 type Environment = NodeJS.ProcessEnv;
-
-const PLAN_FILE = 'plan.json';
 
 /** Plans the command, and sets the variables that Nx hashes and the runners read. A failed analysis fails nothing. */
 export async function preTasksExecution(
@@ -61,7 +58,7 @@ export async function postTasksExecution(
   if (!existsSync(folder)) return;
   let failure: string | undefined;
   try {
-    const plan: Plan = JSON.parse(readFileSync(join(folder, PLAN_FILE), 'utf8'));
+    const plan = readPlan(context.id);
     failure = overlookedFailure(plan, context.taskResults);
     (await import('./shadow-report')).reportShadow(folder, context);
     (await import('./closing-line')).reportSaving(plan, folder, context);

@@ -3,6 +3,7 @@ import type { NxJsonConfiguration } from '@nx/devkit';
 import type { TargetId } from '@nx-impact/core/model';
 import { MODE_VARIABLE, type Plan } from '@nx-impact/runners/narrowing';
 import { checkCopies } from '../copied-inputs/before-run';
+import { withEarlyEnds } from '../idle/plan-ends';
 import { toWorkspace } from '../workspace/convert';
 import { parseNxArguments } from './arguments';
 import { forAtoms, playwrightAtoms } from './atoms';
@@ -74,12 +75,13 @@ export async function makePlan({ id, root, nxJson, args: line, onDaemon }: PlanR
   const seenBase = process.env['NX_BASE'] ?? '';
   const isRangeUnsure = onDaemon && !handover && usesBase(args.range);
   const isBaseUnsure = isRangeUnsure && !args.range.base;
+  const schedule = scheduleOf(graph, args, root);
   const circumstances = {
     graph,
     nxJson,
     configuration: args.configuration,
     rerun: handover?.isRecording ? id : undefined,
-    consumersOf: consumerFinder(scheduleOf(graph, args, root), graph, targets),
+    consumersOf: consumerFinder(schedule, graph, targets),
     // Runtime inputs inherit the daemon's variables, so they can show that the shell has a base, but not that it has none.
     nonce: isBaseUnsure ? { value: id, always: seenBase !== '' } : undefined,
     unhashed: unhashedCauses(causes, view),
@@ -99,6 +101,13 @@ export async function makePlan({ id, root, nxJson, args: line, onDaemon }: PlanR
   const copies = await checkCopies(mayChangeVerdict ? started : [], view, workspace);
   const mayReplayRecording = handover?.isRecording && targets.some((target) => !variableOf(target, view));
   const skipsCache = uncached !== undefined || copies.isStale || mayReplayRecording;
+  const variables = variablesForHook(targets, workspace, onDaemon);
+  // An argument may ask for a report, and the daemon may not know the shell's NODE_OPTIONS.
+  const mayEndEarly = mayChangeVerdict && !onDaemon && args.forwarded.length === 0;
+  const nodeOptions = variables['NODE_OPTIONS'] ?? process.env['NODE_OPTIONS'];
+  const ends = mayEndEarly
+    ? await withEarlyEnds(tasks, nodeOptions, { root: workspace.root, view, schedule, targets })
+    : { tasks, variables: {} };
   return {
     root: workspace.root,
     mode,
@@ -108,12 +117,13 @@ export async function makePlan({ id, root, nxJson, args: line, onDaemon }: PlanR
       ...(isRangeUnsure && !args.range.head && { NX_HEAD: process.env['NX_HEAD'] ?? '' }),
     },
     warnings: [...warnings, ...(uncached ? [uncached] : []), ...copies.warnings],
-    tasks,
+    tasks: ends.tasks,
     required,
     remarks: mayBeStale ? [STALE_VARIABLES] : [],
     inputs: { ...planned.variables, ...(skipsCache && { NX_SKIP_NX_CACHE: 'true' }) },
     variables: {
-      ...variablesForHook(targets, workspace, onDaemon),
+      ...variables,
+      ...ends.variables,
       // A hook on the daemon cannot tell which task has started its Nx.
       ...(assumptions.some(({ through }) => through) && { NX_DAEMON: 'false' }),
     },

@@ -32,7 +32,7 @@ export interface Unhashed extends TargetId {
 }
 
 /** Outputs that a runner keeps whole. Tests may write any other themselves, as they do contracts or screenshots. */
-const REPORT = /cover|lcov|report|junit|result|outputFile/i;
+export const REPORT = /cover|lcov|report|junit|result|outputFile/i;
 
 /** Decides for each target whether it may be narrowed, and with which values of the variables that Nx hashes. */
 export function planTasks(

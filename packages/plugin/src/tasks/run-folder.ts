@@ -1,6 +1,9 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { Plan } from '@nx-impact/runners/narrowing';
+
+export const PLAN_FILE = 'plan.json';
 
 /** Holds what one command needs while it runs. It is outside the workspace, which may be read-only or watched. */
 export function runFolder(id: string): string {
@@ -13,4 +16,8 @@ export function writeRunFile(id: string, name: string, content: unknown): string
   const path = join(runFolder(id), name);
   writeFileSync(path, JSON.stringify(content));
   return path;
+}
+
+export function readPlan(id: string): Plan {
+  return JSON.parse(readFileSync(join(runFolder(id), PLAN_FILE), 'utf8'));
 }

@@ -20,6 +20,8 @@ export interface RunTarget
   readonly byRecord?: readonly string[] | undefined;
   /** The skipped files that are another shard's. */
   readonly elsewhere?: readonly string[] | undefined;
+  /** Set if its runner has nothing to do. A new file in `folders` may change that. It still owes the report of `reportKey`. */
+  readonly idle?: { readonly folders: readonly string[]; readonly reportKey?: string } | undefined;
 }
 
 /** From evidence about the test itself, to mere doubt. */

@@ -1,6 +1,7 @@
 import type { TargetId, WholeTarget, Workspace } from '@nx-impact/core/model';
 import type { RequiredTask } from '@nx-impact/runners/narrowing';
 import type { Analysis } from '../analysis/analyse';
+import { withIdleMarked } from '../idle/candidates';
 import type { NxArguments } from './arguments';
 import { causesOf } from './causes';
 import type { Handover } from './handover';
@@ -34,8 +35,9 @@ export async function selectForHook(
   const { selection, opaque, unwired, assumptions } = selectionForRun(analysis, args);
   const causes = await causesOf(analysis);
   const required = mayChangeVerdict ? await requiredTasks(analysis, scope, view) : [];
+  const wired = selection.targets.filter((target) => !includes(unwired, target));
   return {
-    targets: selection.targets.filter((target) => !includes(unwired, target)),
+    targets: await withIdleMarked(wired, analysis, isStarted),
     assumptions,
     causes: { ...causes, tasks: causes.tasks.filter(isStarted) },
     opaque,

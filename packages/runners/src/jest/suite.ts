@@ -73,6 +73,7 @@ export function toSuite(
     installedSetup: installedSpecifiersOf(setupFiles),
     packages: ['jest', ...tools.packages, ...packagesOf(setupFiles)],
     environments: environmentRulesOf(config),
+    coverageFolders: coverageFoldersOf(config, global),
     movesSnapshots: Boolean(config.snapshotResolver),
     doubt: unknownCompiler && `${unknownCompiler} may add code to any file`,
     modules: {
@@ -86,6 +87,17 @@ export function toSuite(
       mockRoots: ownPaths(config.roots),
     },
   };
+}
+
+/** Jest instruments only what lies in `rootDir`, but a transformer that does so itself may cover any file. */
+function coverageFoldersOf(config: Config.ProjectConfig, global: Config.GlobalConfig): string[] | undefined {
+  const globs = [...(global.collectCoverageFrom ?? []), ...(config.collectCoverageFrom ?? [])];
+  const leavesItToJest = ([, path]: Config.ProjectConfig['transform'][number]) =>
+    /^(ts-jest|jest-preset-angular)$/.test(packageOf(path) ?? '');
+  const isConfined = global.coverageProvider === 'v8' || config.transform.every(leavesItToJest);
+  const reachesOut = globs.some((glob) => glob.includes('..')) || config.forceCoverageMatch.length > 0;
+  if (!global.collectCoverage || !isConfined || reachesOut) return undefined;
+  return [config.rootDir, ...config.roots].map(fromRoot);
 }
 
 /** The modules that Jest loads outside the test files. */

@@ -58,6 +58,16 @@ export interface Skip {
   readonly milliseconds?: number | undefined;
 }
 
+/** An entry of Nx's cache, with the reports that a task would write again. */
+export interface EarlierReport {
+  /** The absolute path of the folder that stands for the workspace. */
+  readonly folder: string;
+  /** Paths from the workspace root. */
+  readonly outputs: readonly string[];
+  /** The absolute path of what the task printed. */
+  readonly terminalOutput: string;
+}
+
 export interface PlannedTask extends TargetId {
   readonly configuration?: string | undefined;
   /** Paths from the workspace root, with the likeliest failures first. A file in neither list runs. */
@@ -77,6 +87,8 @@ export interface PlannedTask extends TargetId {
   readonly relay?: Required<Pick<Plan, 'tasks' | 'inputs'>>;
   /** For a task that is started so: the one that the user's command has. */
   readonly standsFor?: TargetId;
+  /** Set if the runner need not even start, as long as every file stays skipped. */
+  readonly idle?: { readonly report?: EarlierReport } | undefined;
   /** Why this task is not narrowed. */
   readonly refusal?: string | undefined;
 }

@@ -55,6 +55,7 @@ export function toTestTarget(
       doubt: answer.contact ? `its config ${answer.contact}` : suite.doubt,
       cwd: request.cwd,
       tests: sorted([...tree.index.matching(tests), ...typeTestFiles]),
+      testFolders: sorted([...tests, ...typeTests].flatMap(({ folders }) => folders)),
       configFiles: sorted([
         ...read,
         ...suite.configFiles,

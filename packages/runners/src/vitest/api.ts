@@ -116,6 +116,8 @@ export interface TestConfig {
   readonly coverage: {
     readonly enabled?: boolean;
     readonly provider?: string;
+    readonly allowExternal?: boolean;
+    readonly include?: readonly string[];
     readonly reporter?: unknown;
     readonly customProviderModule?: string;
     readonly thresholds?: Readonly<Record<string, unknown>>;

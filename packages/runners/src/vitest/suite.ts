@@ -81,6 +81,7 @@ export function toSuite(
     packages: ['vitest', 'vite', ...tools.packages, ...packagesOf(setupFiles)],
     environments: environmentRulesOf(config, vite),
     sharesGlobals: sharingSetting(config, shared),
+    coverageFolders: coverageFoldersOf(config, shared),
     movesSnapshots: [config, shared].some(movesSnapshots),
     doubt: unknownCompiler && `${unknownCompiler} may add code to any file`,
     modules: {
@@ -105,6 +106,12 @@ function filesOf({ root, mode, envDir, configFile, configFileDependencies }: Vit
     ...folders.flatMap((folder) => FOUND_BY_NAME.map((name) => join(folder, name))),
     ...(envDir === false ? [] : envFiles.map((name) => resolve(envDir, name))),
   ];
+}
+
+function coverageFoldersOf(config: TestConfig, { coverage, root }: TestConfig): string[] | undefined {
+  const reachesOut = (glob: string) => isAbsolute(glob) || glob.includes('..');
+  if (!coverage.enabled || coverage.allowExternal || coverage.include?.some(reachesOut)) return undefined;
+  return [root, config.root].map(fromRoot);
 }
 
 function movesSnapshots({ resolveSnapshotPath, snapshotOptions, snapshotEnvironment }: TestConfig): boolean {

@@ -1,0 +1,3 @@
+import { runCompiled } from '@nx-impact/core/cache';
+
+runCompiled('plugin-main', process.argv[2] ?? 'job');
