@@ -1,4 +1,5 @@
 // Tells what a test does from what its runner does to load it. In doubt, a call is the test's.
+import { memoise } from '@nx-impact/core/model';
 import { callerFiles } from '../../probe/child/callers';
 import type { Log } from './log';
 import { dirname, fileURLToPath, sep } from './originals';
@@ -39,9 +40,15 @@ export function callersOutsideNode(): string[] {
 
 function callers(): string[] {
   return callerFiles(callers, FRAMES)
-    .map((file) => (file.startsWith('file:') ? fileURLToPath(file) : file))
-    .filter((file) => !isGoBetween(file));
+    .map(pathOfCaller)
+    .filter((path) => path !== undefined);
 }
+
+/** Undefined for a go-between. The same few files recur in thousands of stacks, and parsing a URL is slow. */
+const pathOfCaller = memoise((file: string): string | undefined => {
+  const path = file.startsWith('file:') ? fileURLToPath(file) : file;
+  return isGoBetween(path) ? undefined : path;
+});
 
 export function isRunners(log: Log, wanted?: 'requirer'): boolean {
   return /^(runner|checker)$/.test(callerOf(log, wanted));
