@@ -14,7 +14,13 @@ export interface Outcome {
 
 const inherited = Object.entries(process.env).filter(([name]) => !/^(NX_|GIT_|JEST_|npm_)/.test(name));
 /** As in CI: no daemon and no cloud. On a busy machine, Nx would give up on a plugin that is slow to start. */
-const env = { ...Object.fromEntries(inherited), NX_DAEMON: 'false', NX_NO_CLOUD: 'true', NX_PLUGIN_NO_TIMEOUTS: 'true', NO_COLOR: '1' };
+const env = {
+  ...Object.fromEntries(inherited),
+  NX_DAEMON: 'false',
+  NX_NO_CLOUD: 'true',
+  NX_PLUGIN_NO_TIMEOUTS: 'true',
+  NO_COLOR: '1',
+};
 const samplingMs = 250;
 
 export function git(cwd: string, ...args: string[]): string {

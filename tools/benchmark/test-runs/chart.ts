@@ -24,7 +24,11 @@ export function chartOf(rows: readonly Row[], name: string, clock: Clock): strin
     const total = totalOf(rows, lane, clock);
     const share = lane === 'nx' ? '' : ` (${Math.round((100 * total) / totalOf(rows, 'nx', clock))}%)`;
     const figure = `${Math.round(total)} s${share}`;
-    return [text(MARGIN, y + 18, LANE_NAMES[lane]), ...segments, text(endOf(rows.length) + 8, y + 18, figure)];
+    return [
+      text(MARGIN, y + 18, LANE_NAMES[lane]),
+      ...segments,
+      text(endOf(rows.length) + 8, y + 18, figure),
+    ];
   });
 
   const height = TOP + COLOURS.length * BAR.pitch + 4;

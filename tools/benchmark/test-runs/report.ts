@@ -39,7 +39,9 @@ export function reportOf(rows: readonly Row[], [plain, recorded]: readonly (Time
     ratio('`nx affected`, the worst commit', worst('affected')),
     ratio('`nx affected` with no cache, the worst commit', worst('cold')),
     ratio('`nx-impact run`, all commits', overall('run')),
-    ...(plain && recorded ? [ratio('A full run that records', (clock) => recorded[clock] / plain[clock])] : []),
+    ...(plain && recorded
+      ? [ratio('A full run that records', (clock) => recorded[clock] / plain[clock])]
+      : []),
   ];
   return [
     table(['Seconds of wall time / CPU', ...LANES.map((lane) => LANE_NAMES[lane])], seconds),

@@ -15,7 +15,10 @@ export async function withIdleMarked(
   isStarted: (target: RunTarget) => boolean,
 ): Promise<RunTarget[]> {
   const described = new Map(analysis.targets.map((target) => [taskName(target), target]));
-  const tree = { files: analysis.comparison.head.files, projects: new ProjectGraph(analysis.workspace.projects) };
+  const tree = {
+    files: analysis.comparison.head.files,
+    projects: new ProjectGraph(analysis.workspace.projects),
+  };
   const idlenessOf = (verdict: RunTarget): RunTarget['idle'] => {
     const target = described.get(taskName(verdict));
     if (verdict.selected.length > 0 || verdict.skipped.length === 0 || !isStarted(verdict)) return undefined;

@@ -21,27 +21,30 @@ const user = (name: string, { config = {}, ...rest }: Record<string, object> = {
   [`${name}/own.test.js`]: testThat(name, `require('./own').own() === 1`),
 });
 
-const { root, nx, impact, write, reset } = createNxWorkspace(
-  {
-    'nx.json': wiredNxJson(),
-    '.gitignore': 'node_modules\n.nx\n*.log\ncoverage\nmade.test.js\n',
-    ...jestProject('math', { config: RECORDS }),
-    'math/math.js': 'exports.other = () => 2;\n',
-    'math/math.test.js': testThat('math', `require('./math').other() > 1 && !('NODE_OPTIONS' in process.env)`),
-    ...user('command'),
-    ...user('executor', {
-      test: { command: undefined, executor: '@nx/jest:jest', options: { jestConfig: 'executor/jest.config.js' } },
-    }),
-    ...user('covered', { config: COVERAGE, test: { outputs: ['{projectRoot}/coverage'] } }),
-    ...user('generated', {
-      test: { dependsOn: ['make'] },
-      targets: { make: { command: 'node generated/make.js' } },
-    }),
-    'generated/make.js': `if (process.env.MAKE) require('fs').writeFileSync(__dirname + '/made.test.js', process.env.MAKE);`,
-  },
-);
+const { root, nx, impact, write, reset } = createNxWorkspace({
+  'nx.json': wiredNxJson(),
+  '.gitignore': 'node_modules\n.nx\n*.log\ncoverage\nmade.test.js\n',
+  ...jestProject('math', { config: RECORDS }),
+  'math/math.js': 'exports.other = () => 2;\n',
+  'math/math.test.js': testThat('math', `require('./math').other() > 1 && !('NODE_OPTIONS' in process.env)`),
+  ...user('command'),
+  ...user('executor', {
+    test: {
+      command: undefined,
+      executor: '@nx/jest:jest',
+      options: { jestConfig: 'executor/jest.config.js' },
+    },
+  }),
+  ...user('covered', { config: COVERAGE, test: { outputs: ['{projectRoot}/coverage'] } }),
+  ...user('generated', {
+    test: { dependsOn: ['make'] },
+    targets: { make: { command: 'node generated/make.js' } },
+  }),
+  'generated/make.js': `if (process.env.MAKE) require('fs').writeFileSync(__dirname + '/made.test.js', process.env.MAKE);`,
+});
 const summary = join(root, 'covered/coverage/coverage-summary.json');
-const affected = (flags = '', env = {}) => nx(`affected -t test --base=HEAD --output-style=static${flags}`, env);
+const affected = (flags = '', env = {}) =>
+  nx(`affected -t test --base=HEAD --output-style=static${flags}`, env);
 const editOther = (to: string) => write({ 'math/math.js': ['=> 2', `=> ${to}`] });
 let fullSummary: string;
 
@@ -78,5 +81,8 @@ test('the runner starts for a test that git ignores or a prerequisite writes, an
   });
   const { status, ran, output } = affected(' --exclude=executor', { MAKE: testThat('made', 'true') });
   expect(ran).toEqual(expect.arrayContaining(['ignored', 'made']));
-  expect([status, output]).toEqual([1, expect.stringMatching(/functions.*threshold|threshold for functions/)]);
+  expect([status, output]).toEqual([
+    1,
+    expect.stringMatching(/functions.*threshold|threshold for functions/),
+  ]);
 });

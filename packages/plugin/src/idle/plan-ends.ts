@@ -49,7 +49,10 @@ export async function withEarlyEnds(
 }
 
 /** A report takes the place of whatever lies among the outputs, so git has to ignore all of that. */
-async function sparingListedFiles(tasks: readonly PlannedTask[], root: string): Promise<readonly PlannedTask[]> {
+async function sparingListedFiles(
+  tasks: readonly PlannedTask[],
+  root: string,
+): Promise<readonly PlannedTask[]> {
   const outputsOf = ({ idle }: PlannedTask) => idle?.report?.outputs ?? [];
   const outputs = tasks.flatMap(outputsOf);
   if (outputs.length === 0) return tasks;

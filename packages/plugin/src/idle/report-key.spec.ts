@@ -19,7 +19,11 @@ function keyOf({ edited = '', run = 'first' as string | null, coverageFolders = 
 }
 
 test('a report depends on the covered code, on projects that import it in turn, and on the lockfile', () => {
-  expect(PATHS.filter((edited) => keyOf({ edited }) !== keyOf())).toEqual(['app/a.ts', 'helpers/a.ts', 'yarn.lock']);
+  expect(PATHS.filter((edited) => keyOf({ edited }) !== keyOf())).toEqual([
+    'app/a.ts',
+    'helpers/a.ts',
+    'yarn.lock',
+  ]);
 });
 
 test('a report depends on the run that measured each test', () => {
