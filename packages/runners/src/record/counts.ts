@@ -9,7 +9,10 @@ export type ScriptCoverage = Profiler.ScriptCoverage;
 /** Without `callCount`, a function is reported once for each process. Without `detailed`, nothing is optimised. */
 const PRECISE = { callCount: true, detailed: true };
 
-/** Cheaper, for a caller who sees to it that each stretch of time has scripts of its own. */
+/**
+ * For a caller who takes the counts only once, or sees to it that each stretch of time has scripts of its own. Counting
+ * blocks can make a library such as TypeScript several times slower, and so make a test time out. This does not.
+ */
 const ONCE = { callCount: false, detailed: false };
 
 const state = perThread('counts', () => ({

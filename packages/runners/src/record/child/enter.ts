@@ -29,7 +29,7 @@ export function enter(ticket: Ticket): void {
 
   // Node takes the counts for that variable as it ends. With no runs, all that was loaded counts as having run.
   if (!unobserved(() => process.env['NODE_V8_COVERAGE'])) {
-    startCounting();
+    startCounting({ once: !ticket.isShared });
     const stringifiedAmong = watchStringified(globalThis);
     const noteTexts = (modules: Compiled[]) =>
       stringifiedAmong(modules).forEach((path) => observer.note('read', path));

@@ -40,17 +40,19 @@ let current: {
   observer?: Observer;
 } = {};
 let modules: Modules | undefined;
+let filesStarted = 0;
 /** The files that Vite has compiled, which Vitest evaluates anew for each test file. */
 const compiled = new Set<string | undefined>();
 const watchedSnapshots = new WeakSet<object>();
 
 /** Called for each context, before any of the user's modules is evaluated in it. */
 export function prepareThread(realm: Realm): Modules {
-  const { enabled, provider } = realm.__vitest_worker__.config.coverage;
+  const { config, providedContext } = realm.__vitest_worker__;
+  const borrowed = Boolean(config.coverage.enabled) && config.coverage.provider !== 'istanbul';
   installHooks();
   watchRequests();
   if (current.realm !== realm) current = { realm, stringifiedAmong: watchStringified(realm as never) };
-  startCounting({ borrowed: Boolean(enabled) && provider !== 'istanbul' });
+  startCounting({ borrowed, once: !borrowed && !providedContext[SETTINGS_KEY].sharesScope });
   return (modules ??= new Modules(() => current.realm));
 }
 
@@ -70,6 +72,9 @@ export class FileRecorder {
     this.isContext = realm !== (globalThis as object);
     this.state = realm.__vitest_worker__;
     this.settings = this.state.providedContext[SETTINGS_KEY];
+    // V8 tells an isolated worker of each function only once, so a second file would seem not to run it.
+    if (++filesStarted > 1 && !this.settings.sharesScope)
+      throw new Error('The worker has run a file before.');
     // An earlier file may have put another object in its place.
     watchVariables(process);
     this.residue = this.settings.sharesScope ? new ResidueWatch(realm) : undefined;
