@@ -29,13 +29,18 @@ export function matcher(given: readonly string[]): (path: string) => boolean {
 
 /** Most globs name a file or start with a folder, and so rule out most paths before they are even compiled. */
 function testFor(glob: string): (path: string) => boolean {
+  const start = fixedStartOf(glob);
+  // Nx takes the path of a folder for all the files in it.
+  if (start === glob) return (path) => isWithin(glob, path);
+  const matches = once(() => anyGlob([glob, `${glob.replace(/\/$/, '')}/**`], { dot: true }));
+  return (path) => (start === '' || isWithin(start, path)) && matches()(path);
+}
+
+/** The file or the folder that holds all matches of a glob. It is empty if they may be anywhere. */
+export function fixedStartOf(glob: string): string {
   const names = glob.split('/');
   const firstWild = glob.includes('|') ? 0 : names.findIndex((name) => !PLAIN_NAME.test(name));
-  // Nx takes the path of a folder for all the files in it.
-  if (firstWild < 0) return (path) => isWithin(glob, path);
-  const folder = names.slice(0, firstWild).join('/');
-  const matches = once(() => anyGlob([glob, `${glob.replace(/\/$/, '')}/**`], { dot: true }));
-  return (path) => (folder === '' || isWithin(folder, path)) && matches()(path);
+  return firstWild < 0 ? glob : names.slice(0, firstWild).join('/');
 }
 
 function isWithin(folder: string, path: string): boolean {

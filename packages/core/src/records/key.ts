@@ -1,7 +1,7 @@
 // The key of a record: all that selects its whole target statically, each as a phrase that names it and a print.
 import { posix } from 'node:path';
 import { type Task, TaskGraph } from '../generated/task-graph';
-import { matcher } from '../globs/globs';
+import { fixedStartOf, matcher } from '../globs/globs';
 import { isSnapshotOf } from '../languages/javascript/dependencies/snapshots';
 import { isSnapshot } from '../languages/javascript/extensions';
 import { digestOf, shortened } from '../model/digest';
@@ -131,8 +131,12 @@ export class Keys {
   private readonly matcherOf = memoiseByValue<readonly string[], (path: string) => boolean>(matcher);
 
   private readonly printOfGlobs = memoiseByValue((globs: readonly string[]): string => {
-    const { index } = this.answers;
-    return index.printOfAll(globs.length > 0 ? index.paths().filter(this.matcherOf(globs)) : []);
+    const { index, snapshot } = this.answers;
+    const starts = new Set(globs.filter((glob) => !glob.startsWith('!')).map(fixedStartOf));
+    const near = [...starts].flatMap((start) =>
+      snapshot.files.has(start) && !index.ignores(start) ? start : index.below(start),
+    );
+    return index.printOfAll([...new Set(near)].filter(this.matcherOf(globs)).sort());
   });
 }
 

@@ -1,6 +1,6 @@
 // A body's id is the name of its declaration, and its place among the functions that are written beside it. The id
 // stays the same while the code around the body does, whatever happens inside the bodies beside it.
-import { digestOf } from '../../../model/digest';
+import { digestOf, shortened } from '../../../model/digest';
 import type { IdleTest } from '../../../model/recorded-code';
 import type { Body, ModuleFacts, Unit } from '../facts/model';
 
@@ -17,6 +17,9 @@ export interface Code {
   readonly unit: Unit;
   readonly bodies: readonly PlacedBody[];
 }
+
+/** Among the ids of the bodies that ran: where they stand counts too, since the test reads stack traces. */
+export const PLACES = '@';
 
 const NO_FINDINGS: Partial<Unit> = {
   names: undefined,
@@ -80,8 +83,12 @@ export function printsOf(facts: ModuleFacts, ran: readonly string[]): Map<string
   return new Map(bodies.map(({ id, body: [, , , , , print] }) => [id, print]));
 }
 
+export function printOfRun(facts: ModuleFacts, ran: readonly string[]): string {
+  return shortened(digestOf([[...printsOf(facts, ran)], ran.includes(PLACES) && placesOf(facts, ran)]));
+}
+
 /** Where these bodies stand, and the code that runs as the file loads. */
-export function placesOf(facts: ModuleFacts, ran: readonly string[]): unknown {
+function placesOf(facts: ModuleFacts, ran: readonly string[]): unknown {
   const wanted = new Set(ran);
   return codeOf(facts).flatMap(({ unit, bodies }) => [
     ...(unit.loading?.runs ? [unit.line] : []),

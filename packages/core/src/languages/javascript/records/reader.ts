@@ -18,7 +18,7 @@ import { LoadedFacts } from '../dependencies/loaded-facts';
 import { isSource } from '../extensions';
 import type { ModuleFacts } from '../facts/model';
 import { ambientPrints } from './ambient';
-import { bodiesThatRan, codeOf, nameOfBody, placesOf, printsOf, shapeOf } from './bodies';
+import { bodiesThatRan, codeOf, nameOfBody, PLACES, printOfRun, printsOf, shapeOf } from './bodies';
 import { withUnobserved } from './unobserved';
 import { EXPOSED, UNWATCHED, type Ran } from './walk';
 
@@ -148,8 +148,6 @@ export function openCodeReader(request: CodeReaderRequest): CodeReader {
 
 type Fate = 'same' | 'ran differently' | 'reshaped';
 
-/** Among the ids of the bodies that ran: where they stand counts too, since the test reads stack traces. */
-const PLACES = '@';
 const FILES_SHOWN = 3;
 
 /** The answer is undefined for a file that is not code, is missing, or cannot be parsed. */
@@ -159,10 +157,6 @@ async function parsedIn(snapshot: Snapshot, paths: readonly string[]) {
     const facts = factsOf(path);
     return facts && !('unparsed' in facts) ? facts : undefined;
   };
-}
-
-function printOfRun(facts: ModuleFacts, ran: readonly string[]): string {
-  return shortened(digestOf([[...printsOf(facts, ran)], ran.includes(PLACES) && placesOf(facts, ran)]));
 }
 
 /** Where an import leads depends on which files exist, on links, and on JSON, which a tsconfig may extend. */
