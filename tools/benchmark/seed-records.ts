@@ -26,7 +26,14 @@ async function loadsIn(tree: Snapshot): Promise<Loads> {
   return memoise((path) => {
     const facts = factsOf(path) as ModuleFacts;
     const shape = shortened(shapeOf(facts));
-    const withRun = (ran: string[]): CodeFile => [path, blobIn(tree, path), 'loaded', ran, printOfRun(facts, ran), shape];
+    const withRun = (ran: string[]): CodeFile => [
+      path,
+      blobIn(tree, path),
+      'loaded',
+      ran,
+      printOfRun(facts, ran),
+      shape,
+    ];
     return { idle: withRun([]), active: withRun(bodiesThatRan(facts, () => false)) };
   });
 }
@@ -36,7 +43,12 @@ function isModule(path: string): boolean {
 }
 
 /** The footprint is left out, so an edit outside the bodies of functions voids the record. */
-async function sealOne(target: NarrowableTarget, file: string, loads: Loads, context: RecordContext): Promise<TestRecord> {
+async function sealOne(
+  target: NarrowableTarget,
+  file: string,
+  loads: Loads,
+  context: RecordContext,
+): Promise<TestRecord> {
   const { projects, index } = context.answers;
   const [library] = projects.named([target.project]);
   const reader = await context.readerOf(target.language);

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
 import { parse } from 'dotenv';
 import { expand } from 'dotenv-expand';
@@ -11,7 +11,8 @@ export const WORKSPACE_ENV_FILES = ['.local.env', '.env.local', '.env'];
 /** As in Nx, what cannot be read holds no variable: `.env` is a common name for a Python environment's folder. */
 export function readEnvFile(path: string): NodeJS.Dict<string> {
   try {
-    return parse(readFileSync(path));
+    // A task has some twenty such names, and an error costs far more than a look.
+    return existsSync(path) ? parse(readFileSync(path)) : {};
   } catch {
     return {};
   }

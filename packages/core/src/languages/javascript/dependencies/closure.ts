@@ -42,12 +42,15 @@ export async function loadClosure(
   return closure;
 }
 
-/** The files that lead to a changed file, or to one that is open-ended. */
-export function leadingTo(closure: Closure, isChanged: (file: string) => boolean): Set<string> {
+/** The goals, and the files that lead to one. */
+export function leadingTo(
+  closure: Closure,
+  isGoal: (file: string, openEnded: boolean) => boolean,
+): Set<string> {
   const found = new Set<string>();
   const dependents = new Map<string, string[]>();
   for (const [file, { imported, named, openEnded }] of closure) {
-    if (openEnded || isChanged(file)) found.add(file);
+    if (isGoal(file, openEnded)) found.add(file);
     for (const other of imported.concat(named)) {
       const known = dependents.get(other) ?? [];
       known.push(file);

@@ -65,7 +65,9 @@ export class NamedFiles {
   named(file: string, written: PathMention, resolver?: Resolver): Named {
     const mention = written.kind === 'snapshot' ? snapshotMention(file, written) : written;
     if (mention.glob.startsWith(ALIASED)) return this.throughAlias(file, mention, resolver);
-    const key = `${posix.dirname(file)}\0${mention.kind}${mention.glob}`;
+    const startsBesideFile = mention.glob.startsWith(FOLDER) || mention.glob.startsWith('.');
+    const place = startsBesideFile ? posix.dirname(file) : this.projectRootOf(file);
+    const key = `${place}\0${mention.kind}${mention.glob}`;
     const known = this.known.get(key);
     if (known) return known;
     const found = this.find(file, mention);

@@ -1,9 +1,7 @@
 import type { SelectRequest } from '../../../model/language';
-import type { Comparison } from '../../../model/snapshot';
 import type { ProjectGraph } from '../../../select/project-graph';
-import { changesBetween } from '../../../snapshot/compare';
 import { type Closure, loadClosure } from '../dependencies/closure';
-import { ImportIndex, isPlainSource } from '../dependencies/import-index';
+import { ImportIndex } from '../dependencies/import-index';
 import { stubsOfSetup } from '../dependencies/library-stubs';
 import type { LoadedFacts } from '../dependencies/loaded-facts';
 import { PathIndex } from '../dependencies/path-index';
@@ -74,26 +72,6 @@ export async function openGroups(
   );
   surroundings.libraries.save();
   return { groups, head: head.facts, base: base.facts };
-}
-
-/** Loads the base's facts of all that the files which may differ lead to there, and lists those. */
-export async function loadBase(
-  { groups, base: facts }: Groups,
-  { base, head }: Comparison,
-  mayDiffer: (file: string) => boolean,
-): Promise<Set<string>> {
-  // The comparison's own list lacks the changes that the options ignore.
-  const differing = new Set(changesBetween(base, head).map(({ path }) => path));
-  const leadsAlike = [...differing].every((path) =>
-    [base, head].every(({ files }) => isPlainSource(path, files.get(path)?.mode)),
-  );
-  const reached = new Set<string>();
-  for (const { base: view, closure } of groups) {
-    const asInHead = (file: string) => (leadsAlike && !differing.has(file) ? closure.get(file) : undefined);
-    const roots = [...closure.keys()].filter(mayDiffer);
-    for (const file of (await loadClosure(view, facts, roots, asInHead)).keys()) reached.add(file);
-  }
-  return reached;
 }
 
 /** No file of the workspace imports these stubs, so they count as the suite's tools. */

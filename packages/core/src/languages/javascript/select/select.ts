@@ -6,6 +6,7 @@ import { modulesOf } from '../dependencies/suite-groups';
 import { isSource } from '../extensions';
 import type { ModuleFacts } from '../facts/model';
 import { mayResolveDifferently } from '../resolve/resolver';
+import { beyondEdits, editedSources, loadBase } from './base';
 import { Changes } from './changes';
 import { leadingTo } from '../dependencies/closure';
 import { interfaceOf } from './code-changes';
@@ -13,7 +14,7 @@ import { compileStarter } from './compile-check';
 import { changedEnumMembers, withConstEnums } from './const-enums';
 import { explore } from './explore';
 import { globalTypesCause, projectChecker } from './global-types';
-import { loadBase, openGroups } from './groups';
+import { openGroups } from './groups';
 import { Manifests } from './manifests';
 import { configNames } from './named-configs';
 import { findObservers } from './observers';
@@ -65,8 +66,10 @@ export async function select(
     enumMembers.size === 0 &&
     paths.every((path) => isSource(path) && referenced.has(path));
   const isEdited = (path: string): boolean => changedSet.has(path);
-  const mayDiffer = (file: string): boolean => structural || isEdited(file);
-  for (const file of await loadBase(opened, comparison, mayDiffer)) referenced.add(file);
+  const sources = editedSources(comparison);
+  const beyond = structural && sources && beyondEdits(opened, (file) => sources.has(file) || isEdited(file));
+  const mayDiffer = (file: string): boolean => (beyond ? !beyond.has(file) : structural) || isEdited(file);
+  for (const file of await loadBase(opened, sources, mayDiffer)) referenced.add(file);
 
   const manifests = new Manifests(comparison, configNames(request));
   const changes = new Changes(
@@ -85,7 +88,9 @@ export async function select(
   const globalTypes = checksTypes ? globalTypesCause(visible, changes) : undefined;
   const summary = { changes, mayDiffer, globalTypes, enumMembers };
   const explored = groups.map((group) => {
-    const suspects = plain ? leadingTo(group.closure, isEdited) : new Set(group.closure.keys());
+    const suspects = plain
+      ? leadingTo(group.closure, (file, openEnded) => openEnded || isEdited(file))
+      : new Set(group.closure.keys());
     return explore(group, suspects, summary);
   });
   groups[0]?.head.libraries.save();
