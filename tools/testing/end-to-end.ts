@@ -63,7 +63,9 @@ export function createEndToEndWorkspace(files: Files) {
     projects ??= await loadWorkspace(await openSnapshot(root));
     workspace.write(change);
     try {
-      return await analyse({ cwd: root, range: { base: 'main' }, workspace: projects });
+      // Nx's answer is cached in the same way between commands.
+      const cached = { ...projects, editedSinceComputed: Object.keys(change) };
+      return await analyse({ cwd: root, range: { base: 'main' }, workspace: cached });
     } finally {
       git('checkout', '--quiet', '.');
       git('clean', '--quiet', '-fd');

@@ -94,7 +94,7 @@ export async function makeRecord(
     packages,
     types: await context.typesOf(target, reader),
     code: sealed.code,
-    app: app && { roots: app.roots, layout: app.layout, sources: app.sources },
+    app: app && { roots: app.roots, projects: app.projects, layout: app.layout, sources: app.sources },
     variables,
     ignored,
   };

@@ -38,6 +38,8 @@ export interface TestRecord {
 export interface RecordedApp {
   /** The files from which imports lead to all that browsers and servers have loaded. */
   readonly roots: readonly string[];
+  /** The names of the projects whose code it is made from or with. */
+  readonly projects: readonly string[];
   /** A print of the names of the target's inputs. */
   readonly layout: string;
   /** A print of the bytes of those that are code. */

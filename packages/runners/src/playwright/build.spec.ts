@@ -1,9 +1,11 @@
 import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { extname, join } from 'node:path';
 import { createEndToEndWorkspace, freePorts, playwrightConfig, visits } from '@nx-impact/testing/end-to-end';
 
 const RATES = 'shop/rates.js';
 const ALL = ['flag', 'rebate', 'tax'];
+const LOOSE = ['theme', 'icons', 'brand', 'badge', 'tokens', 'blog'];
+const DROPPED = { [RATES]: [`'dropped'`, `'gone'`] };
 const VITE = 'node ../node_modules/vite/bin/vite.js';
 
 const shop = (port: number) => ({
@@ -21,13 +23,29 @@ const shop = (port: number) => ({
     },
   }),
   'shop/vite.config.js': `import { keepSourceMaps } from 'nx-impact/playwright';
-    export default { plugins: process.env.NO_MAPS ? [] : [keepSourceMaps()], build: {}, preview: { host: '127.0.0.1', port: ${port} } };`,
-  'shop/index.html': '<output></output><script type="module" src="/main.js"></script>',
+    export default { plugins: process.env.NO_MAPS ? [] : [keepSourceMaps()], build: {}, publicDir: '../brand/public',
+      resolve: { alias: { '~badge': new URL('../badge', import.meta.url).pathname } }, preview: { host: '127.0.0.1', port: ${port} } };`,
+  'shop/index.html':
+    '<link rel="stylesheet" href="/shop.css"><output></output><script type="module" src="/main.js"></script>',
+  'shop/shop.css': `@import '../theme/theme.css';`,
+  'shop/rates.test.js': `import '../blog/blog.js';`,
+  // Nx knows of no edge to any of these.
+  ...Object.fromEntries(LOOSE.map((name) => [`${name}/project.json`, JSON.stringify({ name })])),
+  'theme/theme.css': 'body { background: url(../icons/dot.svg); }',
+  'icons/dot.svg': '<svg />',
+  'brand/public/robots.txt': 'Allow: /',
+  'badge/badge.css': 'output { color: red; }',
+  'tokens/tokens.js': 'export const GAP = 4;',
+  'tokens/gap.txt': '4',
+  'blog/blog.js': 'export const posts = [];',
+  'blog/blog.css': 'p { margin: 0; }',
   [RATES]: `export function tax(cents) {\n  return cents / 10;\n}
     export function rebate(cents) {\n  return cents - 5;\n}
     export function isOpen() {\n  return true;\n}
     export function dropped() {\n  return 'dropped';\n}`,
   'shop/main.js': `import { isOpen, rebate, tax } from './rates.js';
+    import { GAP } from '../tokens/tokens.js';
+    import '~badge/badge.css';
     const show = (text) => (document.querySelector('output').textContent = text);
     const cents = () => Number(location.search.slice(1));
     function showTax() {
@@ -37,7 +55,7 @@ const shop = (port: number) => ({
       '/rebate': () => show(rebate(cents())),
       '/flag': () => show(isOpen() ? 'open' : 'closed'),
     };
-    window.checks = [isOpen];
+    window.checks = [isOpen, GAP];
     if (location.pathname === '/tax') showTax();
     else pages[location.pathname]();`,
   'e2e/project.json': JSON.stringify({
@@ -68,7 +86,7 @@ beforeAll(async () => {
 test('a build without source maps leaves no record that holds, and the reason names the remedy', async () => {
   workspace.pass('run e2e:e2e', { NO_MAPS: '1' });
 
-  const { decisions } = await workspace.judge({ [RATES]: [`'dropped'`, `'gone'`] });
+  const { decisions } = await workspace.judge(DROPPED);
   const { decision, record } = decisions.find(({ file }) => file === 'e2e/tax.spec.js');
   expect(decision.runs).toBe(true);
   expect(record.why).toMatch(/has no source map.*build the app with source maps/);
@@ -78,7 +96,10 @@ describe('a minified build, which a continuous task serves to two workers,', () 
   beforeAll(() => void workspace.pass('run e2e:e2e'));
 
   test('ships none of the source maps that were kept for the recorder', () => {
-    expect(readdirSync(join(workspace.root, 'shop/dist/assets'))).toEqual([expect.stringMatching(/\.js$/)]);
+    expect(readdirSync(join(workspace.root, 'shop/dist/assets')).map(extname).sort()).toEqual([
+      '.css',
+      '.js',
+    ]);
   });
 
   test('is recorded by function', async () => {
@@ -91,11 +112,31 @@ describe('a minified build, which a continuous task serves to two workers,', () 
   });
 
   test('leaves a function that the bundler has dropped to the graph', async () => {
-    expect(await selects({ [RATES]: [`'dropped'`, `'gone'`] })).toEqual(['witness']);
+    expect(await selects(DROPPED)).toEqual(['witness']);
   });
 
   test('runs every spec after a change to its settings', async () => {
     expect(await selects({ 'shop/vite.config.js': ['build: {', 'build: { minify: false,'] })).toEqual(ALL);
+  });
+
+  test.each([
+    ['a stylesheet that a stylesheet imports', { 'theme/theme.css': ['body', 'html'] }],
+    ['an image that this names in turn', { 'icons/dot.svg': ['svg', 'svg hidden'] }],
+    ['a folder that the build copies', { 'brand/public/robots.txt': ['Allow', 'Disallow'] }],
+    ["a stylesheet behind the bundler's alias", { 'badge/badge.css': ['red', 'blue'] }],
+    ['a file beside a module that was inlined', { 'tokens/gap.txt': '5' }],
+  ])('runs every spec after a change to %s, in a project that Nx has no edge to', async (_, change) => {
+    expect(await selects(change)).toEqual(ALL);
+  });
+
+  test('runs every spec once the app imports from a project that it took nothing from', async () => {
+    const importsBlog = { [RATES]: [`return 'dropped'`, `return import('../blog/blog.js')`] };
+    expect(await selects(importsBlog)).toEqual(ALL);
+  });
+
+  test('does not depend on a project that only an edited unit test imports', async () => {
+    const change = { ...DROPPED, 'shop/rates.test.js': [';', ';\n'], 'blog/blog.css': ['0', '1px'] };
+    expect(await selects(change)).toEqual(['witness']);
   });
 
   test('is narrowed for Chromium, while a project for another browser runs', () => {

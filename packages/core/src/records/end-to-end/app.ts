@@ -16,6 +16,8 @@ import type { Mark, RecordedApp, TestRecord } from '../record';
 import type { RecordStore } from '../store';
 import { gapsOfBuilds, marksOfBuilds } from './builds';
 import { inputsOf } from './inputs';
+import { lendersTo } from './lenders';
+import { rootsOf } from './roots';
 
 /** What is known of a target's subject in the working tree. */
 export interface App extends RecordedApp {
@@ -30,6 +32,8 @@ interface Surroundings {
 }
 
 const BUILD_SETTING = /\.config\.[^/]+$|(^|\/)(webpack|rspack|rollup|vite|esbuild)\.[^/]+$/;
+/** These settings name many projects, and put nothing into an app. */
+const OF_A_CHECKER = /(^|\/)(\w*lint|jest|vitest|playwright|cypress|prettier)[.-][^/]+$/;
 const END_TO_END = /(^|[\W_])e2e($|[\W_])/i;
 const COMPILED_TO_CSS = /\.css\.[jt]s$/;
 const TEST_FOLDER = /(^|\/)tests?\//;
@@ -58,12 +62,13 @@ export class Apps {
     return this.from(rootsOf(imports));
   });
 
-  /** Marks cover the files that were there. This finds one that has come since, and that nothing imports. */
+  /** Marks cover the files that were inputs. This finds one that has become one since, and that nothing imports. */
   async differenceFrom({ app, marks }: TestRecord): Promise<string | undefined> {
     if (!app) return 'it was not recorded as an end-to-end test';
-    if (app.layout === this.layoutOf(app.roots)) return undefined;
+    const now = await this.from(app.roots);
+    if (app.layout === now.layout) return undefined;
     const known = new Set(marks.map(([asked]) => asked));
-    const asked = (await this.from(app.roots)).unplaced.map((path) => question('unplaced', path));
+    const asked = now.unplaced.map((path) => question('unplaced', path));
     const added = asked.find((each) => !known.has(each));
     return added && describeDifference(added);
   }
@@ -83,25 +88,27 @@ export class Apps {
 
   /** Whether the app has been compiled from the very sources that it has now, types and comments included. */
   wasBuilt({ app }: TestRecord): boolean {
-    return app !== undefined && app.sources === this.sourcesOf(app.roots);
+    return app !== undefined && app.sources === this.sourcesOf(app.projects);
   }
 
   private readonly from = memoiseByValue(async (roots: readonly string[]): Promise<App> => {
-    const { projects } = this.context.answers;
-    const inputs = this.inputsFor(roots);
-    const isBesideProject = (path: string): boolean =>
-      [projects.projectOf(path)?.root, '.'].includes(posix.dirname(path));
-    // A build runs these where no recorder is, whatever a server that loads them too was seen to do.
-    const settings = inputs.filter(
-      (path) =>
-        isSource(path) && (COMPILED_TO_CSS.test(path) || (BUILD_SETTING.test(path) && isBesideProject(path))),
-    );
-    const ofBuild = await this.importsFrom(settings);
+    const { answers } = this.context;
+    const { projects } = answers;
     const ofApp = await this.importsFrom(roots);
     const ofSpecs = await this.importsOfSpecs();
+    // Nx has no edge for an import through a bundler's alias, or for any import if it is told not to read sources.
+    const subjects = this.subjectsFor([...ofApp.keys()]);
+    const settings = this.settingsOf(subjects);
+    const ofBuild = await this.importsFrom(settings);
+    const ofBundlers = await this.importsFrom(settings.filter((path) => !OF_A_CHECKER.test(path)));
+    const code = [...ofApp.keys(), ...ofBundlers.keys()];
+    const makers = [...this.subjectsFor(code)].map(({ name }) => name).sort();
+    const lent = inputsOf(this.task(), lendersTo(subjects, code, answers), answers).filter(
+      (path) => !isSource(path),
+    );
+    const inputs = [...new Set([...this.inputsFor(makers), ...lent])].sort();
 
     // A spec may import a module of its subject, of which the subject runs a copy that no source map leads back from.
-    const subjects = this.subjectsFor(roots);
     const isHelper = (path: string): boolean => {
       const owner = projects.projectOf(path);
       const isOfSuite = owner?.name === this.target.project && END_TO_END.test(`${owner.name} ${owner.root}`);
@@ -115,33 +122,46 @@ export class Apps {
     const isPlaced = (path: string): boolean =>
       isSource(path) && !ofBuild.has(path) && (ofApp.has(path) || (ofSpecs.has(path) && isHelper(path)));
     const unplaced = inputs.filter((path) => !isPlaced(path));
-    return { roots, layout: this.layoutOf(roots), sources: this.sourcesOf(roots), unplaced };
+    return {
+      roots,
+      projects: makers,
+      layout: shortened(digestOf(inputs)),
+      sources: this.sourcesOf(makers),
+      unplaced,
+    };
   });
 
-  private readonly layoutOf = memoiseByValue((roots: readonly string[]) =>
-    shortened(digestOf(this.inputsFor(roots))),
+  /** A build runs these where no recorder is, whatever a server that loads them too was seen to do. */
+  private settingsOf(subjects: ReadonlySet<Project>): string[] {
+    const { projects } = this.context.answers;
+    const isBesideProject = (path: string): boolean =>
+      [projects.projectOf(path)?.root, '.'].includes(posix.dirname(path));
+    const isSetting = (path: string): boolean =>
+      COMPILED_TO_CSS.test(path) || (BUILD_SETTING.test(path) && isBesideProject(path));
+    const inputs = this.inputsFor([...subjects].map(({ name }) => name).sort());
+    return inputs.filter((path) => isSource(path) && isSetting(path));
+  }
+
+  private readonly sourcesOf = memoiseByValue((names: readonly string[]) =>
+    this.context.answers.index.printOfAll(this.inputsFor(names).filter(isSource)),
   );
 
-  private readonly sourcesOf = memoiseByValue((roots: readonly string[]) =>
-    this.context.answers.index.printOfAll(this.inputsFor(roots).filter(isSource)),
-  );
-
-  private readonly inputsFor = memoiseByValue((roots: readonly string[]): string[] => {
+  private readonly inputsFor = memoiseByValue((names: readonly string[]): string[] => {
     const { answers } = this.context;
     const task = this.task();
-    const all = new Set([...answers.projects.closureOf(task.project), ...this.subjectsFor(roots)]);
+    const all = new Set([...answers.projects.closureOf(task.project), ...answers.projects.named(names)]);
     const specs = new Set(this.specs());
     return inputsOf(task, all, answers).filter((path) => !specs.has(path));
   });
 
-  /** The projects that the tests start or are served by, and all that those depend on. */
-  private subjectsFor(roots: readonly string[]): Set<Project> {
+  /** The projects that the tests start or are served by, those of these files, and all that they depend on. */
+  private subjectsFor(files: readonly string[]): Set<Project> {
     const { answers, keys } = this.context;
     const task = this.task();
     const direct = [
       ...answers.projects.named(task.project.implicitDependencies),
       ...keys.tasks.before(task).map(({ project }) => project),
-      ...roots.flatMap((root) => answers.projects.projectOf(root) ?? []),
+      ...new Set(files.flatMap((file) => answers.projects.projectOf(file) ?? [])),
     ];
     return new Set(direct.flatMap((project) => [...answers.projects.closureOf(project)]));
   }
@@ -170,22 +190,4 @@ export class Apps {
     async (roots: readonly string[]): Promise<Imports> =>
       this.reader.importsFrom?.(this.target.suites, roots) ?? new Map(),
   );
-}
-
-/** As few files as lead to all of them: those that none imports, and one of each cycle that is left. */
-function rootsOf(imports: Imports): string[] {
-  const imported = new Set([...imports.values()].flat());
-  const files = [...imports.keys()].sort();
-  const reached = new Set<string>();
-  const roots: string[] = [];
-  for (const file of [...files.filter((each) => !imported.has(each)), ...files]) {
-    if (reached.has(file)) continue;
-    roots.push(file);
-    const found = new Set([file]);
-    for (const each of found) {
-      reached.add(each);
-      for (const next of imports.get(each) ?? []) if (!reached.has(next)) found.add(next);
-    }
-  }
-  return roots.sort();
 }
