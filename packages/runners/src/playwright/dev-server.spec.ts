@@ -15,6 +15,7 @@ const NAMES = [
   'unused',
 ];
 const ALL = [
+  'close',
   'framed',
   'hurry',
   'leave',
@@ -35,7 +36,10 @@ const shop = (port: number, apiPort: number) => ({
   [RATES]: NAMES.map((name) => `export function ${name}() {\n  return '${name}';\n}\n`).join('\n'),
   'api/project.json': '{ "name": "api", "implicitDependencies": ["money"] }',
   'api/server.js': `import { createServer } from 'node:http';
+    import { connect } from 'node:net';
     import { fee, logout, token } from '../money/rates.js';
+    // This is what tsx does in each process that loads it.
+    connect('./tsx-nobody/1.pipe').on('error', () => {});
     const routes = { '/api/fee': fee, '/api/token': token, '/api/logout': logout };
     createServer((request, response) => response.end(routes[request.url]?.())).listen(${apiPort}, '127.0.0.1');`,
   'api/start.js': `import { execSync } from 'node:child_process';\nexecSync('node server.js');`,
@@ -45,12 +49,16 @@ const shop = (port: number, apiPort: number) => ({
   'shop/index.html':
     '<link rel="stylesheet" href="/shop.css"><button>Go</button><output></output><script type="module" src="/main.ts"></script>',
   'shop/shop.css': 'button { display: block; }',
+  'shop/query.sql': 'select 1',
+  'shop/spare.worker.js': 'postMessage(0);',
   'shop/types.ts': 'export type Text = string;',
   'shop/sum.worker.js': `function sum() {\n  return 'sum';\n}\nfunction idle() {\n  return 'idle';\n}\nonmessage = () => postMessage(sum());`,
   'shop/leave.js': `import { farewell } from '../money/rates.js';
-    addEventListener('pagehide', () => (sessionStorage.text = farewell()));
+    addEventListener('pagehide', () => (localStorage.text = farewell()));
     document.querySelector('output').textContent = 'ready';`,
   'shop/main.ts': `import { after, before, framed, greeting, popped, tax } from '../money/rates.js';
+    import query from './query.sql?raw';
+    import Spare from './spare.worker.js?worker';
     import type { Text } from './types';
     const show = (text: Text) => (document.querySelector('output').textContent = text);
     function navigate() {
@@ -74,6 +82,9 @@ const shop = (port: number, apiPort: number) => ({
       '/navigate': () => (document.querySelector('button').onclick = navigate),
       '/hurry': () => (document.querySelector('button').onclick = hurry),
       '/stored': () => show(sessionStorage.text),
+      '/left': () => setInterval(() => show(localStorage.text), 50),
+      '/spare': () => new Spare(),
+      '/query': () => show(query),
       '/leave': () => import('./leave.js'),
       '/worker': () => work(false),
       '/stopped': () => work(true),
@@ -116,7 +127,15 @@ const shop = (port: number, apiPort: number) => ({
   'e2e/leave.spec.js': visits(
     '/leave',
     'farewell',
-    `await page.getByText('ready').waitFor(); await page.goto('/stored');`,
+    `await page.getByText('ready').waitFor(); await page.goto('/left');`,
+  ),
+  'e2e/close.spec.js': visits(
+    '/leave',
+    'farewell',
+    `await page.getByText('ready').waitFor();
+    const next = await page.context().newPage();
+    await page.close({ runBeforeUnload: true });
+    await (page = next).goto('/left');`,
   ),
   'e2e/navigate.spec.js': `import { press } from './steps.js';\n${visits('/navigate', 'before', 'await press(page);')}`,
   'e2e/hurry.spec.js': visits('/hurry', 'after', `await page.click('button');`),
@@ -139,7 +158,7 @@ beforeAll(async () => {
 test.each([
   ['one page', 'tax', ['popup', 'tax']],
   ['a page before it navigates', 'before', ['navigate', 'popup']],
-  ['a page as it is left', 'farewell', ['leave', 'popup']],
+  ['a page as it is left or closed', 'farewell', ['close', 'leave', 'popup']],
   ['a frame from another site', 'framed', ['framed', 'popup']],
   ['a pop-up that closes itself', 'popped', ['popup']],
   ['a server', 'fee', ['popup', 'server']],
@@ -178,6 +197,7 @@ test('an edit to a type runs one spec, so that the app is built', async () => {
 
 test.each([
   ['a stylesheet', { 'shop/shop.css': ['block', 'none'] }],
+  ['a file that is imported as text', { 'shop/query.sql': ['1', '2'] }],
   ['a page', { 'shop/index.html': ['Go', 'Stop'] }],
   ['a build setting', { 'shop/vite.config.js': ['cacheDir', `base: '/', cacheDir`] }],
   ['a new module that nothing imports', { 'shop/pages/about.js': 'export default 1;' }],
@@ -214,10 +234,10 @@ test('nx affected runs the specs whose record no longer holds, with the setup, a
   workspace.commit({ 'e2e/member.spec.js': ['holds', 'still holds'] });
 
   const { output } = workspace.pass('affected -t e2e');
-  expect(output).toContain('running 2 of 11 test files');
+  expect(output).toContain('running 2 of 12 test files');
   expect(output.match(/\w+(?=\.spec\.js:)/g)).toEqual(['login', 'member']);
 
   const again = workspace.pass('affected -t e2e', { DEBUG: 'pw:webserver' });
-  expect(again.output).toContain('running 0 of 11 test files');
+  expect(again.output).toContain('running 0 of 12 test files');
   expect(again.output).not.toContain('WebServer');
 });

@@ -34,25 +34,24 @@ const PARTIAL = [
 const LINE_NUMBER = /:\d+(:\d+)?$/;
 
 export function readFlags(args: readonly string[]): Flags {
-  const given = parse(
-    // Package managers pass the separator on, and Playwright reads no filter after it.
-    args.includes('--') ? args.slice(0, args.indexOf('--')) : [...args],
-    {
-      alias: { config: 'c' },
-      array: ['project'],
-      boolean: SWITCHES,
-      string: ['config', 'tsconfig', 'project'],
-      configuration: { 'boolean-negation': false, 'parse-positional-numbers': false },
-    },
-  );
+  // Package managers pass the separator on. Playwright reads no flag after it, and only its older versions read filters.
+  const separator = args.includes('--') ? args.indexOf('--') : args.length;
+  const given = parse(args.slice(0, separator), {
+    alias: { config: 'c' },
+    array: ['project'],
+    boolean: SWITCHES,
+    string: ['config', 'tsconfig', 'project'],
+    configuration: { 'boolean-negation': false, 'parse-positional-numbers': false },
+  });
   const filters = given._.map(String);
+  const line = [...filters, ...args.slice(separator)].find((each) => LINE_NUMBER.test(each));
   const flag = PARTIAL.find((name) => name in given);
   return {
     config: [given['config']].flat().at(-1),
     tsconfig: [given['tsconfig']].flat().at(-1),
     projects: given['project'] ?? [],
     filters,
-    partial: flag ? `${flag.length > 1 ? '--' : '-'}${flag}` : filters.find((each) => LINE_NUMBER.test(each)),
+    partial: flag ? `${flag.length > 1 ? '--' : '-'}${flag}` : line,
   };
 }
 

@@ -32,6 +32,7 @@ beforeAll(async () => {
       },
       grep: 'playwright test --grep @smoke',
       line: 'playwright test cart.spec.ts:3',
+      passedOn: 'playwright test -- cart.spec.ts:3',
       shard: 'playwright test --shard=1/2',
       ui: 'playwright test --ui',
       report: 'playwright show-report',
@@ -75,6 +76,7 @@ test('the variables that its own code reads are known, and not those that Playwr
 test.each([
   ['grep', 'With --grep, a spec file does not run whole'],
   ['line', 'With cart.spec.ts:3,'],
+  ['passedOn', 'With cart.spec.ts:3,'],
   ['shard', 'remove --shard'],
 ])('the target %s can only run whole', (name, reason) => {
   expect(reasonOf(targets[`a:${name}`])).toContain(reason);

@@ -31,6 +31,7 @@ export interface Served {
 const TOOLING =
   /\/node_modules\/|^\/@(?!fs\/)|^\/__\w|\/deps\/[^/]+$|\.(css|s[ac]ss|less|styl|json|html|svg|png|jpe?g|gif|webp|avif|ico|woff2?|ttf|txt|md|wasm)$/;
 const COMMENT_OR_IMPORT = /^[ \t]*\/\/.*$|\bimport\b[^;"'()]{0,9999}["'][^"']*["']|\bexport\s*[{*][^;()]*/gm;
+const CODE_FILE = /\.([cm]?[jt]sx?|vue|svelte)$/;
 const BUILD_FOLDER = /(^|\/)(dist|build|lib|out|esm|cjs)\//;
 const FAREWELL = /(["'`:]|\bon)(pagehide|(before)?unload|visibilitychange)\b/;
 /** A page may hold a few lines that set a theme or pass data. An app has more functions than this. */
@@ -83,9 +84,21 @@ function identifyUnmapped(root: string, { url, code, isInline }: Served, pathnam
   const functions = code.match(/=>|\bfunction\b/g)?.length ?? 0;
   const isHarmless = isInline
     ? functions <= MOST_INLINE_FUNCTIONS
-    : TOOLING.test(pathname) || !/[^\s;]/.test(code.replace(COMMENT_OR_IMPORT, ''));
+    : TOOLING.test(pathname) || isWrapper(root, url) || !/[^\s;]/.test(code.replace(COMMENT_OR_IMPORT, ''));
   const name = isInline ? 'a script in a page' : posix.basename(pathname) || 'a script';
   return isHarmless ? {} : { gap: `runs ${name}, which has no source map` };
+}
+
+/**
+ * Whether a dev server has made this script of a file that is not code, as of `schema.sql?raw`, or to give the address
+ * of a module. Such a file is among the inputs that cannot be placed, and such a module is recorded where it runs.
+ */
+function isWrapper(root: string, url: string): boolean {
+  const [namesake] = namesakes(root, url).filter(({ isWhole }) => isWhole);
+  if (!namesake) return false;
+  const { searchParams } = new URL(url);
+  const queries = CODE_FILE.test(namesake.file) ? ['worker', 'url'] : ['import', 'raw', 'url', 'inline'];
+  return queries.some((name) => searchParams.has(name)) && !searchParams.has('worker_file');
 }
 
 /** A source that is no file of the workspace is a package's or the bundler's own, unless its name says otherwise. */

@@ -56,14 +56,14 @@ export class Chromium<Script> implements Listener {
   onEvent(message: Message): boolean {
     const { method, sessionId = '' } = message;
     const attachment = message.params as Attachment;
+    const server = serverOf(message);
+    if (server) this.host.onServer(server.host, server.port);
     if (this.ownSessions.has(sessionId)) {
       if (method === 'Target.detachedFromTarget') this.alive.delete(attachment.sessionId);
       this.alive.get(sessionId)?.onEvent(message);
       return true;
     }
     if (method === 'Target.attachedToTarget') this.onAttached(attachment, sessionId);
-    const server = serverOf(message);
-    if (server) this.host.onServer(server.host, server.port);
     return false;
   }
 
@@ -74,12 +74,12 @@ export class Chromium<Script> implements Listener {
         return this.attachments.get(sessionId)?.ready;
       case 'Page.navigate':
       case 'Page.navigateToHistoryEntry':
-      case 'Page.reload': {
-        const sent = frameId ?? this.attachments.get(sessionId)?.targetId;
-        return [...this.alive.values()].find(({ info }) => info.targetId === sent)?.beforeSentAway();
-      }
+      case 'Page.reload':
+        return this.find(frameId ?? this.attachments.get(sessionId)?.targetId)?.beforeSentAway();
+      // What a page does as it is closed, the other pages of its context may see.
+      case 'Page.close':
       case 'Target.closeTarget':
-        return this.settle(({ info }) => this.isWithin(info.targetId, targetId));
+        return this.find(targetId ?? this.attachments.get(sessionId)?.targetId)?.beforeSentAway();
       case 'Target.disposeBrowserContext':
         return this.settle(({ info }) => info.browserContextId === browserContextId);
       case 'Browser.close':
@@ -94,8 +94,7 @@ export class Chromium<Script> implements Listener {
 
   private onAttached({ sessionId, targetInfo: info }: Attachment, parentSession: string): void {
     if (UNWATCHED.test(info.type)) this.host.onGap(`starts a ${info.type.replace('_', ' ')}`);
-    const isKnown = [...this.alive.values()].some((target) => target.info.targetId === info.targetId);
-    if (isKnown || !WATCHED.includes(info.type)) return;
+    if (this.find(info.targetId) || !WATCHED.includes(info.type)) return;
     this.parents.set(info.targetId, this.attachments.get(parentSession)?.targetId);
     const ready = patiently(this.attach(info)).then((isAttached) => {
       if (!isAttached) this.host.onGap(`has a ${info.type} that could not be watched`);
@@ -133,6 +132,10 @@ export class Chromium<Script> implements Listener {
   private blurSharers({ isolate }: Target<Script>): void {
     const sharers = [...this.alive.values()].filter((target) => target.isolate === isolate);
     if (sharers.length > 1) for (const target of sharers) target.blur();
+  }
+
+  private find(targetId: string | undefined): Target<Script> | undefined {
+    return [...this.alive.values()].find(({ info }) => info.targetId === targetId);
   }
 
   private settle(isChosen: (target: Target<Script>) => boolean): Promise<unknown> {

@@ -18,13 +18,13 @@ export class Evaluation<Script> {
   isSettled = false;
   /** Whether some of its counts may have been lost. */
   isBlurred = false;
-  /** Whether its page went on to another document, and so told it that it was hidden and unloaded. */
+  /** Whether its page was closed or went on to another document, and so told it that it was hidden and unloaded. */
   wasLeft = false;
   private readonly counts = new Map<string, Profiler.FunctionCoverage>();
 
   constructor(readonly script: Promise<Script>) {}
 
-  /** Taking the counts resets them, so a function that was entered once stays so. */
+  /** V8 reports a call only once, so a function that was entered once stays so. */
   add(functions: readonly Profiler.FunctionCoverage[]): void {
     for (const { functionName, ranges } of functions) {
       const [range] = ranges;

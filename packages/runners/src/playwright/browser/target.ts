@@ -20,6 +20,8 @@ export interface TargetHost<Script> {
 
 /** In milliseconds. A test may be waiting for the next page, and gives up after a few seconds. */
 const NAVIGATION_PATIENCE = 2500;
+/** Each function is reported only after its first call. To count calls or blocks would slow all that Playwright injects. */
+const ONCE = { callCount: false, detailed: false };
 const STAYS = ['Page.frameStoppedLoading', 'Page.navigatedWithinDocument'];
 const PAUSE_URL = 'nx-impact:pause';
 /** It lives in a world of its own, where the page cannot see it. */
@@ -56,12 +58,11 @@ export class Target<Script> {
   async start(): Promise<void> {
     const started = Promise.all([
       this.send('Debugger.enable'),
+      // Older versions of Playwright do not ask for the requests that a service worker makes.
+      this.info.type === 'service_worker' && this.send('Network.enable'),
       ...(this.isBlurred
         ? []
-        : [
-            this.send('Profiler.enable'),
-            this.send('Profiler.startPreciseCoverage', { callCount: true, detailed: true }),
-          ]),
+        : [this.send('Profiler.enable'), this.send('Profiler.startPreciseCoverage', ONCE)]),
       ...(this.isFrame
         ? [this.send('Page.enable'), this.send('Page.addScriptToEvaluateOnNewDocument', PAUSE), this.locate()]
         : []),
@@ -89,7 +90,10 @@ export class Target<Script> {
   async beforeSentAway(): Promise<void> {
     const targets = [this, ...this.host.inside(this)];
     await Promise.all(targets.map((target) => target.settle(NAVIGATION_PATIENCE)));
-    for (const target of targets) target.isSentAway = true;
+    for (const target of targets) {
+      target.isSentAway = true;
+      target.markLeft();
+    }
   }
 
   blur(): void {
@@ -126,6 +130,7 @@ export class Target<Script> {
     const resume = () => this.send('Debugger.resume').catch(() => {});
     if (!top || !this.pauseScripts.has(top.location.scriptId) || this.isSentAway) return void resume();
     this.unsettle();
+    this.markLeft();
     const workers = this.host.inside(this).filter(({ isFrame }) => !isFrame);
     const taken = this.hasCallsLeft(callers).then((hasCalls) => (hasCalls ? undefined : this.take(true)));
     await patiently(Promise.all([taken, ...workers.map((worker) => worker.settle())]), NAVIGATION_PATIENCE);
@@ -153,6 +158,10 @@ export class Target<Script> {
       for (const target of [this, ...this.host.inside(this)]) target.unsettle();
   }
 
+  private markLeft(): void {
+    for (const evaluation of this.current.values()) evaluation.wasLeft = true;
+  }
+
   private unsettle(): void {
     this.isSentAway = false;
     for (const evaluation of this.current.values()) evaluation.isSettled = false;
@@ -160,7 +169,7 @@ export class Target<Script> {
 
   private onNavigation({ frame }: { frame: { id: string } }): void {
     if (frame.id !== this.info.targetId) return;
-    for (const evaluation of this.current.values()) evaluation.wasLeft = true;
+    this.markLeft();
     this.ended.push(...this.current.values());
     this.current = new Map();
     this.pauseScripts = new Set();

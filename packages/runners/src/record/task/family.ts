@@ -9,6 +9,9 @@ import { ANOTHER_MACHINE } from '../process/watch-sockets';
 const SELF_CONTAINED_ADDONS =
   /^(bcrypt|argon2|@node-rs\/(argon2|bcrypt|crc32|xxhash).*|bufferutil|utf-8-validate|@msgpackr-extract\/.*|msgpackr-extract|re2|secp256k1|keccak|sodium-native|cpu-features|weak-napi|fsevents)$/;
 
+/** Wherever tsx is loaded, it tries to tell a watcher in the parent process which files it compiles. */
+const CHANNEL_OF_TSX = /^path .*[\\/]tsx-[^\\/]+[\\/]\d+\.pipe$/;
+
 export function withDescendants(
   parts: readonly Part[],
   journals: ReadonlyMap<string, readonly Part[]>,
@@ -30,7 +33,7 @@ export function gapsOf(
   ]);
   return events.flatMap(({ kind, value, gap, entries = 1 }): Gap[] => {
     if (kind === 'child' && (journals.get(value)?.length ?? 0) >= entries) return [];
-    if (kind === 'connect' && !served.has(value)) {
+    if (kind === 'connect' && !served.has(value) && !CHANNEL_OF_TSX.test(value)) {
       const peer = value === ANOTHER_MACHINE ? value : 'a server that it did not start';
       return [{ kind: 'socket', note: `connects to ${peer}` }];
     }
