@@ -7,7 +7,8 @@ import { deaths, lastCutFile, type Registration, registrations } from './slices'
 
 /** A server that is busy for longer cuts later, and its slice then counts for more tests. */
 const PATIENCE_MICROSECONDS = 5_000_000;
-const POLL_MILLISECONDS = 1;
+/** An idle server answers within a millisecond. To ask a busy one as often would take the processor from it. */
+const LONGEST_PAUSE_MILLISECONDS = 16;
 const gone = new Set<string>();
 /** When each server was last waited for. One that has not answered since is not waited for again. */
 const lastAsked = new Map<string, number>();
@@ -24,7 +25,8 @@ export function cutServers(folders: readonly string[]): void {
     );
     const pause = new Int32Array(new SharedArrayBuffer(4));
     for (const isDone of waits) {
-      while (!isDone() && now() < asked + PATIENCE_MICROSECONDS) Atomics.wait(pause, 0, 0, POLL_MILLISECONDS);
+      for (let round = 0; !isDone() && now() < asked + PATIENCE_MICROSECONDS; round++)
+        Atomics.wait(pause, 0, 0, Math.min(2 ** round, LONGEST_PAUSE_MILLISECONDS));
     }
   });
 }

@@ -41,7 +41,7 @@ export function enterServer({ root, folder }: Session): void {
     answerCuts(folder, slicer, leave);
   };
   // To the recorder, all of a server is a runner: what it compiles, looks for and starts is judged from the sources.
-  const slicer = startSlicing(session, { isRunner: () => true, onEvent });
+  const slicer = startSlicing(session, { isRunner: () => true, wantsOnlyReads: true, onEvent });
   followChildren(session, () => true);
   beforeFirstClient(leave);
   aroundBlockingCalls(folder, () => (isRegistered ? cut() : undefined));

@@ -11,6 +11,8 @@ export interface LogOptions {
   readonly isModelled?: ((path: string) => boolean) | undefined;
   /** Hears of each use as it is made, even of one that has been noted before. */
   readonly onUse?: ((kind: EventKind, value: string) => void) | undefined;
+  /** Whether only reads matter, and not which paths were looked for or listed. */
+  readonly wantsOnlyReads?: boolean | undefined;
   readonly onEvent?: ((event: Event) => void) | undefined;
 }
 

@@ -108,7 +108,7 @@ function before(name: string, hook: (log: Log, args: unknown[]) => void): void {
 }
 
 export function noteUse(log: Log, use: Use, path: string): void {
-  if (log.repeats(use, path)) return;
+  if ((use !== 'read' && log.options.wantsOnlyReads) || log.repeats(use, path)) return;
   // A stack trace is slow, and the runner's own packages do no harm in a record.
   const isOwn = isOwnPath(log.session.root, path);
   const caller = isOwn ? callerOf(log) : 'test';
