@@ -2,6 +2,7 @@ import type { Snapshot, TargetId, TestTarget } from '@nx-impact/core/model';
 import { createSnapshot, git, records } from '@nx-impact/core/snapshot';
 import { loadTestTargets } from '@nx-impact/runners/targets';
 import type { Analysis } from '../analysis/analyse';
+import { holds } from '../idle/report-key';
 import { includes } from '../tasks/task-id';
 
 /** Large folders in which no runner looks for tests. */
@@ -19,8 +20,14 @@ export async function withUnlistedTests(
   const untracked = records(
     await git(head.root, ['ls-files', '--others', '-z', ...INSTALLED.map((name) => `--exclude=${name}`)]),
   );
+  const folders = targets
+    .filter((target) => includes(tasks, target))
+    .flatMap((target) => (target.kind === 'narrowable' ? target.suites : [{ testFolders: ['.'] }]))
+    .flatMap(({ testFolders = ['.'] }) => testFolders);
   const unlisted = new Set(
-    untracked.filter((path) => !head.files.has(path) && !configFiles.has(path) && !path.endsWith('/')),
+    untracked
+      .filter((path) => !head.files.has(path) && !configFiles.has(path) && !path.endsWith('/'))
+      .filter((path) => folders.some((folder) => holds(folder, path))),
   );
   if (unlisted.size === 0) return [];
 

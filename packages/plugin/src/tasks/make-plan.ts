@@ -50,9 +50,11 @@ export async function makePlan({ id, root, nxJson, args: line, onDaemon }: PlanR
   const mayBeStale = onDaemon && nxMajorVersion(root) < 23;
   const isAskedToWatch = /^(off|shadow)$/.test(process.env[MODE_VARIABLE] ?? '') && !mayBeStale;
   const mayChangeVerdict = mode === 'narrow' && !isAskedToWatch;
+  // An argument may ask for a report, and the daemon may not know the shell's NODE_OPTIONS.
+  const mayEndEarly = mayChangeVerdict && !onDaemon && args.forwarded.length === 0;
   const named = handover
     ? { ...handover, opaque: [], warnings: [], required: [] }
-    : await selectForHook(workspace, args, view, { isAffected, mayChangeVerdict });
+    : await selectForHook(workspace, args, view, { isAffected, mayChangeVerdict, mayEndEarly });
   const { opaque, warnings, required } = named;
 
   const atoms = playwrightAtoms(workspace.projects).filter(({ target, parent }) =>
@@ -102,8 +104,6 @@ export async function makePlan({ id, root, nxJson, args: line, onDaemon }: PlanR
   const mayReplayRecording = handover?.isRecording && targets.some((target) => !variableOf(target, view));
   const skipsCache = uncached !== undefined || copies.isStale || mayReplayRecording;
   const variables = variablesForHook(targets, workspace, onDaemon);
-  // An argument may ask for a report, and the daemon may not know the shell's NODE_OPTIONS.
-  const mayEndEarly = mayChangeVerdict && !onDaemon && args.forwarded.length === 0;
   const nodeOptions = variables['NODE_OPTIONS'] ?? process.env['NODE_OPTIONS'];
   const ends = mayEndEarly
     ? await withEarlyEnds(tasks, nodeOptions, { root: workspace.root, view, schedule, targets })

@@ -20,12 +20,18 @@ export interface HookSelection extends Handover {
   readonly warnings: readonly string[];
 }
 
+interface Standing {
+  readonly isAffected: boolean;
+  readonly mayChangeVerdict: boolean;
+  readonly mayEndEarly?: boolean;
+}
+
 /** The selection for a command in which Nx chooses the tasks, and so may leave some out. */
 export async function selectForHook(
   workspace: Workspace,
   args: NxArguments,
   view: NxView,
-  { isAffected, mayChangeVerdict }: { isAffected: boolean; mayChangeVerdict: boolean },
+  { isAffected, mayChangeVerdict, mayEndEarly }: Standing,
 ): Promise<HookSelection> {
   const names = args.targets.filter((name) => mayRunTests(name, view.graph, view.nxJson, workspace.options));
   const first = await analyseForRun(workspace, args.range, names, args);
@@ -37,7 +43,7 @@ export async function selectForHook(
   const required = mayChangeVerdict ? await requiredTasks(analysis, scope, view) : [];
   const wired = selection.targets.filter((target) => !includes(unwired, target));
   return {
-    targets: await withIdleMarked(wired, analysis, isStarted),
+    targets: mayEndEarly ? await withIdleMarked(wired, analysis, isStarted) : wired,
     assumptions,
     causes: { ...causes, tasks: causes.tasks.filter(isStarted) },
     opaque,
