@@ -35,7 +35,7 @@ const { values, positionals } = parseArgs({
     seed: text('1'),
     glob: text('packages/*/src/**'),
     from: text('HEAD'),
-    budget: text('3600'),
+    budget: text('36000'),
     target: text(''),
   },
 });

@@ -20,7 +20,9 @@ export const fails = ({ ending }: Outcome): boolean => ending === 'throws' || en
 /** `hidden` names the private fields that the versions declare differently, which no caller can compare. */
 export function compareOutcomes(outcomes: Both<Outcome>, hidden: ReadonlySet<string>): Agreement {
   const { old, new: next } = outcomes;
-  const same = (one: Value, other: Value) => canonical(one, hidden) === canonical(other, hidden);
+  // Most values are alike to the letter, which is much quicker to see.
+  const same = (one: Value, other: Value) =>
+    JSON.stringify(one) === JSON.stringify(other) || canonical(one, hidden) === canonical(other, hidden);
   // The engine's messages name variables, which a refactoring is free to rename.
   const isEngines = old.isEngineError && next.isEngineError;
   const told = ({ value }: Outcome) => (isEngines && hasFields(value) ? { ...value, fields: {} } : value);

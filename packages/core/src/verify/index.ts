@@ -35,6 +35,7 @@ export {
   fieldOf,
   type Fields,
   hasFields,
+  holdsKind,
   type Input,
   isAtom,
   itemsOf,

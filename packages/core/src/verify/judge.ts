@@ -82,6 +82,14 @@ function bySimplicity(one: Compared, other: Compared): number {
   return Number(one.isCaptured) - Number(other.isCaptured) || sizeOf(one.input) - sizeOf(other.input);
 }
 
+async function firstDiffering(batches: Iterable<Attempt[]>, trial: Trial): Promise<Compared | undefined> {
+  for (const batch of batches) {
+    const found = (await trial.compare(batch)).find(({ agreement }) => differs(agreement));
+    if (found) return found;
+  }
+  return undefined;
+}
+
 async function confirm(found: Compared, subject: Case, supply: Supply, trial: Trial): Promise<Judgement> {
   const { changed, effect } = subject;
   const random = await trial.findUnstable(found, false);
@@ -90,8 +98,7 @@ async function confirm(found: Compared, subject: Case, supply: Supply, trial: Tr
 
   let smallest = found;
   for (let step = 0; !effect && step < MAX_SHRINKS && !subject.isLate(); step++) {
-    const compared = await trial.compare(supply.simpler(smallest));
-    const simpler = compared.find(({ agreement }) => differs(agreement));
+    const simpler = await firstDiffering(supply.simpler(smallest), trial);
     if (!simpler) break;
     smallest = simpler;
   }

@@ -8,6 +8,8 @@ import { BOOLEAN, literal, record, union, type FieldsShape, type Shape, type Tup
 const LONGEST_LIST = 101;
 /** Below this depth lists stay short, so that an input stays small. */
 const SHALLOW = 3;
+/** So do lists of items with more parts than this. Their sizes would multiply, and most time go into copying them. */
+const MANY_PARTS = 12;
 const STRING: Shape = { is: 'string' };
 const NUMBER: Shape = { is: 'number' };
 const ANYTHING = union([
@@ -18,6 +20,23 @@ const ANYTHING = union([
 
 /** Stands for a value of which not even the kind is known. An input that holds it is of no use. */
 export const UNKNOWABLE = opaque('a value without a type');
+
+/** Roughly how many scalars a value of the shape holds. */
+function partsOf(shape: Shape): number {
+  const sum = (shapes: readonly Shape[]) => shapes.reduce((total, each) => total + partsOf(each), 0);
+  switch (shape.is) {
+    case 'union':
+      return Math.max(1, ...shape.options.map(partsOf));
+    case 'list':
+      return 2 * partsOf(shape.item);
+    case 'tuple':
+      return sum(shape.items);
+    case 'fields':
+      return sum(Object.values(shape.fields));
+    default:
+      return 1;
+  }
+}
 
 /** Makes values of shapes. The same literals give the same values in the same order. */
 export class Inventor {
@@ -78,10 +97,22 @@ export class Inventor {
   private list(shape: Shape, depth: number): Arbitrary<Value[]> {
     const item = this.build(shape, depth + 1);
     const short = fc.array(item, { maxLength: depth < SHALLOW ? 4 : 2 });
+    const lengths = this.lengths.filter((length) => depth === 0 || length < 12);
+    const ofLength = (length: number) => fc.array(item, { minLength: length, maxLength: length });
+    if (partsOf(shape) > MANY_PARTS) {
+      const copies = fc
+        .tuple(item, fc.constantFrom(2, ...lengths))
+        .map(([value, length]) => Array.from({ length }, () => value));
+      return fc.oneof(
+        { weight: 3, arbitrary: ofLength(0) },
+        { weight: 12, arbitrary: ofLength(1) },
+        { weight: 3, arbitrary: ofLength(2) },
+{ weight: 1, arbitrary: ofLength(3) },
+        { weight: 1, arbitrary: copies },
+      );
+    }
     if (depth >= SHALLOW) return short;
-    const sized = fc
-      .constantFrom(7, ...this.lengths.filter((length) => depth === 0 || length < 12))
-      .chain((length) => fc.array(item, { minLength: length, maxLength: length }));
+    const sized = fc.constantFrom(7, ...lengths).chain(ofLength);
     const repeating = short.map((items) => [...items, ...items.slice(0, 1)]);
     return fc.oneof(
       { weight: 6, arbitrary: short },

@@ -8,6 +8,7 @@ import { simplerThan, sizeOf } from './shrink';
 import { vary } from './vary';
 
 const MAX_SIMPLER = 300;
+const FIRST_BATCH = 8;
 
 /** The inputs for one function. Each is handed out once, and only if the types of both versions allow it. */
 export class Supply {
@@ -83,14 +84,17 @@ export class Supply {
     return this.unseen(attempts.filter((attempt) => this.isAllowed(attempt)));
   }
 
-  simpler(attempt: Attempt): Attempt[] {
-    const found: Attempt[] = [];
+  /** In batches, the smallest first, since the search takes the first that will do and needs none of the rest. */
+  *simpler(attempt: Attempt): Generator<Attempt[]> {
+    const found: { candidate: Attempt; size: number }[] = [];
     for (const input of simplerThan(attempt.input)) {
       const candidate = this.derived(attempt, input);
-      if (this.isAllowed(candidate)) found.push(...this.unseen([candidate]));
+      if (this.isAllowed(candidate) && !this.seen.has(JSON.stringify(input)))
+        found.push({ candidate, size: sizeOf(input) });
       if (found.length >= MAX_SIMPLER) break;
     }
-    return found.sort((one, other) => sizeOf(one.input) - sizeOf(other.input));
+    const sorted = found.sort((one, other) => one.size - other.size).map(({ candidate }) => candidate);
+    for (let length = FIRST_BATCH; sorted.length > 0; length *= 2) yield this.unseen(sorted.splice(0, length));
   }
 
   private allOf(shape: Shape): Attempt[] | undefined {
@@ -103,8 +107,9 @@ export class Supply {
   }
 
   private isAllowed({ input, isCaptured }: Attempt): boolean {
-    if (JSON.stringify(input).includes(JSON.stringify(UNKNOWABLE))) return false;
-    return Object.values(this.signatures).every((signature) => fits(input, signature.input, isCaptured));
+    const fitsBoth = Object.values(this.signatures).every((each) => fits(input, each.input, isCaptured));
+    const isUnknowable = () => JSON.stringify(input).includes(JSON.stringify(UNKNOWABLE));
+    return fitsBoth && !(holdsKind(input, ['opaque']) && isUnknowable());
   }
 
   private unseen(attempts: readonly Attempt[]): Attempt[] {

@@ -1,5 +1,6 @@
 import {
   fieldOf,
+  holdsKind,
   opaque,
   type Callee,
   type Input,
@@ -48,12 +49,15 @@ export async function callOnce(call: Call): Promise<Run> {
   const decoder = new Decoder(realm, located.classes);
   let timer: NodeJS.Timeout | undefined;
   try {
-    const { receiver, args, before } = within(milliseconds, () => {
-      const recipe = fieldOf(input, 'receiver');
-      const receiver = recipe === undefined ? undefined : decoder.decode(recipe);
-      const args = decoder.argumentsOf(input);
-      return { receiver, args, before: observe(call, receiver, args) };
+    const recipe = fieldOf(input, 'receiver');
+    const build = () => ({
+      receiver: recipe === undefined ? undefined : decoder.decode(recipe),
+      args: decoder.argumentsOf(input),
     });
+    // A time limit starts a thread, which costs more than most calls. So only constructors and the call itself get
+    // one. If a getter hangs while a value is written down, the parent ends the harness.
+    const { receiver, args } = holdsKind(input, ['new']) ? within(milliseconds, build) : build();
+    const before = observe(call, receiver, args);
     call.onStart();
     const late = new Promise<never>(
       (_, reject) => (timer = setTimeout(() => reject(new OutOfTime()), milliseconds)),
@@ -61,7 +65,7 @@ export async function callOnce(call: Call): Promise<Run> {
     const ending = await Promise.race([finish(call, receiver, args), late]);
     // Work that the function started and did not wait for gets its turn, so that the guard sees it.
     await new Promise((resolve) => setImmediate(resolve));
-    const after = within(milliseconds, () => observe(call, receiver, args));
+    const after = observe(call, receiver, args);
     if (decoder.hasTouchedPlaceholder)
       return { obstacle: 'unusable', detail: 'needs an object that cannot be made' };
     return {
@@ -93,11 +97,8 @@ async function finish(call: Call, receiver: unknown, args: unknown[]): Promise<E
   }
   const isIterator =
     has(result, 'next') && (has(result, Symbol.iterator) || has(result, Symbol.asyncIterator));
-  const value = isIterator
-    ? await drain(result as Iterator<unknown>, milliseconds)
-    : within(milliseconds, () =>
-        receiver !== undefined && result === receiver ? opaque('this') : encode(result, 'result'),
-      );
+  const written = () => (receiver !== undefined && result === receiver ? opaque('this') : encode(result, 'result'));
+  const value = isIterator ? await drain(result as Iterator<unknown>, milliseconds) : written();
   return { ending: isAsync ? 'resolves' : 'returns', value, isEngineError: false };
 }
 
