@@ -41,7 +41,10 @@ export function standInsFor(
   ];
 }
 
-/** A prerequisite that is itself a narrowed test task has its selected tests run anyway, so it is looked through. */
+/**
+ * A prerequisite that is itself a narrowed test task has its selected tests run anyway, so it is looked through. So is
+ * a server, which no test needs here, while the build that it waits for may fail.
+ */
 function beneathTests(
   task: TargetId,
   narrowable: readonly TargetId[],
@@ -51,7 +54,7 @@ function beneathTests(
   const found: Prerequisite[] = [];
   for (const test of tests.values()) {
     for (const needed of prerequisitesOf(test)) {
-      if (includes(narrowable, needed)) tests.set(taskName(needed), needed);
+      if (needed.isServer || includes(narrowable, needed)) tests.set(taskName(needed), needed);
       else found.push(needed);
     }
   }

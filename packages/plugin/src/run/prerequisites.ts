@@ -7,6 +7,8 @@ import { taskName } from '../tasks/task-id';
 export interface Prerequisite extends TargetId {
   /** Whether `nx run-many` starts it just as the task that depends on it would. */
   readonly standsAlone: boolean;
+  /** Whether it keeps running for the sake of the task that depends on it, and has no result of its own. */
+  readonly isServer: boolean;
 }
 
 /** The direct prerequisites of a task. */
@@ -71,7 +73,10 @@ export function prerequisiteFinder(
   for (const { through = [], ...task } of tasks.filter((each) => each.through)) {
     const inner = through.flatMap((each) => found.get(taskName(each)) ?? []);
     const own = found.get(taskName(task)) ?? [];
-    found.set(taskName(task), [...own, ...inner.map((needed) => ({ ...needed, standsAlone: false }))]);
+    found.set(taskName(task), [
+      ...own,
+      ...inner.map((needed) => ({ ...needed, standsAlone: false, isServer: false })),
+    ]);
   }
   return (task) => found.get(taskName(task)) ?? [];
 }
@@ -94,5 +99,6 @@ function toPrerequisite({
 }: TaskGraph['tasks'][string]): Prerequisite {
   const getsOptions = Object.keys(overrides).some((key) => key !== '__overrides_unparsed__');
   // Nx splits its list of targets at commas.
-  return { project, target, standsAlone: !continuous && !getsOptions && !target.includes(',') };
+  const standsAlone = !continuous && !getsOptions && !target.includes(',');
+  return { project, target, standsAlone, isServer: continuous === true };
 }
