@@ -11,7 +11,8 @@ import { parseArgs } from 'node:util';
 import { differences, readReport } from './lcov';
 import { pastEdits, withEdit } from './past-edits';
 
-const MOST_FILES = 6;
+/** After a larger edit, a project seldom has a file to skip. */
+const MOST_FILES = 3;
 /** How often a full run is repeated, to see whether a difference is also one between two full runs. */
 const REPEATS = 2;
 const REPORTS = 'coverage';
@@ -43,7 +44,8 @@ function nx(args: string[], env: NodeJS.ProcessEnv = {}) {
   return { status, output: stdout + stderr, report: readReport(join(root, REPORTS)) };
 }
 
-type Outcome = 'equal' | 'equal but for what varies' | 'different' | 'nothing skipped' | 'no report';
+type Outcome =
+  'equal' | 'equal but for what varies' | 'different' | 'another verdict' | 'nothing skipped' | 'no report';
 
 function compare(project: string): { outcome: Outcome; details: string[] } {
   const narrowed = nx(['affected', '--base=HEAD', `--exclude=*,!${project}`]);
@@ -55,6 +57,9 @@ function compare(project: string): { outcome: Outcome; details: string[] } {
   const runFull = () => nx(['run-many', `--projects=${project}`], { NX_IMPACT: 'off' });
   const full = runFull();
   const details = [said, `exit ${narrowed.status} and ${full.status}`, `${full.report.size} entries`];
+  // A test that times out in one run only is the usual cause, and the runner may then write no report.
+  if (narrowed.status !== full.status)
+    return { outcome: 'another verdict', details: [...details, narrowed.output, full.output] };
   let left = differences(narrowed.report, full.report);
   if (left.length === 0) return { outcome: full.report.size > 0 ? 'equal' : 'no report', details };
   for (let repeat = 0; repeat < REPEATS && left.length > 0; repeat++) {
@@ -87,11 +92,11 @@ function measure(): void {
     const { outcome, details } = withEdit(root, edit, () => compare(project));
     console.log(`${project} ${edit.commit}: ${outcome} (${details.join(', ')})`);
     counts.set(outcome, (counts.get(outcome) ?? 0) + 1);
-    if (outcome !== 'nothing skipped' && outcome !== 'no report') compared++;
+    if (outcome.startsWith('equal') || outcome === 'different') compared++;
     turns.push({ ...turn, isRecorded: true });
   }
   console.log(Object.fromEntries(counts));
-  if (counts.has('different')) process.exitCode = 1;
+  if (counts.has('different') || counts.has('another verdict')) process.exitCode = 1;
 }
 
 measure();
