@@ -63,6 +63,7 @@ const repository = createInstalledRepository({
   'files.test.js': passes(`
     const fs = require('fs');
     await fs.promises.readFile('data/read.txt'); fs.readFileSync('built/out.txt'); fs.readdirSync('src');
+    try { fs.realpathSync.native('data/unreal.txt'); } catch {}
     fs.existsSync('data/none.txt'); try { require('./src/' + 'later'); } catch {}
     fs.mkdirSync('tmp', { recursive: true });
     const own = fs.mkdtempSync('tmp/own'); fs.writeFileSync(own + '/a', ''); fs.readFileSync(own + '/a');
@@ -162,7 +163,12 @@ describe.each([
     expect(run.files.files).toMatchObject({
       reads: ['built/out.txt', 'data/read.txt', 'src/sent.js'],
       listings: ['src'],
-      probes: expect.arrayContaining(['data/none.txt', 'src/later.ts', '__snapshots__/files.test.js.snap']),
+      probes: expect.arrayContaining([
+        'data/none.txt',
+        'data/unreal.txt',
+        'src/later.ts',
+        '__snapshots__/files.test.js.snap',
+      ]),
       ignored: {
         'read built/out.txt': expect.any(String),
         'probe data/none.txt': 'absent',

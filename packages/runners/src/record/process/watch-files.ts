@@ -99,6 +99,8 @@ function before(name: string, hook: (log: Log, args: unknown[]) => void): void {
     [fs, `${name}Sync`],
     [fs.promises, name],
   ];
+  // Each form of `realpath` has a second one as a property.
+  if (name === 'realpath') owners.push([fs.realpath, 'native'], [fs.realpathSync, 'native']);
   for (const [owner, method] of owners) {
     wrap(owner, method, (call, args) => {
       withLog((log) => hook(log, args));
