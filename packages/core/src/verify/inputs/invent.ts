@@ -107,7 +107,7 @@ export class Inventor {
         { weight: 3, arbitrary: ofLength(0) },
         { weight: 12, arbitrary: ofLength(1) },
         { weight: 3, arbitrary: ofLength(2) },
-{ weight: 1, arbitrary: ofLength(3) },
+        { weight: 1, arbitrary: ofLength(3) },
         { weight: 1, arbitrary: copies },
       );
     }

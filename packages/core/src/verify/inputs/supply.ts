@@ -94,7 +94,8 @@ export class Supply {
       if (found.length >= MAX_SIMPLER) break;
     }
     const sorted = found.sort((one, other) => one.size - other.size).map(({ candidate }) => candidate);
-    for (let length = FIRST_BATCH; sorted.length > 0; length *= 2) yield this.unseen(sorted.splice(0, length));
+    for (let length = FIRST_BATCH; sorted.length > 0; length *= 2)
+      yield this.unseen(sorted.splice(0, length));
   }
 
   private allOf(shape: Shape): Attempt[] | undefined {

@@ -97,7 +97,8 @@ async function finish(call: Call, receiver: unknown, args: unknown[]): Promise<E
   }
   const isIterator =
     has(result, 'next') && (has(result, Symbol.iterator) || has(result, Symbol.asyncIterator));
-  const written = () => (receiver !== undefined && result === receiver ? opaque('this') : encode(result, 'result'));
+  const written = () =>
+    receiver !== undefined && result === receiver ? opaque('this') : encode(result, 'result');
   const value = isIterator ? await drain(result as Iterator<unknown>, milliseconds) : written();
   return { ending: isAsync ? 'resolves' : 'returns', value, isEngineError: false };
 }
