@@ -22,8 +22,9 @@ export async function withUnlistedTests(
   );
   const folders = targets
     .filter((target) => includes(tasks, target))
-    .flatMap((target) => (target.kind === 'narrowable' ? target.suites : [{ testFolders: ['.'] }]))
-    .flatMap(({ testFolders = ['.'] }) => testFolders);
+    .flatMap((target) =>
+      target.kind === 'narrowable' ? target.suites.flatMap(({ testFolders = ['.'] }) => testFolders) : '.',
+    );
   const unlisted = new Set(
     untracked
       .filter((path) => !head.files.has(path) && !configFiles.has(path) && !path.endsWith('/'))
