@@ -4,8 +4,16 @@ import { join } from 'node:path';
 import { createNxWorkspace, jestProject, testThat, wiredNxJson } from '@nx-impact/testing/nx-commands';
 import { cleanEnv, projectRoot } from '@nx-impact/testing/repository';
 
+const read = (name: string) => JSON.parse(readFileSync(join(projectRoot, name), 'utf8'));
+const { generators } = read('migrations.json');
+
+test('no migration is for a later version than the package, which nx migrate would pass over', () => {
+  const { version } = read('package.json');
+  const isLater = (entry) => entry.version.localeCompare(version, 'en', { numeric: true }) > 0;
+  expect(Object.values(generators).filter(isLater)).toEqual([]);
+});
+
 test('nx migrate adds recording to the wiring of the last release, and takes out allowPartialCoverage', () => {
-  const { generators } = JSON.parse(readFileSync(join(projectRoot, 'migrations.json'), 'utf8'));
   const migrations = Object.entries(generators).map(([name, entry]) => ({
     ...entry,
     name,
