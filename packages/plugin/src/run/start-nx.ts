@@ -14,13 +14,14 @@ export async function startNx(
   args: readonly string[],
   env: NodeJS.ProcessEnv,
 ): Promise<boolean> {
-  const child = spawn(process.execPath, [nxScript(root), ...args], { cwd: root, env, stdio: 'inherit' });
+  const line = [nxScript(root), ...args];
   const received: NodeJS.Signals[] = [];
   const forward = (signal: NodeJS.Signals) => {
     received.push(signal);
     child.kill(signal);
   };
   for (const signal of SIGNALS) process.on(signal, forward);
+  const child = spawn(process.execPath, line, { cwd: root, env, stdio: 'inherit' });
   const [code, killedBy] = await once(child, 'close').finally(() => {
     for (const signal of SIGNALS) process.off(signal, forward);
   });
