@@ -1,6 +1,7 @@
 // V8's counters belong to the thread, and taking them resets them. So whoever else takes them is overheard, not raced.
 import { Session, type Profiler } from 'node:inspector';
 import { Session as PromisingSession } from 'node:inspector/promises';
+import { once as onlyOnce } from '@nx-impact/core/model';
 import { perThread } from './process/per-thread';
 import { wrap } from './process/wrap';
 
@@ -110,8 +111,19 @@ function overhear(): void {
       if (method === 'Profiler.enable') state.profilers.add(session);
       if (method === 'Profiler.startPreciseCoverage') stepAside(session, Boolean(params?.callCount));
       if (method === 'Profiler.getBestEffortCoverage') state.isLost = true;
-      if (method === 'Profiler.stopPreciseCoverage' || method === 'Profiler.disable')
-        return takeOver(session, () => call(...args));
+      if (method === 'Profiler.stopPreciseCoverage' || method === 'Profiler.disable') {
+        const resume = onlyOnce(beforeStop(session));
+        if (method === 'Profiler.disable') state.profilers.delete(session);
+        // The callback is the test's code, and it is called before `post` returns.
+        const resumingFirst =
+          (done: Done): Done =>
+          (...reply) => (resume(), done(...reply));
+        try {
+          return call(...args.map((arg) => (typeof arg === 'function' ? resumingFirst(arg) : arg)));
+        } finally {
+          resume();
+        }
+      }
       if (method !== 'Profiler.takePreciseCoverage') return call(...args);
 
       if (prototype === PromisingSession.prototype)
@@ -123,7 +135,12 @@ function overhear(): void {
       });
     });
   }
-  wrap(Session.prototype, 'disconnect', (call, _, session: Session) => takeOver(session, call));
+  wrap(Session.prototype, 'disconnect', (call, _, session: Session) => {
+    const resume = beforeStop(session);
+    state.profilers.delete(session);
+    call();
+    resume();
+  });
 }
 
 /** The other session then starts from the state that it would have found without the recorder. */
@@ -136,27 +153,30 @@ function stepAside(other: Session, countsCalls: boolean): void {
   own.disconnect();
 }
 
+/** Saves the counts that a session is about to end. The result has V8 count again, once the session has done so. */
+function beforeStop(session: Session): () => void {
+  if (session === state.other) return takeOver(session);
+  return state.profilers.has(session) ? outlast() : () => {};
+}
+
 /** What ran after the other session's last take is of no use to it, and would be lost as it stops. */
-function takeOver(session: Session, stop: () => unknown): unknown {
-  const wasProfiling = state.profilers.delete(session);
-  if (session !== state.other) return wasProfiling ? outlast(stop) : stop();
+function takeOver(other: Session): () => void {
   state.other = undefined;
   try {
-    keep(ask(session, 'Profiler.takePreciseCoverage'));
+    keep(ask(other, 'Profiler.takePreciseCoverage'));
   } catch {
     state.isLost = true;
   }
-  const result = stop();
-  if (state.isCounting) startOwn();
-  return result;
+  return () => void (state.isCounting && startOwn());
 }
 
-/** V8 ends the counting of the whole thread as any session's profiler ends, even one that only took a profile. */
-function outlast(stop: () => unknown): unknown {
+/**
+ * V8 ends the counting of the whole thread as any session's profiler ends, even one that only took a profile or has
+ * stopped its own coverage already.
+ */
+function outlast(): () => void {
   const { own, other, mode } = state;
   state.isLost ||= other !== undefined;
   holdCounts();
-  const result = stop();
-  if (own) ask(own, 'Profiler.startPreciseCoverage', mode);
-  return result;
+  return () => void (own && ask(own, 'Profiler.startPreciseCoverage', mode));
 }

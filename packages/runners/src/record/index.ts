@@ -1,6 +1,13 @@
 // What the runners and other packages may use, as `@nx-impact/runners/record`.
 export { watchModules } from './child/modules';
-export { type ScriptCoverage, startCounting, stopCounting, takeCounts, takePackageScripts } from './counts';
+export {
+  holdCounts,
+  type ScriptCoverage,
+  startCounting,
+  stopCounting,
+  takeCounts,
+  takePackageScripts,
+} from './counts';
 export { type Event, type EventKind, now, type Part } from './events';
 export { COMMON, leavePart, markFileBoundary } from './parts';
 export { callersOutsideNode, isOwnPath, packageOf } from './process/callers';
@@ -22,4 +29,3 @@ export { originFinder } from './task/family';
 export { beginTask, nameOfTask, type RecordingTask } from './task/task';
 export { readTrace, readTraces, removeTraces, traceFolder, TRACES_FOLDER } from './traces';
 export { writeWhole } from './write-whole';
-export { holdCounts } from './counts';

@@ -22,13 +22,15 @@ export function enter(ticket: Ticket): void {
 
   // Node reads these by itself.
   const flags = process.execArgv.join('\0');
+  const allFlags = `${flags} ${process.env['NODE_OPTIONS']}`;
   for (const [, path = ''] of flags.matchAll(/--env-file(?:-if-exists)?[=\0]([^\0]+)/g))
     observer.note('read', absolute(path));
-  if (/--(experimental-)?loader\b/.test(`${flags} ${process.env['NODE_OPTIONS']}`))
-    observer.gap('thread', 'registers module hooks');
+  if (/--(experimental-)?loader\b/.test(allFlags)) observer.gap('thread', 'registers module hooks');
 
-  // Node takes the counts for that variable as it ends. With no runs, all that was loaded counts as having run.
-  if (!unobserved(() => process.env['NODE_V8_COVERAGE'])) {
+  // With no runs, all that was loaded counts as having run.
+  const nodeTakesCounts =
+    allFlags.includes('--experimental-test-coverage') || unobserved(() => process.env['NODE_V8_COVERAGE']);
+  if (!nodeTakesCounts) {
     startCounting({ once: !ticket.isShared });
     const stringifiedAmong = watchStringified(globalThis);
     const noteTexts = (modules: Compiled[]) =>
