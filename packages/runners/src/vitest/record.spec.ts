@@ -1,3 +1,5 @@
+import { copyFileSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { describeTrace } from '@nx-impact/testing/traces';
 import { createVitestRepository } from '@nx-impact/testing/vitest-task';
 
@@ -58,6 +60,12 @@ const repository = createVitestRepository({
   'odd/focused.test.ts': `describe.only('a', () => test('a', () => {})); test('b', () => {});`,
   'odd/flaky.test.ts': `let tries = 0; test('flaky', () => expect(tries++).toBe(1));`,
   'odd/fine.test.ts': `test('fine', () => {});`,
+  'native/calls.test.ts': `import { ResolverFactory } from 'oxc-resolver';
+    test('calls', () => {
+      const stackOf = (work) => { try { work(); } catch (error) { return error.stack; } };
+      expect(stackOf(() => new ResolverFactory({ extensions: 1 }))).toMatch(/^Error: .*\\n.*calls.test.ts/);
+    });`,
+  'native/loads.test.ts': `test('loads', () => void require('./own.node'));`,
 });
 const { root, run, major } = repository;
 const resultsOf = ({ trace }) =>
@@ -141,3 +149,17 @@ test('each project of a config records its files', () => {
   expect(resultsOf(result)).toEqual({ add: 'passed', fine: 'passed' });
   expect(describeTrace(root, result.trace).common).toMatchObject({ gaps: [], listings: [], reads: [] });
 });
+
+test.each(['forks', ...(major === 4 ? [] : ['vmForks'])])(
+  'in %s, a native addon is a gap once it is called, and its file counts once it is loaded',
+  (pool) => {
+    const bindings = join(root, 'node_modules/@oxc-resolver');
+    const addons = readdirSync(bindings, { recursive: true, encoding: 'utf8' });
+    const [addon] = addons.filter((name) => name.endsWith('.node') && !name.includes('musl'));
+    copyFileSync(join(bindings, addon), join(root, 'native/own.node'));
+    const { files } = describeTrace(root, run([`--pool=${pool}`], { env: { TESTS: 'native' } }).trace);
+
+    expect(files.calls).toMatchObject({ result: 'passed', gaps: [{ kind: 'addon' }] });
+    expect(files.loads).toMatchObject({ gaps: [], reads: expect.arrayContaining(['native/own.node']) });
+  },
+);

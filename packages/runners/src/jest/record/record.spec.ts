@@ -203,7 +203,7 @@ describe.each([
       'starts cat',
       'starts git',
       'starts env',
-      expect.stringMatching(/^loads a native addon of @oxc-resolver/),
+      expect.stringMatching(/^calls a native addon of @oxc-resolver/),
       'connects to a server that it did not start',
       'uses node:wasi',
     ]);

@@ -17,9 +17,10 @@ export function watchResolver(
   const extensions = moduleFileExtensions.map((extension) => `.${extension}`);
   const note = (found: string | undefined, [from = '', specifier]: string[]) => {
     const code = watched.get(resolver)?.get(from);
-    withLog((log) => noteRequest(log, { specifier: String(specifier), from, found, extensions, code }));
-    // Node loads an addon once, for all sandboxes.
-    if (found?.endsWith('.node')) noteAddon(found);
+    withLog((log) => {
+      noteRequest(log, { specifier: String(specifier), from, found, extensions, code });
+      if (found?.endsWith('.node')) noteAddon(log, found);
+    });
   };
 
   let isResolving = false;

@@ -7,6 +7,7 @@ import { isOwnPath, isRunners } from './callers';
 import { withLog, type Log } from './log';
 import { absolute, basename, dirname, kindOfPath, sep } from './originals';
 import { perThread } from './per-thread';
+import { isRequiredForTest, noteAddon } from './watch-addons';
 import { wrap } from './wrap';
 
 export interface ModuleRequest {
@@ -57,6 +58,7 @@ function noteRequestToNode(
   found?: string,
 ): void {
   const { root } = log.session;
+  if (found?.endsWith('.node') && isRequiredForTest(log)) noteAddon(log, found);
   const request = { specifier, from: parent?.filename ?? absolute('-'), found, extensions: NODE_EXTENSIONS };
   // After an `import` has failed, Node tries it as a `require` for its message, from a module that has only an id.
   if (parent?.id && !parent.filename && IS_PATH.test(parent.id))

@@ -2,10 +2,10 @@
 // their tests never call, as `@nx/devkit` does.
 import { createRequire } from 'node:module';
 import { toNamespacedPath } from 'node:path';
-import { isRunners } from './callers';
-import { withLog } from './log';
+import { callersOutsideNode, isRunners, packageOf } from './callers';
+import { withLog, type Log } from './log';
 import { perThread } from './per-thread';
-import { wrap, type Call } from './wrap';
+import { withoutOwnFrames, wrap, type Call } from './wrap';
 
 /** Every function has these. */
 const OF_ANY_FUNCTION = new Set<PropertyKey>(['name', 'length', 'prototype', 'arguments', 'caller']);
@@ -19,20 +19,27 @@ export function watchAddons(): void {
   wrap(process, 'dlopen', (call, args) => {
     const path = String(args[1]);
     let isTests = awaited.has(path);
-    withLog((log) => (isTests ||= !isRunners(log, 'requirer')));
+    withLog((log) => (isTests ||= isRequiredForTest(log)));
     const result = call(...args);
     if (!isTests) return result;
+    // Its constants can be read without a call.
+    withLog((log) => log.note('load', path));
     if (watchCalls(args[0].exports, () => noteUse(path))) watched.add(path);
     else noteUse(path);
     return result;
   });
 }
 
-/** For a runner that has Node load an addon once, for all its sandboxes. */
-export function noteAddon(path: string): void {
+/** Vitest has no addon of its own. In the pools that use `vm`, it loads those that the test's modules require. */
+export function isRequiredForTest(log: Log): boolean {
+  return packageOf(callersOutsideNode()[0] ?? '') === 'vitest' || !isRunners(log, 'requirer');
+}
+
+/** For an addon that a test asks for. Node loads it once, so it may be there from an earlier file or from the runner. */
+export function noteAddon(log: Log, path: string): void {
   const asOpened = toNamespacedPath(path);
   if (!createRequire(__filename).cache[path]) awaited.add(asOpened);
-  else if (!watched.has(asOpened)) noteUse(path);
+  else if (!watched.has(asOpened)) log.note('addon', path);
 }
 
 function noteUse(path: string): void {
@@ -61,20 +68,23 @@ function isPlain(value: unknown): value is object {
 }
 
 function standInFor(original: Call, onCall: () => void): Call {
+  const enter = <Result>(call: () => Result): Result => {
+    onCall();
+    try {
+      return call();
+    } catch (error) {
+      throw withoutOwnFrames(error);
+    }
+  };
   const standIn: Call = new Proxy(original, {
     // A static method cannot be replaced. Other methods need an instance, which only a call can make.
     get(target, key) {
       if (!OF_ANY_FUNCTION.has(key) && Object.hasOwn(target, key)) onCall();
       return Reflect.get(target, key);
     },
-    apply(target, self, args) {
-      onCall();
-      return Reflect.apply(target, self, args);
-    },
-    construct(target, args, newTarget) {
-      onCall();
-      return Reflect.construct(target, args, newTarget === standIn ? target : newTarget);
-    },
+    apply: (target, self, args) => enter(() => Reflect.apply(target, self, args)),
+    construct: (target, args, newTarget) =>
+      enter(() => Reflect.construct(target, args, newTarget === standIn ? target : newTarget)),
   });
   // Otherwise an instance would name another class than the one that made it.
   const { prototype } = original;

@@ -19,7 +19,7 @@ export function wrap(owner: object, name: string, around: Around): void {
 }
 
 /** A test may print an error, and its output must be the same as without the recorder. */
-function withoutOwnFrames(error: unknown): unknown {
+export function withoutOwnFrames(error: unknown): unknown {
   const stack: unknown = error && Reflect.get(Object(error), 'stack');
   if (typeof stack !== 'string') return error;
   const lines = stack.split('\n').filter((line) => !line.includes(`${__filename}:`));

@@ -38,7 +38,7 @@ export function gapsOf(
       return [{ kind: 'socket', note: `connects to ${peer}` }];
     }
     if (kind === 'addon' && !SELF_CONTAINED_ADDONS.test(packageOf(value)))
-      return [{ kind: 'addon', note: `loads ${addonOf(value)}` }];
+      return [{ kind: 'addon', note: `calls ${addonOf(value)}` }];
     return gap ? [gap] : [];
   });
 }
