@@ -37,8 +37,6 @@ export function recordVariables(
   const isCopiedByConfig =
     ofConfig.filter((name) => Object.hasOwn(environment, name)).length > MOST_READ_BY_NAME;
   const expected = [...new Set([...names, ...(isCopiedByConfig ? [] : ofConfig.filter(counts))])].sort();
-  const own = <Value>(table: Readonly<Record<string, Value>>, name: string): Value | undefined =>
-    Object.hasOwn(table, name) ? table[name] : undefined;
   return {
     salt,
     inherited: Object.fromEntries(
@@ -54,8 +52,10 @@ export function changedVariables(
   { environment }: TaskConditions,
 ): string[] {
   return Object.keys(inherited).filter(
-    (name) =>
-      inherited[name] !==
-      digestOfValue(salt, name, Object.hasOwn(environment, name) ? environment[name] : undefined),
+    (name) => inherited[name] !== digestOfValue(salt, name, own(environment, name)),
   );
+}
+
+function own<Value>(table: Readonly<Record<string, Value>>, name: string): Value | undefined {
+  return Object.hasOwn(table, name) ? table[name] : undefined;
 }
