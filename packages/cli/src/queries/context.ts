@@ -1,5 +1,6 @@
 import { UserError } from '@nx-impact/core/model';
-import { type ContextFile, contextOf, fitToBudget, formatExcerpt, groupBy } from '@nx-impact/core/query';
+import { groupBy } from '@nx-impact/core/model';
+import { type ContextFile, contextOf, fitToBudget, formatExcerpt } from '@nx-impact/core/query';
 import { compareRevisions } from '@nx-impact/core/snapshot';
 import { counted } from '../reports/counted';
 import { loadGraph, type LoadedGraph } from './load-graph';

@@ -1,6 +1,6 @@
+import { groupBy } from '@nx-impact/core/model';
 import {
   calleesOf,
-  groupBy,
   impactOf,
   isGuess,
   pathBetween,

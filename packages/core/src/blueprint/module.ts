@@ -1,6 +1,7 @@
+import { groupBy } from '../model/group';
 import type { Edge, SymbolGraph } from '../model/graph';
 import type { Outline, OutlineItem } from '../model/outline';
-import { groupBy, joinsFiles } from '../query/navigate';
+import { joinsFiles } from '../query/navigate';
 import { isUncertain, type Ranked } from './rank';
 
 /** One thing that the code shows. With a line, it can be checked there. */

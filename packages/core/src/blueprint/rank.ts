@@ -1,9 +1,10 @@
+import { groupBy } from '../model/group';
 import { unshippedTest } from '../coupling/unshipped';
 import type { Edge, SymbolGraph } from '../model/graph';
 import type { Outline } from '../model/outline';
 import type { Project } from '../model/workspace';
 import { rolesOf, type Role } from '../query/context/evidence';
-import { compareText, groupBy, isGuess, isTestFile, joinsFiles } from '../query/navigate';
+import { compareText, isGuess, isTestFile, joinsFiles } from '../query/navigate';
 import { projectNamer } from '../query/view/view';
 
 /** A file that may be a core module, with the certain uses that tie it to the rest. */

@@ -1,5 +1,6 @@
+import { groupBy } from '../model/group';
 import { digestOf } from '../model/digest';
-import { compareText, groupBy } from '../query/navigate';
+import { compareText } from '../query/navigate';
 import { unitsOf, type Network, type Unit } from './network';
 import { HUB_USERS, partition } from './partition';
 import { leaderOf } from './teams';

@@ -1,6 +1,6 @@
 import { UndirectedGraph } from 'graphology';
 import louvain from 'graphology-communities-louvain';
-import { groupBy } from '../query/navigate';
+import { groupBy } from '../model/group';
 import type { Unit } from './network';
 import { teamsOf, type Team } from './teams';
 

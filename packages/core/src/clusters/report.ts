@@ -1,6 +1,7 @@
+import { groupBy } from '../model/group';
 import type { SymbolGraph } from '../model/graph';
 import type { Project } from '../model/workspace';
-import { compareText, groupBy } from '../query/navigate';
+import { compareText } from '../query/navigate';
 import { projectNamer } from '../query/view/view';
 import { communitiesOf, type Community } from './communities';
 import { networkOf, type Unit } from './network';

@@ -1,4 +1,4 @@
-import { groupBy } from '../query/navigate';
+import { groupBy } from '../model/group';
 import type { Unit } from './network';
 
 /** A unit with its private helpers. They are clustered as one, so that extracting or inlining a helper moves nothing. */

@@ -1,4 +1,4 @@
-import { groupBy } from '../query/navigate';
+import { groupBy } from '../model/group';
 import type { Drawing, ViewNode } from '../query/view/view';
 
 /** Graphviz DOT, with a cluster for each project. */

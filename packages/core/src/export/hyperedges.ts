@@ -2,7 +2,8 @@ import { imports, Links, type Ends } from '../coupling/links';
 import { cyclesOf } from '../coupling/loops';
 import { languageOf } from '../languages/registry';
 import type { SymbolGraph, SymbolNode } from '../model/graph';
-import { groupBy, isGuess } from '../query/navigate';
+import { groupBy } from '../model/group';
+import { isGuess } from '../query/navigate';
 import type { GraphDocument, Hyperedge } from './document';
 
 type Relation = 'import-cycle' | 'implement';

@@ -1,5 +1,5 @@
 // A merge driver sees the exports and not the sources, so the lines in a merged export are worked out.
-import { groupBy } from '../query/navigate';
+import { groupBy } from '../model/group';
 import type { Fields, GraphDocument } from './document';
 
 /** NaN for a record without a line. */

@@ -1,9 +1,9 @@
 import { isAbsolute, posix, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { groupBy } from '../model/group';
 import { languageServers } from '../languages/servers';
 import type { SymbolGraph } from '../model/graph';
 import type { Snapshot } from '../model/snapshot';
-import { groupBy } from '../query/navigate';
 import type { Answer } from './answers';
 import { createClient, type Definition } from './client';
 import { lastName, type Question } from './questions';

@@ -7,6 +7,7 @@ export { digestOf } from './digest';
 export { isUsersToFix, messageOf, UserError } from './error';
 export type { Finding, GateException, Severity, Verdict } from './gate';
 export type { ResolutionMethod, SymbolGraph, SymbolNode } from './graph';
+export { groupBy } from './group';
 export { bundlePath, cacheFolder } from './installation';
 export type { PrecisionCost } from './language';
 export { memoise, memoiseByValue, once } from './memoise';

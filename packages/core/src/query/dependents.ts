@@ -1,5 +1,6 @@
+import { groupBy } from '../model/group';
 import type { Edge, Relation, SymbolGraph, SymbolNode } from '../model/graph';
-import { groupBy, ownerOf, withMembers } from './navigate';
+import { ownerOf, withMembers } from './navigate';
 
 /** `source` depends on `target`: through an edge, or because it is the class that has that member. */
 export type Dependency =

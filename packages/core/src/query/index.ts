@@ -3,7 +3,7 @@ export { fitToBudget, formatExcerpt } from './context/budget';
 export { type ContextFile, contextOf } from './context/context';
 export { impactOf } from './impact';
 export { findSymbol } from './lookup';
-export { groupBy, isGuess, joinsFiles } from './navigate';
+export { isGuess, joinsFiles } from './navigate';
 export { formatOutline, OUTLINE_SIZE_LIMIT, outlinesOf } from './outlines';
 export { pathBetween } from './path';
 export { calleesOf, type Reference, referencesTo } from './references';

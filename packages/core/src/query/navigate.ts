@@ -1,20 +1,6 @@
 import { languageOf } from '../languages/registry';
 import type { Edge, ResolutionMethod, SymbolGraph, SymbolNode } from '../model/graph';
 
-export function groupBy<Item, Key = string>(
-  items: Iterable<Item>,
-  keyOf: (item: Item) => Key,
-): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
-
 /** By code unit, so that no output depends on the locale. */
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;

@@ -1,8 +1,9 @@
+import { groupBy } from '../model/group';
 import { measureCoupling, mostCoupled } from '../coupling/metrics';
 import type { Coupling } from '../model/gate';
 import type { Edge, SymbolGraph } from '../model/graph';
 import type { Project } from '../model/workspace';
-import { compareText, groupBy } from './navigate';
+import { compareText } from './navigate';
 
 type Counts = Readonly<Record<string, number>>;
 

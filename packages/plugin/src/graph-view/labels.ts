@@ -1,4 +1,5 @@
-import { groupBy, type ViewNode } from '@nx-impact/core/query';
+import { groupBy } from '@nx-impact/core/model';
+import { type ViewNode } from '@nx-impact/core/query';
 
 type Labelled = Pick<ViewNode, 'id' | 'name' | 'file' | 'mark'>;
 

@@ -1,5 +1,6 @@
 import type { ProjectGraph, ProjectGraphProjectNode } from '@nx/devkit';
-import { type Drawing, groupBy } from '@nx-impact/core/query';
+import { groupBy } from '@nx-impact/core/model';
+import { type Drawing } from '@nx-impact/core/query';
 import { labeller, plain } from './labels';
 
 /** A view in the shape that `nx graph --file` writes, with a project for each symbol. */

@@ -1,5 +1,5 @@
-import type { SymbolGraph } from '@nx-impact/core/model';
-import { type Drawing, groupBy, isGuess, type Rim, rimFinder, type Use } from '@nx-impact/core/query';
+import { groupBy, type SymbolGraph } from '@nx-impact/core/model';
+import { type Drawing, isGuess, type Rim, rimFinder, type Use } from '@nx-impact/core/query';
 import { labeller } from './labels';
 import type { Detail, PageEdge, PageView } from './page-data';
 

@@ -1,4 +1,4 @@
-import { groupBy } from '@nx-impact/core/query';
+import { groupBy } from '@nx-impact/core/model';
 import {
   completeSignature,
   effectOf,

@@ -1,4 +1,4 @@
-import { groupBy } from '@nx-impact/core/query';
+import { groupBy } from '@nx-impact/core/model';
 import type { Input } from '@nx-impact/core/verify';
 import { runTests, type TestRun } from '@nx-impact/runners/verify';
 import type { Placed, PlacedTest } from './placing';

@@ -1,7 +1,8 @@
+import { groupBy } from '../../model/group';
 import type { SymbolGraph } from '../../model/graph';
 import type { Snapshot } from '../../model/snapshot';
 import type { Project } from '../../model/workspace';
-import { compareText, groupBy, joinsFiles } from '../navigate';
+import { compareText, joinsFiles } from '../navigate';
 import { outlinesOf } from '../outlines';
 import { evidenceFor, weightOf, type Evidence } from './evidence';
 import { filesInLog } from './log';

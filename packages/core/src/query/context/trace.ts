@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
+import { groupBy } from '../../model/group';
 import { languages } from '../../languages/registry';
 import { pathsIn } from '../../languages/trace-paths';
 import type { Frame } from '../../model/language';
-import { groupBy } from '../navigate';
 import { linesOf } from './tasks';
 
 /** What tells namesakes apart. */

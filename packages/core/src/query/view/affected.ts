@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
+import { groupBy } from '../../model/group';
 import type { Selection, Step } from '../../model/selection';
-import { groupBy } from '../navigate';
 import {
   cut,
   edgesAmong,

@@ -1,6 +1,7 @@
+import { groupBy } from '../../model/group';
 import type { Edge, SymbolNode } from '../../model/graph';
 import type { Project } from '../../model/workspace';
-import { groupBy, isTestFile, joinsFiles, withMembers } from '../navigate';
+import { isTestFile, joinsFiles, withMembers } from '../navigate';
 import { drawPairs, projectPairs } from './pairs';
 import { draw, isDrawn, projectNamer, type Drawing, type ViewSource } from './view';
 

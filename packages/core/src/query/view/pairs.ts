@@ -1,5 +1,6 @@
+import { groupBy } from '../../model/group';
 import type { Edge } from '../../model/graph';
-import { compareText, groupBy, isTestFile, joinsFiles } from '../navigate';
+import { compareText, isTestFile, joinsFiles } from '../navigate';
 import { draw, inTurns, isDrawn, projectNamer, type Drawing, type ViewSource } from './view';
 
 /** One project's uses of another. Files that are in no project count as a project without a name. */

@@ -1,5 +1,6 @@
+import { groupBy } from '../../model/group';
 import type { Edge, SymbolGraph } from '../../model/graph';
-import { groupBy, joinsFiles } from '../navigate';
+import { joinsFiles } from '../navigate';
 import type { Drawing } from './view';
 
 /** What a drawing leaves out around one of its nodes: a reference for each user, and one to each thing that it uses. */

@@ -1,4 +1,4 @@
-import type { FileTrace, TaskTrace } from '@nx-impact/core/model';
+import { type FileTrace, groupBy, type TaskTrace } from '@nx-impact/core/model';
 import { readJournals } from '../child/journal';
 import { now, type Part } from '../events';
 import { COMMON, readParts } from '../parts';
@@ -65,10 +65,4 @@ function verdictOf(ends: readonly FileEnd[], isPartial: boolean): Omit<FileEnd, 
     // One project's coverage is not the file's.
     coverage: ends.length === 1 ? ends[0]?.coverage : undefined,
   };
-}
-
-function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]);
-  return groups;
 }
