@@ -1,7 +1,7 @@
 // What the analysis knows about the targets that have no selected test. `plan-ends.ts` adds what Nx knows.
 import { ProjectGraph } from '@nx-impact/core/select';
 import type { Analysis } from '../analysis/analyse';
-import { withUnlistedTests } from '../run/unlisted-tests';
+import { unlistedFiles, withUnlistedTests } from '../run/unlisted-tests';
 import type { RunTarget } from '../tasks/run-targets';
 import { includes, taskName } from '../tasks/task-id';
 import { reportKey } from './report-key';
@@ -14,14 +14,17 @@ export async function withIdleMarked(
   analysis: Analysis,
   isStarted: (target: RunTarget) => boolean,
 ): Promise<RunTarget[]> {
+  const hasNoWork = (verdict: RunTarget) =>
+    verdict.selected.length === 0 && verdict.skipped.length > 0 && isStarted(verdict);
+  if (!targets.some(hasNoWork)) return [...targets];
+  const { head } = analysis.comparison;
+  const unlisted = await unlistedFiles(head);
   const described = new Map(analysis.targets.map((target) => [taskName(target), target]));
-  const tree = {
-    files: analysis.comparison.head.files,
-    projects: new ProjectGraph(analysis.workspace.projects),
-  };
+  const projects = new ProjectGraph(analysis.workspace.projects);
+  const tree = { root: head.root, files: head.files, unlisted, projects };
   const idlenessOf = (verdict: RunTarget): RunTarget['idle'] => {
     const target = described.get(taskName(verdict));
-    if (verdict.selected.length > 0 || verdict.skipped.length === 0 || !isStarted(verdict)) return undefined;
+    if (!hasNoWork(verdict)) return undefined;
     if (target?.kind !== 'narrowable' || target.through || !RUNNERS.includes(target.runner)) return undefined;
     const folders = target.suites.flatMap(({ testFolders = ['.'], coverageFolders = [] }) => [
       ...testFolders,
@@ -38,6 +41,6 @@ export async function withIdleMarked(
 
   const marked = targets.map((target) => ({ ...target, idle: idlenessOf(target) }));
   const candidates = marked.filter(({ idle }) => idle);
-  const busy = await withUnlistedTests(candidates, analysis);
+  const busy = await withUnlistedTests(candidates, analysis, unlisted);
   return marked.map((target) => (includes(busy, target) ? { ...target, idle: undefined } : target));
 }

@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { createNxWorkspace, jestProject, testThat, wiredNxJson } from '@nx-impact/testing/nx-commands';
 
@@ -6,6 +6,7 @@ const RECORDS = { filter: 'nx-impact/jest/record' };
 const COVERAGE = {
   collectCoverage: true,
   coverageProvider: 'v8',
+  collectCoverageFrom: ['own.js', '*.gen.js'],
   coverageReporters: ['json-summary', 'text-summary'],
   coverageThreshold: { global: { functions: 100 } },
 };
@@ -23,7 +24,7 @@ const user = (name: string, { config = {}, ...rest }: Record<string, object> = {
 
 const { root, nx, impact, write, reset } = createNxWorkspace({
   'nx.json': wiredNxJson(),
-  '.gitignore': 'node_modules\n.nx\n*.log\ncoverage\nmade.test.js\n',
+  '.gitignore': 'node_modules\n.nx\n*.log\ncoverage\nmade.test.js\n*.gen.js\n',
   ...jestProject('math', { config: RECORDS }),
   'math/math.js': 'exports.other = () => 2;\n',
   'math/math.test.js': testThat('math', `require('./math').other() > 1 && !('NODE_OPTIONS' in process.env)`),
@@ -36,12 +37,26 @@ const { root, nx, impact, write, reset } = createNxWorkspace({
     },
   }),
   ...user('covered', { config: COVERAGE, test: { outputs: ['{projectRoot}/coverage'] } }),
+  'covered/own.js': `exports.own = () => {\n  if (process.env.EARLY) {\n    return 1;\n  }\n  return 2 - 1;\n};\n`,
+  'covered/inner/project.json': JSON.stringify({
+    name: 'inner',
+    implicitDependencies: ['math'],
+    targets: {
+      check: {
+        command: 'node write.js',
+        options: { cwd: 'covered/inner' },
+        outputs: ['{workspaceRoot}/covered/coverage/inner'],
+      },
+    },
+  }),
+  'covered/inner/write.js': `require('fs').cpSync('write.js', '../coverage/inner/report.txt');`,
   ...user('generated', {
     test: { dependsOn: ['make'] },
     targets: { make: { command: 'node generated/make.js' } },
   }),
   'generated/make.js': `if (process.env.MAKE) require('fs').writeFileSync(__dirname + '/made.test.js', process.env.MAKE);`,
 });
+const THRESHOLD = /functions.*threshold|threshold for functions/;
 const summary = join(root, 'covered/coverage/coverage-summary.json');
 const affected = (flags = '', env = {}) =>
   nx(`affected -t test --base=HEAD --output-style=static${flags}`, env);
@@ -73,6 +88,22 @@ test('run restores such a report too', () => {
   expect(readFileSync(summary, 'utf8')).toBe(fullSummary);
 });
 
+test('a report is not restored over the output of another task', () => {
+  editOther('6');
+  const { status, output } = nx(
+    'affected -t test,check --base=HEAD --output-style=static --exclude=generated',
+  );
+  expect([status, output]).toEqual([0, expect.stringContaining('loaded-covered')]);
+  expect(existsSync(join(root, 'covered/coverage/inner/report.txt'))).toBe(true);
+});
+
+test('generated code counts for a threshold, though git ignores it and no test loads it', () => {
+  editOther('7');
+  write({ 'covered/client.gen.js': 'exports.call = () => 1;' });
+  const { status, output } = affected(' --exclude=generated');
+  expect([status, output]).toEqual([1, expect.stringMatching(THRESHOLD)]);
+});
+
 test('the runner starts for a test that git ignores or a prerequisite writes, and for code that no test covers', () => {
   editOther('5');
   write({
@@ -81,8 +112,15 @@ test('the runner starts for a test that git ignores or a prerequisite writes, an
   });
   const { status, ran, output } = affected(' --exclude=executor', { MAKE: testThat('made', 'true') });
   expect(ran).toEqual(expect.arrayContaining(['ignored', 'made']));
-  expect([status, output]).toEqual([
-    1,
-    expect.stringMatching(/functions.*threshold|threshold for functions/),
-  ]);
+  expect([status, output]).toEqual([1, expect.stringMatching(THRESHOLD)]);
+});
+
+test('a run that skipped the cache is not taken for the entry that has its hash', () => {
+  const early = { EARLY: '1' };
+  expect(nx('run covered:test --skip-nx-cache', early).status).toBe(0);
+  const fresh = readFileSync(summary, 'utf8');
+  expect(fresh).not.toBe(fullSummary);
+  editOther('8');
+  expect(affected(' --exclude=generated', early).status).toBe(0);
+  expect(readFileSync(summary, 'utf8')).toBe(fresh);
 });

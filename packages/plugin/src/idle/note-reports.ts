@@ -1,7 +1,9 @@
-import type { Snapshot, TaskTrace, TestTarget, Workspace } from '@nx-impact/core/model';
+import { once, type Snapshot, type TaskTrace, type TestTarget, type Workspace } from '@nx-impact/core/model';
 import { treeFinder } from '@nx-impact/core/records';
 import { ProjectGraph } from '@nx-impact/core/select';
+import { digestOfValue } from '@nx-impact/core/trace';
 import type { TracedTask } from '../records/traces';
+import { unlistedFiles } from '../run/unlisted-tests';
 import { taskName } from '../tasks/task-id';
 import { reportKey } from './report-key';
 import { addNotes, type Note } from './reports';
@@ -13,11 +15,14 @@ interface Sealed {
   readonly traces: readonly TaskTrace[];
 }
 
+const SKIP_VARIABLE = 'NX_SKIP_NX_CACHE';
+
 /** Notes the reports of the tasks that passed, under the files as each task saw them. */
 export async function noteReports(tasks: readonly TracedTask[], sealed: Sealed): Promise<void> {
   const { workspace, workingTree, targets, traces } = sealed;
   const projects = new ProjectGraph(workspace.projects);
   const treeOf = treeFinder(workingTree);
+  const listOthers = once(() => unlistedFiles(workingTree));
   const notes: Note[] = [];
   for (const { hash, hasPassed, args, carried, ...task } of tasks) {
     const target = targets.find((each) => taskName(each) === taskName(task));
@@ -25,6 +30,7 @@ export async function noteReports(tasks: readonly TracedTask[], sealed: Sealed):
     // An argument may change the report, and no record.
     if (!hash || !hasPassed || args.length > 0 || target?.kind !== 'narrowable') continue;
     if (!trace || another || !target.suites.some(({ coverageFolders }) => coverageFolders)) continue;
+    if (hasSkippedCache(trace)) continue;
 
     const ran = new Map(trace.files.map((entry) => [entry.file, entry]));
     const runOf = (test: string) => {
@@ -33,8 +39,14 @@ export async function noteReports(tasks: readonly TracedTask[], sealed: Sealed):
       return entry.result === 'passed' && entry.coverage !== undefined ? trace.variables.salt : undefined;
     };
     const tree = await treeOf(trace);
-    const key = tree && reportKey(target, runOf, { files: tree.snapshot.files, projects });
+    const disk = { root: workspace.root, unlisted: await listOthers(), projects };
+    const key = tree && reportKey(target, runOf, { ...disk, files: tree.snapshot.files });
     if (key) notes.push([key, hash]);
   }
   if (notes.length > 0) addNotes(workspace.root, notes);
+}
+
+/** Nx then stores nothing, so an entry with the task's hash is that of another run. */
+function hasSkippedCache({ variables: { salt, digests } }: TaskTrace): boolean {
+  return digests[SKIP_VARIABLE] === digestOfValue(salt, SKIP_VARIABLE, 'true');
 }

@@ -34,13 +34,19 @@ export async function withEarlyEnds(
   if (marks.size === 0 || !maySetNodeOptions(command)) return { tasks };
   const scheduled = new Map(Object.values(schedule.tasks).map((task) => [taskName(task.target), task]));
   const findReport = reportFinder(root);
+  const written = [...scheduled.values()].map((task) => ({ task, places: placesOf(task) }));
+  // To restore a folder would take back what another task has just written there.
+  const isOwnReport = (output: string, own: Task) =>
+    REPORT.test(output) &&
+    written.every(({ task, places }) => task === own || !places.some((place) => holds(output, place)));
 
   const drafts = tasks.map((planned): PlannedTask => {
     const [mark, task] = [marks.get(taskName(planned)), scheduled.get(taskName(planned))];
     if (!mark || !task || planned.refusal || mayGenerateIn(mark.folders, task, command)) return planned;
     if (mark.reportKey === undefined) return { ...planned, idle: {} };
     const outputs = task.outputs.map(normalised).filter((output) => !holds(TRACES_FOLDER, output));
-    const report = outputs.every((output) => REPORT.test(output)) && findReport(mark.reportKey, outputs);
+    const report =
+      outputs.every((output) => isOwnReport(output, task)) && findReport(mark.reportKey, outputs);
     return report ? { ...planned, idle: { report } } : planned;
   });
   const ended = await sparingListedFiles(drafts, root);
@@ -84,16 +90,20 @@ function mayGenerateIn(folders: readonly string[], task: Task, { view, schedule 
       for (const needed of dependenciesOf(schedule, listed)) reached.add(needed);
   reached.delete(task);
 
-  return [...reached].some(({ target: { project, target }, outputs }) => {
+  return [...reached].some((needed) => {
+    const { project, target } = needed.target;
     if (view.graph.nodes[project]?.data.targets?.[target]?.executor === 'nx:noop') return false;
-    const places = outputs.filter((output) => !output.startsWith('!')).map(folderOfGlob);
+    const places = placesOf(needed);
     const isNear = (place: string) => folders.some((each) => holds(each, place) || holds(place, each));
     return places.length === 0 || places.some(isNear);
   });
 }
 
-function folderOfGlob(output: string): string {
-  return normalised(output.replace(/[^/]*[*?[{(].*$/s, ''));
+/** The paths that a task writes to. A glob stands for the folder that all its matches are in. */
+function placesOf({ outputs }: Task): string[] {
+  return outputs
+    .filter((output) => !output.startsWith('!'))
+    .map((output) => normalised(output.replace(/[^/]*[*?[{(].*$/s, '')));
 }
 
 function normalised(path: string): string {

@@ -15,7 +15,7 @@ function keyOf({ edited = '', run = 'first' as string | null, coverageFolders = 
     project('apple'),
   ]);
   const target = { project: 'app', target: 'test', suites };
-  return reportKey(target as never, () => run ?? undefined, { files, projects } as never);
+  return reportKey(target as never, () => run ?? undefined, { files, unlisted: [], projects } as never);
 }
 
 test('a report depends on the covered code, on projects that import it in turn, and on the lockfile', () => {

@@ -8,26 +8,31 @@ import { includes } from '../tasks/task-id';
 /** Large folders in which no runner looks for tests. */
 const INSTALLED = ['node_modules', 'site-packages', '__pycache__', '/.nx', '/.yarn', '/.angular'];
 
-/** The tasks whose runner would now find a test that the selection has not seen: one that git ignores, or a new one. */
+/** The files on the disk that the snapshot lacks: those that git ignores, and new ones. */
+export async function unlistedFiles({ root, files }: Snapshot): Promise<string[]> {
+  const excluded = INSTALLED.map((name) => `--exclude=${name}`);
+  const untracked = records(await git(root, ['ls-files', '--others', '-z', ...excluded]));
+  return untracked.filter((path) => !files.has(path) && !path.endsWith('/'));
+}
+
+/** The tasks whose runner would now find a test that the selection has not seen. `onDisk` is from `unlistedFiles`. */
 export async function withUnlistedTests(
   tasks: readonly TargetId[],
   { workspace, comparison: { head }, targets }: Analysis,
+  onDisk?: readonly string[],
 ): Promise<TargetId[]> {
   if (tasks.length === 0) return [];
   const suites = targets.flatMap((target) => (target.kind === 'narrowable' ? target.suites : []));
   // A made-up entry for a file that a config reads would spoil the cached answer about that config.
   const configFiles = new Set(suites.flatMap((suite) => suite.configFiles));
-  const untracked = records(
-    await git(head.root, ['ls-files', '--others', '-z', ...INSTALLED.map((name) => `--exclude=${name}`)]),
-  );
   const folders = targets
     .filter((target) => includes(tasks, target))
     .flatMap((target) =>
       target.kind === 'narrowable' ? target.suites.flatMap(({ testFolders = ['.'] }) => testFolders) : '.',
     );
   const unlisted = new Set(
-    untracked
-      .filter((path) => !head.files.has(path) && !configFiles.has(path) && !path.endsWith('/'))
+    (onDisk ?? (await unlistedFiles(head)))
+      .filter((path) => !configFiles.has(path))
       .filter((path) => folders.some((folder) => holds(folder, path))),
   );
   if (unlisted.size === 0) return [];

@@ -28,7 +28,8 @@ export function endIdleTask(claim: Claim): boolean {
   announce(claim, skipped.length, skipped.length);
   if (printed === undefined) return true;
   say("the coverage is that of an earlier run, so its reports and its output come from Nx's cache");
-  process.stdout.write(printed.replace(/^nx-impact: .*\n/gm, ''));
+  // In a pseudo-terminal, a line ends with a carriage return too.
+  process.stdout.write(printed.replace(/^nx-impact: .*\r?\n/gm, ''));
   return true;
 }
 

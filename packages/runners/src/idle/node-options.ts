@@ -11,5 +11,5 @@ export function withIdlePreload(nodeOptions: string | undefined): string {
 export function leaveNodeOptions(env: NodeJS.ProcessEnv): void {
   const given = env['NODE_OPTIONS'];
   if (given === preloadFlag()) delete env['NODE_OPTIONS'];
-  else if (given) env['NODE_OPTIONS'] = given.replace(` ${preloadFlag()}`, '');
+  else if (given) env['NODE_OPTIONS'] = given.replace(` ${preloadFlag()}`, '').replace(preloadFlag(), '');
 }
