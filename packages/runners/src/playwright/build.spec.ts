@@ -4,12 +4,18 @@ import { createEndToEndWorkspace, freePorts, playwrightConfig, visits } from '@n
 
 const RATES = 'shop/rates.js';
 const ALL = ['flag', 'rebate', 'tax'];
-const LOOSE = ['theme', 'icons', 'brand', 'badge', 'tokens', 'blog'];
+const LOOSE = ['theme', 'icons', 'brand', 'badge', 'tokens', 'blog', 'palette', 'legal'];
 const DROPPED = { [RATES]: [`'dropped'`, `'gone'`] };
 const VITE = 'node ../node_modules/vite/bin/vite.js';
 
 const shop = (port: number) => ({
   'package.json': '{ "name": "root", "type": "module" }',
+  'tsconfig.base.json': JSON.stringify({ compilerOptions: { paths: { '@org/palette/*': ['./palette/*'] } } }),
+  'shop/package.json': JSON.stringify({
+    name: 'shop',
+    type: 'module',
+    scripts: { copy: 'cp ../legal/terms.txt dist' },
+  }),
   'shop/project.json': JSON.stringify({
     name: 'shop',
     targets: {
@@ -23,16 +29,21 @@ const shop = (port: number) => ({
     },
   }),
   'shop/vite.config.js': `import { keepSourceMaps } from 'nx-impact/playwright';
+    import { readFileSync } from 'node:fs';
+    const { paths } = JSON.parse(readFileSync('../tsconfig.base.json')).compilerOptions;
+    const aliases = Object.entries(paths).map(([alias, [path]]) => [alias.slice(0, -2), new URL('.' + path.slice(0, -2), import.meta.url).pathname]);
     export default { plugins: process.env.NO_MAPS ? [] : [keepSourceMaps()], build: {}, publicDir: '../brand/public',
-      resolve: { alias: { '~badge': new URL('../badge', import.meta.url).pathname } }, preview: { host: '127.0.0.1', port: ${port} } };`,
+      resolve: { alias: { ...Object.fromEntries(aliases), '~badge': new URL('../badge', import.meta.url).pathname } }, preview: { host: '127.0.0.1', port: ${port} } };`,
   'shop/index.html':
     '<link rel="stylesheet" href="/shop.css"><output></output><script type="module" src="/main.js"></script>',
-  'shop/shop.css': `@import '../theme/theme.css';`,
+  'shop/shop.css': `@import '../theme/theme.css';\n@import '@org/palette/colours.css';`,
   'shop/rates.test.js': `import '../blog/blog.js';`,
   // Nx knows of no edge to any of these.
   ...Object.fromEntries(LOOSE.map((name) => [`${name}/project.json`, JSON.stringify({ name })])),
   'theme/theme.css': 'body { background: url(../icons/dot.svg); }',
   'icons/dot.svg': '<svg />',
+  'palette/colours.css': 'html { color: black; }',
+  'legal/terms.txt': 'None',
   'brand/public/robots.txt': 'Allow: /',
   'badge/badge.css': 'output { color: red; }',
   'tokens/tokens.js': 'export const GAP = 4;',
@@ -124,6 +135,8 @@ describe('a minified build, which a continuous task serves to two workers,', () 
     ['an image that this names in turn', { 'icons/dot.svg': ['svg', 'svg hidden'] }],
     ['a folder that the build copies', { 'brand/public/robots.txt': ['Allow', 'Disallow'] }],
     ["a stylesheet behind the bundler's alias", { 'badge/badge.css': ['red', 'blue'] }],
+    ["a stylesheet behind the workspace's alias", { 'palette/colours.css': ['black', 'white'] }],
+    ['a file that a script copies', { 'legal/terms.txt': 'Some' }],
     ['a file beside a module that was inlined', { 'tokens/gap.txt': '5' }],
   ])('runs every spec after a change to %s, in a project that Nx has no edge to', async (_, change) => {
     expect(await selects(change)).toEqual(ALL);

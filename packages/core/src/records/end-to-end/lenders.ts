@@ -1,12 +1,14 @@
 // Nx draws an edge only for an import in code. An app also takes stylesheets, images and fonts from other projects
 // through its pages, its styles and its build's settings, in as many notations as there are tools. What those share is
-// a path or a package's name, so the text is searched for these.
+// a path, an alias or a package's name, so the text is searched for these.
 import { posix } from 'node:path';
 import { fixedPartOf } from '../../generated/tasks';
 import { matcher } from '../../globs/globs';
 import { isSource, isStylesheet } from '../../languages/javascript/extensions';
 import { attempt } from '../../model/attempt';
+import type { Snapshot } from '../../model/snapshot';
 import type { Project } from '../../model/workspace';
+import { valueAt } from '../../select/json-changes';
 import type { Answers } from '../questions';
 
 /** A word that follows a quote, a bracket or a blank, and has a slash in it or is all that stands between quotes. */
@@ -35,7 +37,11 @@ export function lendersTo(
     stylesAndPages.filter((path) => projects.projectOf(path) === owner).forEach(searchFile);
 
   for (const { root, targets } of [...found]) {
-    const settings = Object.values(targets).map(({ options, configurations }) => [options, configurations]);
+    const settings = Object.values(targets).map(({ options, configurations, script }) => [
+      options,
+      configurations,
+      script,
+    ]);
     search(JSON.stringify(settings), [root]);
   }
   code.forEach(searchFile);
@@ -53,6 +59,7 @@ function ownerFinder({ index, projects, snapshot }: Answers) {
       return typeof manifest?.name === 'string' ? [[manifest.name as string, name] as const] : [];
     }),
   );
+  const aliased = aliasResolver(snapshot);
   const ownersAt = (path: string): Project[] => {
     const fixed = fixedPartOf(path);
     const owner = projects.projectOf(fixed);
@@ -66,10 +73,29 @@ function ownerFinder({ index, projects, snapshot }: Answers) {
   return (mention: string, folders: readonly string[]): Project[] => {
     const [packageName = ''] =
       /^(@[^/]+\/)?[^/]+/.exec(mention.replace(/^(~|pkg:|.*node_modules\/)/, '')) ?? [];
-    const named = projects.named([packages.get(packageName) ?? '']);
+    const named = [
+      ...projects.named([packages.get(packageName) ?? '']),
+      ...aliased(mention.replace(/^~(?!\/)/, '')).flatMap(ownersAt),
+    ];
     if (!mention.includes('/')) return named;
     const relative = mention.replace(FROM_WORKSPACE, '');
     const paths = [...folders, '.'].map((folder) => posix.join(folder, relative).replace(/\/$/, ''));
     return [...named, ...paths.flatMap(ownersAt)];
   };
+}
+
+/** Gives the paths that the workspace's aliases make of a word. Bundlers apply those to stylesheets too. */
+function aliasResolver(snapshot: Snapshot): (word: string) => string[] {
+  const tsconfig = snapshot.files.has('tsconfig.base.json') ? 'tsconfig.base.json' : 'tsconfig.json';
+  const aliases = Object.entries(valueAt(snapshot, tsconfig, ['compilerOptions', 'paths']) ?? {});
+  const targets = aliases.map(([alias, paths]) => {
+    const [start = '', end] = alias.split('*');
+    return { start, isPattern: end !== undefined && start !== '', paths: [paths].flat().map(String) };
+  });
+  return (word) =>
+    targets
+      .filter(({ start, isPattern }) => (isPattern ? word.startsWith(start) : word === start))
+      .flatMap(({ start, paths }) =>
+        paths.map((path) => posix.normalize(path.replace('*', word.slice(start.length)))),
+      );
 }
