@@ -75,7 +75,12 @@ export class Apps {
 
   readonly keyUnder = memoise((conditions: TaskConditions): Mark[] => {
     const folders = [...this.subjectsFor([])].map(({ root }) => root);
-    return marksOfBuilds(this.context.answers.snapshot.root, this.builds(), folders, conditions);
+    // A record has what the setup ran, which says nothing of a file that has joined it since.
+    const setup = this.target.suites.flatMap(({ endToEnd, tests }) => (endToEnd?.servesOthers ? tests : []));
+    return [
+      ...marksOfBuilds(this.context.answers.snapshot.root, this.builds(), folders, conditions),
+      ['the list of setup and teardown files', shortened(digestOf(setup))],
+    ];
   });
 
   gaps(): string[] {
