@@ -26,6 +26,22 @@ const cases: Record<string, [name: string, code: string, expected: object][]> = 
       differs('load("")', 'rejects Error("no id")', 'rejects RangeError("no id")'),
     ],
     [
+      'above',
+      'export const above = (least: 5) => (n: number) => n «>→>=» least;',
+      differs('above(5)(5)', 'returns false', 'returns true'),
+    ],
+    [
+      'codec',
+      `export const codec = () => ({ write: (on: boolean) => (on ? 'on' : «'off'→''»), size: 1 });`,
+      differs('codec().write(false)', 'returns "off"', 'returns ""'),
+    ],
+    [
+      'levelOf',
+      `export function levelOf(plugins: Record<string, Record<string, Record<string, boolean>>>, plugin: string, group: string, rule: string) {
+        return plugins[plugin]?.[group]?.[rule] «??→||» 'none'; }`,
+      differs(),
+    ],
+    [
       'page',
       'export function page(size = «20→25») { return size; }',
       differs('page()', 'returns 20', 'returns 25'),
@@ -240,7 +256,7 @@ const cases: Record<string, [name: string, code: string, expected: object][]> = 
     ],
     [
       'adder',
-      'export function adder(n: number) { const step = n + «1→2»; return (m: number) => m + step; }',
+      'export function adder(n: number): unknown { const step = n + «1→2»; return (m: number) => m + step; }',
       notVerified('not-comparable'),
     ],
     [

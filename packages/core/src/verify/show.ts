@@ -27,7 +27,9 @@ export class Writer {
     const callee = receiver === undefined ? name : `${this.value(receiver)}.${path.at(-1)}`;
     if (role === 'getter') return callee;
     if (role === 'setter') return `${callee} = ${this.argumentsOf(input)}`;
-    return `${role === 'constructor' ? this.creation(path.at(-2)) : callee}(${this.argumentsOf(input)})`;
+    const call = `${role === 'constructor' ? this.creation(path.at(-2)) : callee}(${this.argumentsOf(input)})`;
+    const [member, further] = itemsOf(fieldOf(input, 'sequel'));
+    return further ? `${call}${member ? `.${String(member)}` : ''}(${this.argumentsOf(further)})` : call;
   }
 
   outcome(outcome: Outcome, side: Side, { changed }: Agreement): string {

@@ -38,7 +38,10 @@ export interface Fields {
   readonly fields: Readonly<Record<string, Value>>;
 }
 
-/** What one call gets: an object with the fields `args`, and perhaps `keywords` and `receiver`. */
+/**
+ * What one call gets: an object with the fields `args`, and perhaps `keywords` and `receiver`. Its `sequel` is a call of
+ * what the function returns: the name of a member, or none for the result itself, and an input.
+ */
 export type Input = Value;
 
 export const UNDEFINED: Atom = { kind: 'undefined', text: 'undefined' };

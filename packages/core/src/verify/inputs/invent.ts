@@ -46,11 +46,13 @@ export class Inventor {
   private readonly arbitraryOf = memoise((shape: Shape) => this.build(shape, 0));
   private seed = 0;
 
-  constructor(literals: Literals) {
-    this.scalars = scalarArbitraries(literals);
+  /** With `names`, every string and every key is one of those. */
+  constructor(literals: Literals, names?: readonly string[]) {
+    const name = names && fc.constantFrom(...names);
+    this.scalars = { ...scalarArbitraries(literals), ...(name && { string: name }) };
     this.lengths = lengthsNear(literals.numbers, LONGEST_LIST);
     const words = literals.strings.filter((text) => /^[\w-]{1,30}$/.test(text) && !(text in {}));
-    this.keys = fc.constantFrom('a', 'b', 'c', ...words);
+    this.keys = name ?? fc.constantFrom('a', 'b', 'c', ...words);
   }
 
   sample(shape: Shape, count: number): Value[] {

@@ -9,10 +9,13 @@ import { vary } from './vary';
 
 const MAX_SIMPLER = 300;
 const FIRST_BATCH = 8;
+/** A lookup by id or key finds something only if strings recur. So a further share of inputs has no others than these. */
+const RECURRING = { names: ['a', 'a', 'a', 'b'], share: 0.2 };
 
 /** The inputs for one function. Each is handed out once, and only if the types of both versions allow it. */
 export class Supply {
   private readonly inventor: Inventor;
+  private readonly repeater: Inventor;
   private readonly shape: Shape;
   private readonly isLoose: boolean;
   private readonly hasSameTypes: boolean;
@@ -24,6 +27,7 @@ export class Supply {
     literals: Literals,
   ) {
     this.inventor = new Inventor(literals);
+    this.repeater = new Inventor(literals, RECURRING.names);
     this.isLoose = signatures.old.isLoose || signatures.new.isLoose;
     const withoutGuesses = ({ input }: Signature) =>
       mapShape(input, (part) => (part.is === 'untyped' ? { is: 'untyped' } : part));
@@ -55,7 +59,10 @@ export class Supply {
   }
 
   invented(count: number): Attempt[] {
-    const inputs = this.inventor.sample(this.shape, count);
+    const inputs = [
+      ...this.inventor.sample(this.shape, count),
+      ...this.repeater.sample(this.shape, Math.ceil(count * RECURRING.share)),
+    ];
     const attempts = inputs.map((input) => ({ input, isCaptured: false, isLoose: this.isLoose }));
     // A captured receiver may be one that cannot be copied, while its arguments are good.
     const mixed = this.captures.slice(0, count / 4).flatMap((captured, index) => {

@@ -1,6 +1,7 @@
 import {
   fieldOf,
   holdsKind,
+  itemsOf,
   opaque,
   type Callee,
   type Input,
@@ -22,6 +23,12 @@ export interface Call {
   readonly milliseconds: number;
   /** Told when the input is built, which may itself run the function. */
   onStart(): void;
+}
+
+interface Operands {
+  readonly receiver: unknown;
+  readonly args: unknown[];
+  readonly sequel: { readonly member: string; readonly args: unknown[] } | undefined;
 }
 
 type Ending = Pick<Outcome, 'ending' | 'value' | 'isEngineError'> & Partial<Pick<Outcome, 'watched'>>;
@@ -50,19 +57,23 @@ export async function callOnce(call: Call): Promise<Run> {
   let timer: NodeJS.Timeout | undefined;
   try {
     const recipe = fieldOf(input, 'receiver');
-    const build = () => ({
+    const [member, further] = itemsOf(fieldOf(input, 'sequel'));
+    const build = (): Operands => ({
       receiver: recipe === undefined ? undefined : decoder.decode(recipe),
       args: decoder.argumentsOf(input),
+      sequel: further ? { member: String(member), args: decoder.argumentsOf(further) } : undefined,
     });
     // A time limit starts a thread, which costs more than most calls. So only constructors and the call itself get
     // one. If a getter hangs while a value is written down, the parent ends the harness.
-    const { receiver, args } = holdsKind(input, ['new']) ? within(milliseconds, build) : build();
+    const operands = holdsKind(input, ['new']) ? within(milliseconds, build) : build();
+    const { receiver } = operands;
+    const args = [...operands.args, ...(operands.sequel?.args ?? [])];
     const before = observe(call, receiver, args);
     call.onStart();
     const late = new Promise<never>(
       (_, reject) => (timer = setTimeout(() => reject(new OutOfTime()), milliseconds)),
     );
-    const ending = await Promise.race([finish(call, receiver, args), late]);
+    const ending = await Promise.race([finish(call, operands), late]);
     // Work that the function started and did not wait for gets its turn, so that the guard sees it.
     await new Promise((resolve) => setImmediate(resolve));
     const after = observe(call, receiver, args);
@@ -84,12 +95,12 @@ export async function callOnce(call: Call): Promise<Run> {
   }
 }
 
-async function finish(call: Call, receiver: unknown, args: unknown[]): Promise<Ending> {
+async function finish(call: Call, { receiver, args, sequel }: Operands): Promise<Ending> {
   const { milliseconds } = call;
   let isAsync = false;
   let result: unknown;
   try {
-    result = within(milliseconds, () => invoke(call, receiver, args));
+    result = within(milliseconds, () => follow(invoke(call, receiver, args), sequel));
     isAsync = has(result, 'then');
     if (isAsync) result = await result;
   } catch (thrown) {
@@ -114,6 +125,12 @@ function invoke({ callee, located: { holder } }: Call, receiver: unknown, args: 
   if (role === 'getter') return Reflect.get(prototype, key, self);
   if (role === 'setter') return void Reflect.set(prototype, key, args[0], self);
   return Reflect.apply((memberOf(prototype, key) ?? memberOf(self, key)) as () => unknown, self, args);
+}
+
+function follow(result: unknown, sequel: Operands['sequel']): unknown {
+  if (!sequel) return result;
+  const [self, callee] = sequel.member ? [result, Reflect.get(Object(result), sequel.member)] : [undefined, result];
+  return Reflect.apply(callee, self, sequel.args);
 }
 
 function failure(thrown: unknown): Omit<Ending, 'ending'> {

@@ -1,4 +1,4 @@
-import { record, union, type Shape, type Signature } from '@nx-impact/core/verify';
+import { literal, record, tuple, union, type Shape, type Signature } from '@nx-impact/core/verify';
 import type TypeScript from 'typescript';
 import { Shapes, TooLarge } from './shapes';
 
@@ -41,9 +41,12 @@ function describe(
   const receiver = classSymbol
     ? shapes.ofClass(classSymbol, 0)
     : declaredThis && shapes.of(checker.getTypeOfSymbol(declaredThis), 0);
-  const inputs = overloads.map((each) =>
-    record({ ...(receiver && { receiver }), args: shapes.ofParameters(each, 0) }),
-  );
+  const inputs = overloads.map((each): Shape => {
+    const input = record({ ...(receiver && { receiver }), args: shapes.ofParameters(each, 0) });
+    const calls = ts.isAccessor(node) ? [] : callsOn(ts, checker, each.getReturnType(), shapes);
+    if (calls.length === 0) return input;
+    return { ...input, fields: { ...input.fields, sequel: union(calls) }, optional: ['sequel'] };
+  });
 
   const hidden = ts.ModifierFlags.NonPublicAccessibilityModifier | ts.ModifierFlags.Async;
   const methods = [...(owner?.members ?? [])]
@@ -63,6 +66,25 @@ function describe(
   const [only] = inputs;
   const input = only && inputs.length === 1 ? only : union(inputs);
   return { input, methods: Object.fromEntries(methods), classes: shapes.classes, isLoose: shapes.isLoose };
+}
+
+/** The calls that a result offers: of itself, which has no name, or of the functions in a plain object. */
+function callsOn(
+  ts: typeof TypeScript,
+  checker: TypeScript.TypeChecker,
+  result: TypeScript.Type,
+  shapes: Shapes,
+): Shape[] {
+  const isOwn = ({ valueDeclaration: declaration, flags }: TypeScript.Symbol) =>
+    declaration !== undefined &&
+    !declaration.getSourceFile().isDeclarationFile &&
+    !ts.isClassLike(declaration.parent) &&
+    !(flags & ts.SymbolFlags.Optional);
+  const members = checker.getPropertiesOfType(result).filter(isOwn);
+  return [['', result] as const, ...members.map((each) => [each.name, checker.getTypeOfSymbol(each)] as const)]
+    .flatMap(([name, type]) => type.getCallSignatures().slice(0, 1).map((call) => ({ name, call })))
+    .slice(0, MAX_METHODS)
+    .map(({ name, call }) => tuple([literal(name), record({ args: shapes.ofParameters(call, 1) })]));
 }
 
 /** Callers see the overloads, and not the wider signature that implements them. */
