@@ -47,6 +47,7 @@ benchmark
   .command('test-runs <checkout>')
   .description('time the real test commands of past commits, with and without the plugin')
   .option('--commits <count>', 'how many commits that run a test', count, 20)
+  .option('--cold-commits <count>', 'how many of the quickest to time with no cache too', count, 20)
   .option('--until <ref>', 'the last of them; what the checkout has after it is applied first', 'HEAD')
   .option('--folder <path>', 'for the clones and the results (default: tmp/test-runs/<checkout>)')
   .addOption(new Option('--lanes <names...>', 'the contenders to time now').choices(LANES).default(LANES))

@@ -1,12 +1,12 @@
 // Draws one bar for each way to run the tests, with a segment for each commit.
-import { type Clock, type Row, totalOf } from './report';
-import { type Lane, LANE_NAMES } from './results';
+import { type Clock, type Row, totalOf, type WarmLane } from './report';
+import { LANE_NAMES } from './results';
 
 const WIDTH = 760;
 const MARGIN = 16;
 const TOP = 62;
 const BAR = { left: 212, width: 420, height: 26, pitch: 38 };
-const COLOURS: readonly (readonly [Lane, string])[] = [
+const COLOURS: readonly (readonly [WarmLane, string])[] = [
   ['nx', '#8c959f'],
   ['affected', '#0969da'],
   ['run', '#1a7f37'],

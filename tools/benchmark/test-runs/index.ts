@@ -12,6 +12,7 @@ export { LANES } from './results';
 export interface TestRunOptions extends HistoryOptions {
   readonly folder?: string;
   readonly lanes: readonly Lane[];
+  readonly coldCommits: number;
   readonly leaveOut?: readonly string[];
   readonly chart?: string;
   readonly name?: string;
@@ -30,14 +31,28 @@ export async function testRuns(given: string, options: TestRunOptions): Promise<
 
   const course = { checkout, leaveOut, results, history };
   for (const lane of lanes) await startLane(lane, course);
+  const warm = lanes.filter((lane) => lane !== 'cold');
   for (const [round, commit] of history.commits.entries()) {
     // Each round starts one further along, so that drift favours none.
-    const first = round % lanes.length;
-    for (const lane of [...lanes.slice(first), ...lanes.slice(0, first)]) await step(lane, commit, course);
+    const first = round % warm.length;
+    for (const lane of [...warm.slice(first), ...warm.slice(0, first)]) await step(lane, commit, course);
+  }
+  if (lanes.includes('cold')) {
+    const quickest = quickestCommits(results, options.coldCommits);
+    for (const { id } of history.commits) await step('cold', { id, runsTests: quickest.includes(id) }, course);
   }
 
   const rows = rowsOf(history, results);
   if (rows.length === 0) return console.log('No commit has been timed in all lanes yet.');
   console.log(reportOf(rows, [results.progress('nx')?.full, results.progress('affected')?.full]));
   if (chart) writeFileSync(chart, chartOf(rows, options.name ?? basename(checkout), clock));
+}
+
+/** Starting without a cache costs much the same each time, so it weighs most where Nx alone is quickest. */
+function quickestCommits(results: Results, count: number): string[] {
+  return Object.entries(results.progress('nx')?.steps ?? {})
+    .flatMap(([id, times]) => (times ? { id, wall: times.wall } : []))
+    .sort((one, other) => one.wall - other.wall)
+    .slice(0, count)
+    .map(({ id }) => id);
 }

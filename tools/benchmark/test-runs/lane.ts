@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { withoutCloud } from '@nx-impact/plugin/audit/cloud';
 import { git, outputOf, program, run } from '../commands';
 import { adopt, clearCaches, cloneInto } from '../scratch';
-import type { History, Lane, Progress, Results, Times } from './results';
+import type { Commit, History, Lane, Progress, Results, Times } from './results';
 
 export interface Course {
   readonly checkout: string;
@@ -51,7 +51,7 @@ export async function startLane(lane: Lane, course: Course): Promise<Progress> {
 }
 
 /** Times one commit, unless that has been done. All earlier ones must have been. */
-export async function step(lane: Lane, { id, runsTests }: History['commits'][number], course: Course) {
+export async function step(lane: Lane, { id, runsTests }: Omit<Commit, 'subject'>, course: Course) {
   const { results, history } = course;
   const progress = await startLane(lane, course);
   if (id in progress.steps) return;

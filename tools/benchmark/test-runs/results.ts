@@ -41,7 +41,7 @@ export interface Progress {
   readonly head: string;
   /** The run of every test at the start, which fills the caches. */
   readonly full?: Times | undefined;
-  /** By commit. Null is for one that runs no test. */
+  /** By commit. Null is for one that is not timed. */
   readonly steps: Readonly<Record<string, Times | null>>;
 }
 
