@@ -6,10 +6,13 @@ import type { TestConfig } from '../api';
 import { nameOf, pathOf, projectOf, type Specification, type Vitest } from './running';
 
 const REPORTERS = /^(junit|json|JUnitReporter|JsonReporter)$/;
+/** Nx's executor adds the last, to learn the result. */
+const WRITING_NO_FILE =
+  /^(default|basic|verbose|dot|tree|agent|minimal|tap|tap-flat|hanging-process|github-actions|NxReporter)$/;
 
-/** Its settings hold a name, a name with options, or an object. */
+/** Its settings hold a name, a name with options, or an object. Any reporter that is not known may write a file. */
 export function writesTestReport({ config }: { readonly config: TestConfig }): boolean {
-  return (config.reporters ?? []).some((entry) => isReport([entry].flat()[0]));
+  return (config.reporters ?? []).some((entry) => !WRITING_NO_FILE.test(reporterName([entry].flat()[0])));
 }
 
 /** `skipped` is read when the run has ended. No other reporter is told, so that the summary counts what really ran. */
@@ -19,14 +22,14 @@ export function listSkippedInReports(
   skipped: ReadonlySet<Specification>,
 ): void {
   const standIns = () => Array.from(skipped, (file) => standInFor(file, claim));
-  for (const reporter of (vitest.reporters ?? []).filter(isReport)) {
+  for (const reporter of (vitest.reporters ?? []).filter((each) => REPORTERS.test(reporterName(each)))) {
     addToFirstArgument(reporter, 'onFinished', standIns);
     addToFirstArgument(reporter, 'onTestRunEnd', () => standIns().map((task) => ({ task })));
   }
 }
 
-function isReport(reporter: unknown): boolean {
-  return REPORTERS.test(typeof reporter === 'string' ? reporter : String(reporter?.constructor?.name));
+function reporterName(reporter: unknown): string {
+  return typeof reporter === 'string' ? reporter : String(reporter?.constructor?.name);
 }
 
 function addToFirstArgument(reporter: object, method: string, more: () => object[]): void {

@@ -61,6 +61,16 @@ test.each([[['a']], [[]]])(
   },
 );
 
+test('with nothing selected, a reporter of the user still writes its file', () => {
+  write({
+    'reporter.mjs': `import { writeFileSync } from 'node:fs';
+      const end = (files) => writeFileSync('own.log', 'files: ' + files.length);
+      export default class { onFinished = end; onTestRunEnd = end; }`,
+  });
+  expect(inFolder('plain', ['--reporter=./reporter.mjs'], [], ['a', 'b', 'c']).status).toBe(0);
+  expect(readFileSync(join(root, 'own.log'), 'utf8')).toBe('files: 0');
+});
+
 // Vitest 4 has no way to share a scope and isolate modules.
 (major === 4 ? describe.skip : describe)('where files share a global scope', () => {
   test('a file that leaves nothing behind runs alone, whatever its setup files set', () => {
