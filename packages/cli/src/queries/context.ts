@@ -1,5 +1,4 @@
-import { UserError } from '@nx-impact/core/model';
-import { groupBy } from '@nx-impact/core/model';
+import { groupBy, UserError } from '@nx-impact/core/model';
 import { type ContextFile, contextOf, fitToBudget, formatExcerpt } from '@nx-impact/core/query';
 import { compareRevisions } from '@nx-impact/core/snapshot';
 import { counted } from '../reports/counted';

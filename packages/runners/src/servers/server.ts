@@ -11,13 +11,14 @@ import { answerCuts, aroundBlockingCalls, beforeFirstClient, leaveLastSlice } fr
 import { serverVariables } from './environment';
 import { startSlicing } from './slicer';
 import { serverSlices, type Slice } from './slices';
+import { asFollowed } from '../record/process/followed';
 
 /** These keep what they have compiled, so the code that they ran for one request serves all later ones. */
 const BUNDLER = /^(vite|rolldown-vite|webpack|@rspack\/core|next|@angular\/build|parcel)$/;
 
 export function enterServer({ root, folder }: Session): void {
   // A process that a test's own ticket has entered is accounted for there.
-  if (Object.hasOwn(globalThis, Symbol.for('nx-impact.followed'))) return;
+  if (asFollowed()) return;
   const session = { root, folder };
   let isBundler = false;
   let isRegistered = false;

@@ -1,10 +1,10 @@
 // The entry that the preload requires. It never listens for a signal, which would change how the child dies.
 import { serveInSlices, type SharedChild } from '../../servers/shared-child';
 import { startCounting, takeCounts } from '../counts';
+import { markFollowed } from '../process/followed';
 import { unobserved } from '../process/log';
 import { observe } from '../process/observer';
 import { absolute } from '../process/originals';
-import { perThread } from '../process/per-thread';
 import type { Ticket } from '../process/tickets';
 import { watchStringified } from '../process/watch-text';
 import { wrap } from '../process/wrap';
@@ -18,7 +18,7 @@ export function enter(ticket: Ticket): void {
   const runsOf = watchModules(ticket.session);
   let shared: SharedChild | undefined;
   const observer = observe(ticket.session, { onEvent: (event) => (write(event), shared?.onEvent(event)) });
-  perThread('followed', () => ({ root: ticket.session.root, isShared: ticket.isShared === true }));
+  markFollowed({ root: ticket.session.root, isShared: ticket.isShared === true });
 
   // Node reads these by itself.
   const flags = process.execArgv.join('\0');

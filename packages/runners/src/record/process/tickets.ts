@@ -4,6 +4,7 @@ import { isMainThread } from 'node:worker_threads';
 import { bundlePath, type Gap } from '@nx-impact/core/model';
 import { now, type Event } from '../events';
 import type { Session } from '../session';
+import { asFollowed } from './followed';
 import { isOutermostLog } from './log';
 
 /** The name of a process's variable, and of a thread's environment data. The child removes it before it runs. */
@@ -24,10 +25,7 @@ const prefix = randomUUID();
 let issued = 0;
 
 export function issueTicket(session: Session): Ticket {
-  const parent: Pick<Ticket, 'isShared'> | undefined = Reflect.get(
-    globalThis,
-    Symbol.for('nx-impact.followed'),
-  );
+  const parent = asFollowed();
   const isMain = isMainThread && session.folder.endsWith(`-${process.pid}`);
   return { session, id: `${prefix}-${issued++}`, isShared: parent?.isShared ?? (isMain && isOutermostLog()) };
 }

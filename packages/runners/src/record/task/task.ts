@@ -11,6 +11,7 @@ import { clearEarlierTraces, writeTrace } from '../traces';
 import { assembler, type FileEnd, type TaskName } from './assemble';
 import { listStartingTree } from './tree';
 import { takeVariables } from './variables';
+import { asFollowed } from '../process/followed';
 
 export interface RecordingTask {
   readonly session: Session;
@@ -77,7 +78,7 @@ export function nameOfTask(): TaskName | undefined {
 
 function mayRecord(): boolean {
   const isOff = [MODE_VARIABLE, RECORD_VARIABLE].some((name) => process.env[name] === 'off');
-  const isStartedByTest = Object.hasOwn(globalThis, Symbol.for('nx-impact.followed'));
+  const isStartedByTest = asFollowed() !== undefined;
   // With that variable Node takes V8's counts as it ends, and would miss those that the recorder took.
   return !isOff && !isStartedByTest && !process.env['NODE_V8_COVERAGE'];
 }
