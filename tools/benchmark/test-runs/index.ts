@@ -39,7 +39,8 @@ export async function testRuns(given: string, options: TestRunOptions): Promise<
   }
   if (lanes.includes('cold')) {
     const quickest = quickestCommits(results, options.coldCommits);
-    for (const { id } of history.commits) await step('cold', { id, runsTests: quickest.includes(id) }, course);
+    for (const { id } of history.commits)
+      await step('cold', { id, runsTests: quickest.includes(id) }, course);
   }
 
   const rows = rowsOf(history, results);

@@ -13,7 +13,9 @@ export function rowsOf({ commits }: History, results: Results): Row[] {
   const steps = LANES.map((lane) => [lane, results.progress(lane)?.steps ?? {}] as const);
   return commits.flatMap((commit) => {
     const times = steps.map(([lane, all]) => [lane, all[commit.id]]);
-    return times.every(([lane, each]) => each || lane === 'cold') ? { commit, times: Object.fromEntries(times) } : [];
+    return times.every(([lane, each]) => each || lane === 'cold')
+      ? { commit, times: Object.fromEntries(times) }
+      : [];
   });
 }
 
@@ -32,7 +34,8 @@ export function reportOf(rows: readonly Row[], [plain, recorded]: readonly (Time
     of('wall').toFixed(2),
     of('cpu').toFixed(2),
   ];
-  const overall = (lane: WarmLane) => (clock: Clock) => totalOf(rows, lane, clock) / totalOf(rows, 'nx', clock);
+  const overall = (lane: WarmLane) => (clock: Clock) =>
+    totalOf(rows, lane, clock) / totalOf(rows, 'nx', clock);
   const worst = (lane: Lane) => (clock: Clock) =>
     Math.max(...rows.map(({ times }) => (times[lane]?.[clock] ?? 0) / times.nx[clock]));
   const ratios = [

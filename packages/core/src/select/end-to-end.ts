@@ -13,7 +13,7 @@ export function endToEndReason({ sign }: EndToEnd, file: string | undefined): Re
 export interface Builds {
   /** The tests that run for another reason. */
   readonly running: readonly string[];
-  /** The tests that a record spares and that may be chosen, the quickest first. */
+  /** The tests that a record spares and that may be chosen, the best choice first. */
   readonly spared: readonly string[];
   /** Whether a test passed with all of the subject's sources as they are. */
   wasBuilt(test: string): boolean;

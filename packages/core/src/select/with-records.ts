@@ -71,6 +71,8 @@ export async function withRecords(
     if (!run || !asked.builds) continue;
     const own = [...(ownEvidence.get(target) ?? [])].filter(([test]) => isOwn(run, test));
     const timeOf = (test: string): number => asked.part.milliseconds[test] ?? 0;
+    // A setup file is the last choice, as it runs only along with a spec that needs it.
+    const setup = new Set(runs.flatMap(({ suite }) => (suite.endToEnd?.servesOthers ? suite.tests : [])));
     const chosen = buildWitnesses(comparison.changes, {
       ...asked.builds,
       hasPassedWith: asked.hasPassedWith,
@@ -78,7 +80,7 @@ export async function withRecords(
       spared: own
         .filter(([test, evidence]) => predicted.has(test) && !decide(evidence).runs)
         .map(([test]) => test)
-        .sort((a, b) => timeOf(a) - timeOf(b)),
+        .sort((a, b) => Number(setup.has(a)) - Number(setup.has(b)) || timeOf(a) - timeOf(b)),
     });
     for (const each of runs) witnesses.set(each, chosen);
   }

@@ -75,6 +75,7 @@ function draft(
     selected,
     skipped,
     skips: skipsOf(selection),
+    remark: selection.remark,
     ...(passedWhereRecorded.length > 0 && { passedWhereRecorded }),
     // Another shard may have the files that were selected to meet it.
     foreseenResidue: selection.elsewhere?.length ? undefined : selection.records?.foreseenResidue,

@@ -18,6 +18,8 @@ export interface RunTarget
   readonly failed?: readonly string[] | undefined;
   /** The skipped files that would run but for their records. */
   readonly byRecord?: readonly string[] | undefined;
+  /** Why some of the selected files run whatever the change is. */
+  readonly remark?: string | undefined;
   /** The skipped files that are another shard's. */
   readonly elsewhere?: readonly string[] | undefined;
   /** Set if its runner has nothing to do. A new file in `folders` may change that. It still owes the report of `reportKey`. */
@@ -44,9 +46,12 @@ export function runTargetsOf(analysis: Analysis, forwarded: readonly string[]): 
   return analysis.selection.targets.map((verdict) => {
     const all = decided.get(taskName(verdict)) ?? [];
     const tests = all.filter(({ decision }) => decision.runs);
+    const target = described.get(taskName(verdict));
+    const isEndToEnd = target?.kind === 'narrowable' && target.suites.some(({ endToEnd }) => endToEnd);
     return {
       ...verdict,
-      ...traitsOf(described.get(taskName(verdict)), verdict, asksForCoverage),
+      ...traitsOf(target, verdict, asksForCoverage),
+      remark: isEndToEnd ? whyUnskippable(tests) : undefined,
       selected: tests.toSorted(byLikelihood).map(({ file }) => file),
       byRecord: all.filter(isSkippedByRecord).map(({ file }) => file),
       failed: tests.filter(hasFailed).map(({ file }) => file),
@@ -64,6 +69,16 @@ function traitsOf(target: TestTarget | undefined, { records }: TargetSelection, 
     writesReports: target.writesReports || asksForCoverage,
     usesRecords: records !== undefined && (target.records || Object.keys(records.held).length > 0),
   };
+}
+
+/** Only a complete record can skip an end-to-end test. A gap has a remedy, so it is named before a missing record. */
+function whyUnskippable(tests: readonly DecidedTest[]): string | undefined {
+  const incomplete = tests.filter(({ record }) => record?.state === 'stale' && record.gaps.length > 0);
+  const unrecorded = tests.filter(({ record }) => record?.state === 'none');
+  const [first, ...others] = [...incomplete, ...unrecorded];
+  if (!first?.record) return undefined;
+  const more = others.length > 0 ? `. "nx-impact doctor" has the causes for ${others.length} more` : '';
+  return `${first.file} cannot be skipped, as ${first.record.why}${more}`;
 }
 
 export function isSkippedByRecord({ decision }: DecidedTest): boolean {

@@ -10,7 +10,7 @@ export function say(line: string): void {
   process.stderr.write(`nx-impact: ${line}\n`);
 }
 
-/** The one line that each task prints. `total` is undefined where the runner does not tell. */
+/** What each task prints as it starts. `total` is undefined where the runner does not tell. */
 export function announce(claim: Claim, skipped: number, total: number | undefined): void {
   leaveTally(claim);
   for (const warning of claim.warnings) say(`warning: ${warning}`);
@@ -21,8 +21,7 @@ export function announce(claim: Claim, skipped: number, total: number | undefine
     case 'shadow':
       return say(`running ${all} in shadow mode`);
     case 'narrow':
-      return say(
-        total === undefined ? `running ${all}` : `running ${total - skipped} of ${countFiles(total)}`,
-      );
+      say(total === undefined ? `running ${all}` : `running ${total - skipped} of ${countFiles(total)}`);
+      if (claim.task.remark) say(claim.task.remark);
   }
 }

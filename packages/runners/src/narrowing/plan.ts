@@ -89,6 +89,8 @@ export interface PlannedTask extends TargetId {
   readonly standsFor?: TargetId;
   /** Set if the runner need not even start, as long as every file stays skipped. */
   readonly idle?: { readonly report?: EarlierReport } | undefined;
+  /** Why some of its files run whatever the change is, for the task to print. */
+  readonly remark?: string | undefined;
   /** Why this task is not narrowed. */
   readonly refusal?: string | undefined;
 }

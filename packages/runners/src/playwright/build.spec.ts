@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { extname, join } from 'node:path';
+import { runTargetsOf } from '@nx-impact/plugin/tasks/run-targets';
 import { createEndToEndWorkspace, freePorts, playwrightConfig, visits } from '@nx-impact/testing/end-to-end';
 
 const RATES = 'shop/rates.js';
@@ -97,10 +98,12 @@ beforeAll(async () => {
 test('a build without source maps leaves no record that holds, and the reason names the remedy', async () => {
   workspace.pass('run e2e:e2e', { NO_MAPS: '1' });
 
-  const { decisions } = await workspace.judge(DROPPED);
-  const { decision, record } = decisions.find(({ file }) => file === 'e2e/tax.spec.js');
+  const analysis = await workspace.judge(DROPPED);
+  const { decision, record } = analysis.decisions.find(({ file }) => file === 'e2e/tax.spec.js');
   expect(decision.runs).toBe(true);
   expect(record.why).toMatch(/has no source map.*build the app with source maps/);
+  const [{ remark }] = runTargetsOf(analysis, []);
+  expect(remark).toMatch(/^e2e\/\w+\.spec\.js cannot be skipped, as it .*build the app with source maps/);
 });
 
 describe('a minified build, which a continuous task serves to two workers,', () => {
@@ -167,5 +170,7 @@ test('a narrowed run passes if the only file that is left holds no test', () => 
   workspace.git('checkout', '--quiet', '-b', 'empty');
   workspace.commit({ 'e2e/empty.spec.js': '// To be written.' });
 
-  expect(workspace.pass('affected -t e2e').output).toContain('running 1 of 4 test files');
+  const { output } = workspace.pass('affected -t e2e');
+  expect(output).toContain('running 1 of 4 test files');
+  expect(output).toContain('e2e/empty.spec.js cannot be skipped, as it has no record');
 });

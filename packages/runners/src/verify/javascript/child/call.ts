@@ -129,7 +129,9 @@ function invoke({ callee, located: { holder } }: Call, receiver: unknown, args: 
 
 function follow(result: unknown, sequel: Operands['sequel']): unknown {
   if (!sequel) return result;
-  const [self, callee] = sequel.member ? [result, Reflect.get(Object(result), sequel.member)] : [undefined, result];
+  const [self, callee] = sequel.member
+    ? [result, Reflect.get(Object(result), sequel.member)]
+    : [undefined, result];
   return Reflect.apply(callee, self, sequel.args);
 }
 

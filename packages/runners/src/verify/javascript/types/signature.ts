@@ -81,8 +81,16 @@ function callsOn(
     !ts.isClassLike(declaration.parent) &&
     !(flags & ts.SymbolFlags.Optional);
   const members = checker.getPropertiesOfType(result).filter(isOwn);
-  return [['', result] as const, ...members.map((each) => [each.name, checker.getTypeOfSymbol(each)] as const)]
-    .flatMap(([name, type]) => type.getCallSignatures().slice(0, 1).map((call) => ({ name, call })))
+  return [
+    ['', result] as const,
+    ...members.map((each) => [each.name, checker.getTypeOfSymbol(each)] as const),
+  ]
+    .flatMap(([name, type]) =>
+      type
+        .getCallSignatures()
+        .slice(0, 1)
+        .map((call) => ({ name, call })),
+    )
     .slice(0, MAX_METHODS)
     .map(({ name, call }) => tuple([literal(name), record({ args: shapes.ofParameters(call, 1) })]));
 }
