@@ -19,6 +19,12 @@ const { root, run, write, major } = createVitestRepository({
   // Vitest starts the longest file first.
   'shared/leaks.test.js': `${passes(`process.env.MODE_OF_TEST = 'odd';`)} // ${'long '.repeat(60)}`,
   'shared/victim.test.js': passes(`expect(process.env.MODE_OF_TEST).toBeUndefined();`),
+  'json/data.json': '{}',
+  'json/kept.json': '{}',
+  'json/keeper.cjs': `module.exports = require('./kept.json');`,
+  'json/first.test.js': `${passes(`require('./data.json'); require('./keeper.cjs');`)} // ${'long '.repeat(90)}`,
+  'json/second.test.js': `${passes()} // ${'long '.repeat(60)}`,
+  'json/third.test.js': passes(`require('./data.json');`),
   'messy/global.test.js': passes(
     `globalThis.cache = {}; Array.prototype.last = 1; process.on('custom', () => {});`,
   ),
@@ -78,6 +84,17 @@ test('with nothing selected, a reporter of the user still writes its file', () =
     expect([status, said]).toEqual([0, ['running 1 of 3 test files']]);
     expect(trace.files).toMatchObject([{ file: 'shared/tidy.test.js', residue: [] }]);
   });
+
+  // A VM pool keeps what it has read for every context.
+  (major < 4 ? test : test.skip)(
+    'a JSON file counts for those that require it, or for all if a module keeps it',
+    () => {
+      const { files } = describeTrace(root, inFolder('json', SHARING).trace);
+      const used = (name: string) => JSON.stringify(files[name]).match(/(?<=json\/)\w+(?=\.json)/g);
+      const names = ['first', 'second', 'third'].map((name) => [...new Set(used(name))].sort());
+      expect(names).toEqual([['data', 'kept'], ['kept'], ['data', 'kept']]);
+    },
+  );
 
   test('a file that leaves something behind has all run, so the task fails as a full run does', () => {
     const { status, said, output } = inFolder('shared', SHARING, ['leaks'], ['tidy', 'victim']);

@@ -21,6 +21,7 @@ import { noteImports } from './imports';
 import { Modules } from './modules';
 import { leaveNotes, readUnmapped, SETTINGS_KEY, type WorkerSettings } from './notes';
 import { stopWatchingPackages } from './packages';
+import { requiredJson, watchRequiredJson } from './required-json';
 import { ResidueWatch } from './residue';
 import { loadedByNode, packagesThatRan, runsOf } from './runs';
 import type { Realm, WorkerState } from './state';
@@ -83,6 +84,7 @@ export class FileRecorder {
     markFileBoundary(this.settings.session);
     // Each context evaluates packages for itself.
     this.bequests = this.settings.sharesScope && !this.isContext ? new Bequests(isLasting) : undefined;
+    if (this.bequests) watchRequiredJson();
     const options = { isRunner, onUse: this.bequests?.onUse };
     this.observer = current.observer = observe(this.settings.session, options);
     watchSnapshots(this.state);
@@ -122,8 +124,10 @@ export class FileRecorder {
     const events = [...seen, ...inheritedEvents(ranInNode)];
     this.bequests?.leave(seen);
     stopWatchingPackages();
+    const json = requiredJson((path) => compiled.has(path) && !loadedByNode.has(path));
     for (const event of seen)
-      if (this.isCached(event) && !ownPaths.has(event.value)) loadedByNode.add(event.value);
+      if (this.isCached(event) && !ownPaths.has(event.value) && json.get(event.value) !== false)
+        loadedByNode.add(event.value);
     leavePart(session, resolve(this.path), { events, runs });
     const coverage = unobserved(() => this.coverage?.finish(matched, loadedByNode, instrumented));
     const notes = { isPartial: this.isPartial(), mayFocus: mentions(FOCUS), residue, coverage };
