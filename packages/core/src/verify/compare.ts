@@ -1,5 +1,5 @@
 import type { Both, Outcome, Watched } from './model';
-import { hasFields, isAtom, isList, mapValue, UNDEFINED, type Value } from './value';
+import { hasFields, isAtom, isList, mapValue, opaque, UNDEFINED, type Value } from './value';
 
 export interface Agreement {
   /** The result or the error differs. */
@@ -66,6 +66,8 @@ function canonical(value: Value, hidden: ReadonlySet<string>): string {
     const visible = Object.entries(part.fields).filter(
       ([name]) => part.kind !== 'instance' || !hidden.has(name),
     );
+    // A result that has no field to show is written down by the name of its class.
+    if (part.kind === 'instance' && visible.length === 0) return opaque(part.name ?? '');
     return { ...part, fields: Object.fromEntries(visible.sort(([one], [other]) => (one < other ? -1 : 1))) };
   };
   return JSON.stringify(mapValue(value, rewrite));

@@ -2,9 +2,11 @@ import type { Node } from 'oxc-parser';
 import { keyName, takenNames, type FunctionNode } from '../../languages/javascript/facts/syntax';
 import { eachNode, type Reference } from './references';
 
-/** The globals that only compute. Those that freeze or hide a field are left out, since a comparison does not see that. */
+/** The globals that only compute. Those that freeze or hide a field, or can give an array one, are left out, since a comparison does not see that. */
 const PURE =
-  /^(undefined|NaN|Infinity|(Type|Range|Syntax)?Error|parse(Int|Float)|is(NaN|Finite)|(Boolean|Number|String|Array|JSON|Set|Map|BigInt)(\..*)?|Math\.(?!random).+|Object\.(keys|values|entries|fromEntries|assign|is))$/;
+  /^(undefined|NaN|Infinity|(Type|Range|Syntax)?Error|parse(Int|Float)|is(NaN|Finite)|(Boolean|Number|String|Array|JSON|Set|Map|BigInt)(\..*)?|Math\.(?!random).+|Object\.(keys|values|entries|fromEntries|is))$/;
+/** These read the machine, or give an array with fields of its own, as a match is. */
+const OPEN_MEMBERS = /^(toLocale|localeCompare|(constructor|stack|exec|match|matchAll)$)/;
 const GLOBAL_EFFECTS =
   /^(fetch|XMLHttpRequest|WebSocket|EventSource|Worker|Deno|Bun|navigator\.sendBeacon|process\.(kill|exit|abort|chdir|dlopen|binding|execve|umask|set[gu]id|getBuiltinModule))(\.|$)/;
 const ACTING_MODULES =
@@ -23,7 +25,7 @@ export function isSelfContained(
     const member = node.type === 'MemberExpression' ? keyName(node.property, node.computed) : undefined;
     // Flags combine into more values than their enum lists.
     const readsBits = node.type === 'BinaryExpression' && /^([&|^]|<<|>>>?)$/.test(node.operator);
-    isOpen ||= readsBits || /^(toLocale|localeCompare|constructor$|stack$)/.test(member ?? '');
+    isOpen ||= readsBits || OPEN_MEMBERS.test(member ?? '');
   });
   const isPure = ({ name, members }: Reference) =>
     enums.has(name) || (!defined.has(name) && PURE.test([name, ...members].join('.')));
