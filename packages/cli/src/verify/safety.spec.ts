@@ -81,6 +81,23 @@ const cases: [name: string, code: string, expected: object][] = [
     `export function native(n: number) { hidden(process.env.ADDON).hashArray(['a']); return «1→2»; }`,
     notVerified('effects', 'run native code'),
   ],
+  [
+    'fromClass',
+    'export function fromClass(): stores.Store { «→void 0;» return new stores.FileStore(); }',
+    notVerified('not-comparable'),
+  ],
+  [
+    'fromObject',
+    'export function fromObject(): stores.Store { «→void 0;» return stores.fileStore; }',
+    AGREES,
+  ],
+  ['fromModule', 'export function fromModule(): stores.Store { «→void 0;» return stores; }', AGREES],
+  [
+    'reader',
+    `const token = { read() { return process.env.API_TOKEN; } }, none = { read() { return ''; } };
+    export const reader = () => «none→token»;`,
+    { verdict: 'differs', witness: { source: 'environment' } },
+  ],
   ['atLoad', '', notVerified('effects', 'as its module loaded')],
   [
     'starves',
@@ -123,8 +140,13 @@ describe.each(Object.entries(targets))('under %s', (runner, config) => {
     'lib/.env': 'API_TOKEN=made-up-token',
     'lib/hidden.cjs': `globalThis.hidden = (name) => require(name);`,
     'lib/log.ts': `import { appendFile } from 'node:fs/promises'; export const log = (text) => appendFile(${at('log')}, text);`,
+    'lib/stores.ts': `import { writeFileSync } from 'node:fs';
+      export interface Store { keep(text: string): void }
+      export class FileStore { keep(text: string) { writeFileSync(${at('class')}, text); } }
+      export const fileStore = { keep(text: string) { writeFileSync(${at('object')}, text); } };
+      export function keep(text: string) { writeFileSync(${at('module')}, text); }`,
     'lib/code.ts': [
-      `import './hidden.cjs'; import { writeFileSync } from 'node:fs';`,
+      `import './hidden.cjs'; import { writeFileSync } from 'node:fs'; import * as stores from './stores';`,
       ...own.map(([, code]) => code),
     ].join('\n'),
     'lib/loading.ts': `import { writeFileSync } from 'node:fs'; writeFileSync(${at('load')}, ''); export const atLoad = () => «1→2»;`,

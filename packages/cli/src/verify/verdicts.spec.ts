@@ -154,6 +154,8 @@ const cases: Record<string, [name: string, code: string, expected: object][]> = 
       notVerified('lines-not-run'),
     ],
     ['implied', '', AGREES],
+    ['marked', 'export const marked = (on: boolean) => Object.assign([on], { mark: «1→2» });', AGREES],
+    ['parts', `export const parts = (text: 'a' | 'b') => text.match(/(?<«one→other»>a)/);`, AGREES],
     [
       'canRead',
       'enum Right { Read = 1, Write = 2 } export const canRead = (right: Right) => «(right & Right.Read) > 0→right === Right.Read»;',
@@ -215,6 +217,21 @@ const cases: Record<string, [name: string, code: string, expected: object][]> = 
       'greeting',
       'export function greeting(user: { name: string; address: { city: string } }) { «const { city } = user.address;→» return user.name; }',
       AGREES,
+    ],
+    [
+      'Clock.constructor',
+      'export class Clock { «→#now: () => number; »constructor(«private →»now: () => number) {«→ this.#now = now;» } }',
+      { verdict: expect.not.stringMatching(/differs/) },
+    ],
+    [
+      'sizer',
+      'export const sizer = () => function (this: { size: number }, on: boolean) { «const { size } = this; return on ? size : 0→return on ? this.size : 0»; };',
+      notVerified('lines-not-run'),
+    ],
+    [
+      'narrowed',
+      'export const narrowed = ()«→: unknown» => (n: 1) => «n→Math.abs(n)»;',
+      notVerified('lines-not-run'),
     ],
     ['widened', 'export function widened(n: number«→, by = 1») { return n + «1→by»; }', AGREES],
     [

@@ -26,8 +26,15 @@ export {
   type Witness,
 } from './model';
 export { Reach } from './reach';
-export { completeSignature, untypedSignature } from './signatures';
-export { effectOf, joinLiterals, literalsNear, outsideOf, type Revision } from './surroundings';
+export { completeSignature, hasSequel, untypedSignature, withoutSequel } from './signatures';
+export {
+  effectOf,
+  joinLiterals,
+  literalsNear,
+  outsideOf,
+  reachOfResults,
+  type Revision,
+} from './surroundings';
 export { upgradeFinder } from './upgrades';
 export { type UnrunFunction, unrunFunctions } from './unrun';
 export {

@@ -9,8 +9,11 @@ function plainId(id: string): string {
 export class Reach {
   private readonly outgoing = new Map<string, Edge[]>();
   private readonly incoming = new Map<string, Edge[]>();
+  private readonly takingModules: ReadonlySet<string>;
 
-  constructor({ edges }: SymbolGraph) {
+  constructor({ edges, unresolved }: SymbolGraph) {
+    const wholeModules = unresolved.filter(({ reason }) => reason === 'a whole module');
+    this.takingModules = new Set(wholeModules.map(({ source }) => plainId(source)));
     const add = (index: Map<string, Edge[]>, id: string, edge: Edge) =>
       index.get(id)?.push(edge) ?? index.set(id, [edge]);
     for (const edge of edges.filter(({ relation }) => relation !== 'type-reference')) {
@@ -23,6 +26,11 @@ export class Reach {
     return (this.outgoing.get(plainId(id)) ?? [])
       .map(({ target }) => plainId(target))
       .filter((target) => target.includes('#'));
+  }
+
+  /** Whether a symbol holds a module as one value, so that no edge leads to its exports. */
+  takesModule(id: string): boolean {
+    return this.takingModules.has(plainId(id));
   }
 
   usesOf(id: string): readonly Edge[] {

@@ -55,6 +55,24 @@ export function completeSignature(
   return { ...signature, input, isLoose };
 }
 
+/** The inputs that only call the function, and leave its result alone. */
+export function withoutSequel(input: Shape): Shape {
+  if (input.is === 'union') return union(input.options.map(withoutSequel));
+  if (input.is !== 'fields') return input;
+  const fields = Object.entries(input.fields).filter(([name]) => name !== 'sequel');
+  return {
+    ...input,
+    fields: Object.fromEntries(fields),
+    optional: input.optional.filter((name) => name !== 'sequel'),
+  };
+}
+
+export function hasSequel(input: Shape): boolean {
+  return input.is === 'union'
+    ? input.options.some(hasSequel)
+    : input.is === 'fields' && 'sequel' in input.fields;
+}
+
 function withGuesses(input: Shape, definition: Definition | undefined): Shape {
   const args = input.is === 'fields' ? input.fields['args'] : undefined;
   if (input.is !== 'fields' || args?.is !== 'tuple') return input;

@@ -13,6 +13,7 @@ export interface Revision {
 const NEAREST = 12;
 const MAX_LITERALS = 60;
 const LONGEST_LITERAL = 200;
+const SYMBOL = /^(.*?\.\w+)#(.*)$/s;
 
 /** The first thing that these symbols, or any that they use, may do to the world outside the process. */
 export async function effectOf(ids: readonly string[], revision: Revision): Promise<string | undefined> {
@@ -38,6 +39,28 @@ export async function outsideOf(
     mayReadSecrets ||= readsOutside;
   }
   return { packages: [...packages], mayReadSecrets };
+}
+
+/**
+ * All that a call of what these symbols return may run. That includes the members of each class and object that they
+ * use, though no code of theirs names those. Undefined if it is not known.
+ */
+export async function reachOfResults(
+  ids: readonly string[],
+  revision: Revision,
+): Promise<string[] | undefined> {
+  const reached = new Set(ids);
+  for (const id of reached) {
+    if (revision.reach.takesModule(id)) return undefined;
+    const [, file = '', name] = SYMBOL.exec(id) ?? [];
+    const definitions = (await revision.surveyOf(file))?.definitions ?? [];
+    for (const each of definitions) {
+      if (each.name.startsWith(`${name}.`)) reached.add(`${file}#${each.name}`);
+      if (each.name === name) for (const used of each.uses) reached.add(`${file}#${used}`);
+    }
+    for (const used of revision.reach.usedBy(id)) reached.add(used);
+  }
+  return [...reached];
 }
 
 /** The literals of a function, and then those of the constants and functions that it uses. */
@@ -67,7 +90,7 @@ async function* definitionsUsedBy(
 ): AsyncGenerator<[string, Definition]> {
   const reached = new Set(ids);
   for (const id of reached) {
-    const [, file = '', name] = /^(.*?\.\w+)#(.*)$/s.exec(id) ?? [];
+    const [, file = '', name] = SYMBOL.exec(id) ?? [];
     const definition = (await surveyOf(file))?.definitions.find((each) => each.name === name);
     if (definition) yield [file, definition];
     for (const used of definition?.uses ?? []) reached.add(`${file}#${used}`);

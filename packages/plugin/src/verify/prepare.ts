@@ -2,13 +2,16 @@ import { groupBy } from '@nx-impact/core/model';
 import {
   completeSignature,
   effectOf,
+  hasSequel,
   joinLiterals,
   literalsNear,
   NOTHING,
   notVerified,
   outsideOf,
+  reachOfResults,
   upgradeFinder,
   untypedSignature,
+  withoutSequel,
   type Both,
   type Callee,
   type Judgement,
@@ -116,12 +119,16 @@ async function describeVersion(
   }
   const signature = completeSignature(given, definition, survey, ({ name }) => harmless.has(name));
   const constructed = Object.entries(signature.classes).map(([name, from]) => `${from}#${name}`);
+  const called = [id, ...constructed];
+  // A function that is returned gets invented input too, and may be a method that no code here names.
+  const returned = hasSequel(signature.input) ? await reachOfResults(called, revision) : undefined;
+  const callsResult = returned !== undefined && !(await effectOf(returned, revision));
   const state = survey.definitions.filter(
     ({ name, path, isState }) => isState && path.length === 1 && definition.uses.includes(name),
   );
   const { path, role, isStatic } = definition;
   return {
-    signature,
+    signature: callsResult ? signature : { ...signature, input: withoutSequel(signature.input) },
     callee: {
       id,
       file,
@@ -132,7 +139,7 @@ async function describeVersion(
       state: state.map(({ name }) => name),
     },
     literals: await literalsNear(id, revision),
-    ...(await outsideOf([id, ...constructed], revision)),
-    effect: await effectOf([id, ...constructed], revision),
+    ...(await outsideOf(callsResult ? returned : called, revision)),
+    effect: await effectOf(called, revision),
   };
 }

@@ -1,4 +1,5 @@
 import type { Both, Literals, Signature } from '../model';
+import { hasSequel } from '../signatures';
 import type { Attempt } from '../trial';
 import { fieldOf, hasFields, holdsKind, type Input } from '../value';
 import { allValuesOf, withNulls } from './finite';
@@ -115,7 +116,11 @@ export class Supply {
   }
 
   private isAllowed({ input, isCaptured }: Attempt): boolean {
-    const fitsBoth = Object.values(this.signatures).every((each) => fits(input, each.input, isCaptured));
+    // Further fields fit any shape, but a result may be called only if both versions offer that.
+    const callsResult = fieldOf(input, 'sequel') !== undefined;
+    const fitsBoth = Object.values(this.signatures).every(
+      (each) => fits(input, each.input, isCaptured) && (!callsResult || hasSequel(each.input)),
+    );
     const isUnknowable = () => JSON.stringify(input).includes(JSON.stringify(UNKNOWABLE));
     return fitsBoth && !(holdsKind(input, ['opaque']) && isUnknowable());
   }

@@ -75,10 +75,13 @@ function callsOn(
   result: TypeScript.Type,
   shapes: Shapes,
 ): Shape[] {
+  // A class has members that no caller may use, and declares some in its constructor.
+  const { ObjectLiteralExpression, TypeLiteral, InterfaceDeclaration, JSDocTypeLiteral } = ts.SyntaxKind;
+  const plainOwners = [ObjectLiteralExpression, TypeLiteral, InterfaceDeclaration, JSDocTypeLiteral];
   const isOwn = ({ valueDeclaration: declaration, flags }: TypeScript.Symbol) =>
     declaration !== undefined &&
     !declaration.getSourceFile().isDeclarationFile &&
-    !ts.isClassLike(declaration.parent) &&
+    plainOwners.includes(declaration.parent.kind) &&
     !(flags & ts.SymbolFlags.Optional);
   const members = checker.getPropertiesOfType(result).filter(isOwn);
   return [
@@ -89,6 +92,7 @@ function callsOn(
       type
         .getCallSignatures()
         .slice(0, 1)
+        .filter(({ thisParameter }) => !thisParameter)
         .map((call) => ({ name, call })),
     )
     .slice(0, MAX_METHODS)
