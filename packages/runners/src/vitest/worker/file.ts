@@ -4,6 +4,7 @@ import {
   installHooks,
   leavePart,
   markFileBoundary,
+  now,
   observe,
   packageOf,
   startCounting,
@@ -18,8 +19,9 @@ import type { Event, Observer } from '../../record';
 import { Bequests, inheritedEvents } from './bequests';
 import { CoverageWatch } from './coverage';
 import { noteImports } from './imports';
-import { Modules } from './modules';
+import { type Module, Modules } from './modules';
 import { leaveNotes, readUnmapped, SETTINGS_KEY, type WorkerSettings } from './notes';
+import { reliedOn } from './one-time-setup';
 import { stopWatchingPackages } from './packages';
 import { requiredJson, watchRequiredJson } from './required-json';
 import { ResidueWatch } from './residue';
@@ -65,6 +67,7 @@ export class FileRecorder {
   private readonly bequests: Bequests | undefined;
   private readonly observer: Observer;
   private readonly isContext: boolean;
+  private ofSetup: readonly Module[] = [];
 
   constructor(
     private readonly realm: Realm,
@@ -91,6 +94,7 @@ export class FileRecorder {
   }
 
   beforeImport(source: 'collect' | 'setup'): this {
+    if (source === 'collect') this.ofSetup = modules?.evaluatedSoFar() ?? [];
     if (source === 'collect') this.residue?.afterSetup();
     else this.residue?.beforeSetup();
     return this;
@@ -121,7 +125,7 @@ export class FileRecorder {
     const runs = runsOf(matched, { session, observer, doubted, instrumented });
 
     const seen = observer.stop();
-    const events = [...seen, ...inheritedEvents(ranInNode)];
+    const events = [...seen, ...inheritedEvents(ranInNode), ...this.gapsOfSetup(seen)];
     this.bequests?.leave(seen);
     stopWatchingPackages();
     const json = requiredJson((path) => compiled.has(path) && !loadedByNode.has(path));
@@ -136,6 +140,14 @@ export class FileRecorder {
     // Vitest could not free a context that the recorder holds, or in which V8 still counts.
     current = {};
     stopCounting();
+  }
+
+  private gapsOfSetup(seen: readonly Event[]): Event[] {
+    const code = this.ofSetup.filter(({ path }) => path && !packageOf(path)).map((module) => module.code);
+    const name = this.residue && reliedOn({ changes: this.residue.changedBySetup(), code }, seen);
+    if (!name) return [];
+    const note = `uses ${name}, which the setup of an earlier file has left`;
+    return [{ kind: 'gap', value: note, time: now(), gap: { kind: 'other', note } }];
   }
 
   /** In a context, Vitest does Node's part, and keeps the files that it has read. */

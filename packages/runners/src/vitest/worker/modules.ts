@@ -46,6 +46,11 @@ export class Modules {
     });
   }
 
+  /** The modules that were evaluated since the last match. */
+  evaluatedSoFar(): Module[] {
+    return [...this.fresh];
+  }
+
   /** `counts` are those since the last call. */
   match(counts: readonly ScriptCoverage[]): Matched {
     const counted: Counted[] = [];

@@ -15,6 +15,9 @@ const settings = new Set<string>();
 export class ResidueWatch {
   /** By name, the values that setup files and packages gave. */
   private readonly excused = new Map<string, Set<unknown>>();
+  /** The names that packages changed as they loaded. */
+  private readonly ofPackages = new Set<string>();
+  private readonly ofSetup: Difference[] = [];
   /** A file in a context of its own shares only the process. */
   private readonly shared: Realm | undefined;
   private readonly start: Map<string, ReadonlyMap<PropertyKey, unknown>>;
@@ -34,8 +37,12 @@ export class ResidueWatch {
   /** Called between the setup files and the test file. */
   afterSetup(): void {
     if (this.afterSetupHooks.length === 0) return;
-    this.excuse(differences(this.start, this.picture()));
+    this.excuseSetup(differences(this.start, this.picture()));
     for (const register of this.afterSetupHooks) register();
+  }
+
+  changedBySetup(): Difference[] {
+    return this.ofSetup.filter(({ name }) => !this.ofPackages.has(name));
   }
 
   finish(): string[] {
@@ -60,7 +67,9 @@ export class ResidueWatch {
         if (owner !== name) settings.add(owner);
       }
       const after = this.picture();
-      this.excuse(differences(before, after));
+      const changes = differences(before, after);
+      this.excuse(changes);
+      for (const each of changes) this.ofPackages.add(each.name);
       for (const [owner, properties] of after) if (!this.start.has(owner)) this.start.set(owner, properties);
     };
   }
@@ -73,11 +82,16 @@ export class ResidueWatch {
       let isDone = false;
       add(() => void (isDone || (before = attempt(() => this.picture()))));
       const close = () => {
-        if (before && !isDone) this.excuse(differences(before, this.picture()), add === beforeEach);
+        if (before && !isDone) this.excuseSetup(differences(before, this.picture()), add === beforeEach);
         isDone = true;
       };
       this.afterSetupHooks.push(() => add(() => void attempt(close)));
     }
+  }
+
+  private excuseSetup(changes: readonly Difference[], repeats = false): void {
+    this.ofSetup.push(...changes);
+    this.excuse(changes, repeats);
   }
 
   private excuse(changes: readonly Difference[], repeats = false): void {
