@@ -238,6 +238,24 @@ describe('files that share a global scope', () => {
     expect(await math.selects({ ...SWAP_ADD, 'zone.js': ['north', 'south'] })).toEqual({ add: 'uses' });
   });
 
+  test('a write in a new file counts only if a test gets to an edited file', async () => {
+    const math = recordedWorkspace({ ...files, 'rate.txt': '1' }, settings);
+    await math.record({ add: { residue: [], reads: ['rate.txt'] }, times: { residue: [] } });
+    const leak = { 'leak.js': 'globalThis.seen = true;' };
+    expect(await math.selects({ ...leak, 'rate.txt': '2' })).toEqual({ add: 'observed' });
+    math.undo();
+    expect(await math.selects({ ...leak, 'math.js': ['a + b', `(require('./leak'), a + b)`] })).toEqual(all);
+  });
+
+  test('a call within a template is not made for its effect', async () => {
+    const math = recordedWorkspace(
+      { ...files, 'math.js': `const os = require('os');\n${MATH['math.js']}` },
+      settings,
+    );
+    await math.record({ add: { residue: [] }, times: { residue: [] } });
+    expect(await math.selects({ 'math.js': ['a + b', '`${os.arch()}` && a + b'] })).toEqual({ add: 'uses' });
+  });
+
   test('are narrowed if a file that left something behind is as it was', async () => {
     const math = recordedWorkspace(files, settings);
     await math.record({ add: { residue: [] }, times: { residue: ['process.env.ZONE'] } });

@@ -35,6 +35,7 @@ type CompanyIn = (
 export function companyFinder(comparison: Comparison, workingTree: Snapshot): CompanyIn {
   const writes = once(() => sharedWrites(comparison, workingTree));
   const removed = comparison.changes.flatMap(({ kind, path }) => (kind === 'removed' ? path : []));
+  const edited = new Set(comparison.changes.flatMap(({ kind, path }) => (kind === 'added' ? [] : path)));
   return async ({ suites }, latestOf, held) => {
     const tests = suites.flatMap(({ sharesGlobals, tests, modules }) =>
       sharesGlobals ? tests.filter((test) => !modules?.typeTests.includes(test)) : [],
@@ -51,9 +52,9 @@ export function companyFinder(comparison: Comparison, workingTree: Snapshot): Co
       // A specifier that names none of their packages is an alias, and the workspace's modules are new for each file.
       if (library && !isBuiltin(library) && !sharers.some(({ record }) => uses(record, library)))
         return false;
-      return (
-        isNew || added.length > 0 || sharers.some(({ record, holds }) => !holds && reaches(record, path))
-      );
+      // No record knows a new file, and a test gets to one by way of an edited file.
+      const ways = isNew ? edited : new Set([path]);
+      return added.length > 0 || sharers.some(({ record, holds }) => !holds && reaches(record, ways));
     };
     return company && !(await writes()).some(mayBeMade) ? company : undefined;
   };
@@ -83,8 +84,8 @@ function uses({ packages }: TestRecord, specifier: string): boolean {
   return packages.some(([name]) => `${specifier}/`.startsWith(`${name}/`));
 }
 
-function reaches({ code }: TestRecord, path: string): boolean {
-  return code.files.some(([file]) => file === path);
+function reaches({ code }: TestRecord, paths: ReadonlySet<string>): boolean {
+  return code.files.some(([file]) => paths.has(file));
 }
 
 function hasKnownReaders(name: string): boolean {

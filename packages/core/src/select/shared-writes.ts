@@ -91,7 +91,7 @@ function calledForEffect(
   if (!facts || !('imports' in facts)) return [];
   const starts = new Set(
     lines.flatMap((text) =>
-      Array.from(text.matchAll(/(?:^|[;{])\s*(?:await\s+)?([\w$]+)[.(]/g), ([, name]) => name),
+      Array.from(text.matchAll(/(?:^|;|(?<!\$)\{)\s*(?:await\s+)?([\w$]+)[.(]/g), ([, name]) => name),
     ),
   );
   return facts.imports.flatMap(([name, { to }]) => {
