@@ -90,7 +90,8 @@ export function fingerprint(
     for (const key in current) {
       const value = (current as unknown as Record<string, unknown>)[key];
       if (value === null || value === false || value === undefined || LAYOUT.has(key)) continue;
-      if (skipsBody && key === 'body') continue;
+      // Whether an arrow has braces belongs to its body.
+      if (skipsBody && (key === 'body' || key === 'expression')) continue;
       if (
         erases &&
         (TYPES.has(key) || (key === 'optional' && !('callee' in current || 'object' in current)))

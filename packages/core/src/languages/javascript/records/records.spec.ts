@@ -64,6 +64,16 @@ describe('of two tests that reach the same functions', () => {
   });
 });
 
+test('braces that an arrow gains count only for the test that ran it', async () => {
+  const uses = (name, value) => holds(`const { rates } = require('./rates');`, `rates.${name}()`, value);
+  const workspace = await recorded({
+    'rates.js': 'const rates = { low: () => 1, high: () => 2 };\nexports.rates = rates;\n',
+    'low.spec.js': uses('low', 1),
+    'high.spec.js': uses('high', 2),
+  });
+  expect(Object.keys(await workspace.selects({ 'rates.js': ['() => 1', '() => { return 3; }'] }))).toEqual(['low']);
+});
+
 test('a function that only returns another has run, though the other has not', async () => {
   const workspace = await recorded({
     'make.js': 'exports.make = () => () => 1;\n',
