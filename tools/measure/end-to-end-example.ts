@@ -1,7 +1,5 @@
 // A workspace with 20 Playwright specs: a Vite app of ten order forms, two libraries and a Node API.
 export const PORTS = { shop: 4891, api: 4892 };
-/** The API appends to this file each name that is sent to `/api/ran`. */
-export const RUN_LOG = 'ran.log';
 
 const GOODS = 'books bread cheese coffee flowers lamps maps records shoes tea'.split(' ');
 const RULES = ['withTax', 'withShipping', 'withDeposit', 'withInsurance', 'withWrapping'];
@@ -93,14 +91,12 @@ for (const name of Object.keys(pages))
 addEventListener('hashchange', open);
 `;
 
-const server = (): string => `import { appendFileSync } from 'node:fs';
-import { createServer } from 'node:http';
+const server = (): string => `import { createServer } from 'node:http';
 ${GOODS.map((name) => `import { ${name} } from './prices/${name}.js';`).join('\n')}
 
 const prices = { ${GOODS.join(', ')} };
 createServer((request, response) => {
-  const [path, query] = request.url.slice('/api/'.length).split('?');
-  if (path === 'ran') appendFileSync('../../${RUN_LOG}', decodeURIComponent(query) + '\\n');
+  const path = request.url.slice('/api/'.length);
   try {
     response.end(String(prices[path]?.()));
   } catch (error) {

@@ -71,7 +71,9 @@ test('braces that an arrow gains count only for the test that ran it', async () 
     'low.spec.js': uses('low', 1),
     'high.spec.js': uses('high', 2),
   });
-  expect(Object.keys(await workspace.selects({ 'rates.js': ['() => 1', '() => { return 3; }'] }))).toEqual(['low']);
+  expect(Object.keys(await workspace.selects({ 'rates.js': ['() => 1', '() => { return 3; }'] }))).toEqual([
+    'low',
+  ]);
 });
 
 test('a function that only returns another has run, though the other has not', async () => {
