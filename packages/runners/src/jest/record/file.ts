@@ -77,7 +77,7 @@ export function recordFile(session: Session, args: RuntimeArguments): void {
 
   const { teardown } = environment;
   environment.teardown = async function (this: Environment) {
-    const isPartial = quietly(() => hasFocusedTests(this.global)) ?? true;
+    const isPartial = quietly(() => hasFocusLeftOut(this.global)) ?? true;
     quietly(() => noteSnapshots(this.global, testPath, observer));
     await teardown.call(this);
     quietly(() => leave(isPartial));
@@ -86,11 +86,22 @@ export function recordFile(session: Session, args: RuntimeArguments): void {
 }
 
 /** In a result, the cases that `.only` left out look like any skipped ones. Circus keeps its state in the sandbox. */
-function hasFocusedTests(global: typeof globalThis): boolean {
+function hasFocusLeftOut(global: typeof globalThis): boolean {
   const key = Object.getOwnPropertySymbols(global).find(
     ({ description }) => description === 'JEST_STATE_SYMBOL',
   );
-  return key !== undefined && Boolean(Reflect.get(global, key)?.hasFocusedTests);
+  const state = key && Reflect.get(global, key);
+  return Boolean(state?.hasFocusedTests) && hasUnrun(state.rootDescribeBlock);
+}
+
+function hasUnrun({ children, status }: CircusEntry): boolean {
+  return children ? children.some(hasUnrun) : status !== 'done' && status !== 'todo';
+}
+
+/** A `describe` block has children, and a case has a status. */
+interface CircusEntry {
+  readonly children?: readonly CircusEntry[];
+  readonly status?: string | null;
 }
 
 /** Jest reads snapshots with functions that it took from `fs` before the hooks were there. */

@@ -114,6 +114,7 @@ const repository = createInstalledRepository({
     const { ResolverFactory } = require('oxc-resolver');
     const made = ResolverFactory.default();
     expect([made instanceof ResolverFactory, made.constructor === ResolverFactory]).toEqual([true, true]);`),
+  'lone.test.js': `describe('d', () => { test.only('a', () => {}); });`,
   'only.test.js': `test.only('a', () => {}); test('b', () => {});`,
   'skips.test.js': `test('a', () => {}); test.skip('b', () => {});`,
   'retried.test.js': `jest.retryTimes(1); let tries = 0; test('a', () => expect(++tries).toBe(2));`,
@@ -137,9 +138,9 @@ describe.each([
   beforeAll(() => void (run = record(...args)));
 
   test('only a file that passed whole at the first attempt has passed', () => {
-    expect(run.output).toMatch(/Test Suites: 1 failed, 15 passed/);
+    expect(run.output).toMatch(/Test Suites: 1 failed, 16 passed/);
     const others = Object.entries(run.files).filter(([, { result }]) => result !== 'passed');
-    expect(Object.keys(run.files).filter((name) => name !== 'profiled')).toHaveLength(15);
+    expect(Object.keys(run.files).filter((name) => name !== 'profiled')).toHaveLength(16);
     expect(Object.fromEntries(others.map(([name, { result }]) => [name, result]))).toEqual({
       only: 'partial',
       retried: 'partial',
