@@ -26,7 +26,9 @@ function workspace(options: object) {
       'lib/one.js': `exports.one = () => 'one';`,
       'lib/two.js': `exports.two = () => 'two';`,
       'lib/one.spec.js': spec('one'),
-      'lib/two.spec.js': spec('two'),
+      // Without the spec that it imports, this one would fail anyway, and its miss would be set aside.
+      'lib/two.spec.js': `require('./helpers.spec');\n${spec('two')}`,
+      'lib/helpers.spec.js': `test('helps', () => expect(1).toBe(1));`,
     },
     { borrowModules: false },
   );
@@ -48,7 +50,7 @@ test('a selection that ignores too much is caught, a failing test is set aside, 
   expect(schemaErrors('audit', JSON.parse(stdout))).toEqual([]);
   expect(JSON.parse(stdout)).toMatchObject({
     schemaVersion: 1,
-    testFiles: 3,
+    testFiles: 4,
     // The helper of the config is not among them.
     functions: { length: 2 },
     misses: [

@@ -8,6 +8,7 @@ import { MODE_VARIABLE } from '@nx-impact/runners/narrowing';
 import { runners } from '@nx-impact/runners/targets';
 import { execa } from 'execa';
 import { CLOUD_VARIABLES, withoutCloud } from './cloud';
+import { withImportedTests } from './imported-tests';
 import type { Scratch } from './scratch';
 
 const TIMEOUT_MINUTES = 30;
@@ -21,6 +22,7 @@ export function createTrial(scratch: Scratch, targets: readonly NarrowableTarget
   const require = createRequire(join(scratch.root, 'nx.json'));
   const manifest = require.resolve('nx/package.json');
   const nx = join(dirname(manifest), (require(manifest) as { bin: { nx: string } }).bin.nx);
+  const textOf = (file: string) => readFileSync(join(scratch.root, file), 'utf8');
 
   return (tests, broken) => {
     const { project, target, suites, runner, hasCoverageThresholds } = targets.find(
@@ -28,12 +30,13 @@ export function createTrial(scratch: Scratch, targets: readonly NarrowableTarget
     )!;
     const { withoutCoverage, withoutTests } = runners.find(({ name }) => name === runner)!;
     const extra = (hasCoverageThresholds && withoutCoverage) || [];
-    const emptied = (file: string) => withoutTests?.(readFileSync(join(scratch.root, file), 'utf8')) ?? null;
+    const emptied = (file: string) => withoutTests?.(textOf(file)) ?? null;
     const setup = suites.flatMap((suite) => (suite.endToEnd?.servesOthers ? suite.tests : []));
-    const kept = new Set([...tests.map(({ file }) => file), ...setup]);
-    const removed = suites.flatMap((suite) => suite.tests).filter((file) => !kept.has(file));
+    const all = suites.flatMap((suite) => suite.tests);
+    const kept = withImportedTests([...tests.map(({ file }) => file), ...setup], all, textOf);
+    const removed = all.filter((file) => !kept.has(file));
     const edits = new Map([...removed.map((file) => [file, emptied(file)] as const), ...brokenTexts(broken)]);
-    edits.set('nx.json', withoutCloud(readFileSync(join(scratch.root, 'nx.json'), 'utf8')));
+    edits.set('nx.json', withoutCloud(textOf('nx.json')));
     return scratch.withEdits(edits, async () => {
       const args = [
         'run-many',
@@ -42,7 +45,7 @@ export function createTrial(scratch: Scratch, targets: readonly NarrowableTarget
         '--skip-nx-cache',
         '--output-style=static',
       ];
-      const { failed, all } = await execa(process.execPath, [nx, ...args, ...extra], {
+      const { failed, all: output } = await execa(process.execPath, [nx, ...args, ...extra], {
         cwd: scratch.root,
         env: { CI: 'true', ...CLOUD_VARIABLES, [MODE_VARIABLE]: 'off' },
         stdin: 'ignore',
@@ -50,7 +53,7 @@ export function createTrial(scratch: Scratch, targets: readonly NarrowableTarget
         reject: false,
         timeout: TIMEOUT_MINUTES * 60_000,
       });
-      const lines = stripVTControlCharacters(all)
+      const lines = stripVTControlCharacters(output)
         .split(/\r?\n/)
         .filter((line) => line.trim());
       return { passed: !failed, output: lines.slice(-OUTPUT_LINES).join('\n') };
