@@ -144,6 +144,16 @@ test("the check before a push uses the workspace's records in a scratch checkout
   expect(json(`select --base ${base}`).tests).toEqual([]);
 });
 
+test('a test that takes a secret from a copy of the variables is skipped while that has its value', () => {
+  const copies = testThat('copy', `price(1) === 3 && { ...process.env }.SHOP_TOKEN !== 'x'`);
+  write({ 'app/copy.test.js': usesPrice + copies });
+  expect(nx('test app copy.test.js', { SHOP_TOKEN: 'a' }).ran).toEqual(['copy']);
+  editBulk('n + n + 0');
+  const runs = ['a', 'b'].map((SHOP_TOKEN) => nx('affected -t test --skip-nx-cache', { SHOP_TOKEN }).ran);
+  rmSync(join(root, 'app/copy.test.js'));
+  expect(runs.map((ran) => ran.includes('copy'))).toEqual([false, true]);
+});
+
 test('timings that cannot be read are an error', () =>
   expect(impact('run --shard 1/2 --timings nx.json')).toMatchObject({
     status: 2,

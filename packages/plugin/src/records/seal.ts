@@ -107,5 +107,20 @@ function underConditions(
   const differing = mayDiffer ? unforeseen.find((name) => name !== 'NODE_ENV') : undefined;
   if (differing) return (debug('%s has no records: it had another %s', taskName(trace), differing), []);
   const variables = [...new Set([...trace.common.variables, ...unforeseen])];
-  return [{ ...trace, common: { ...trace.common, variables } }];
+  const known = mayDiffer ? trace : withSecrets(trace, environment);
+  return [{ ...known, common: { ...trace.common, variables } }];
+}
+
+/**
+ * A test that copies all variables may use a secret whose digest the trace withholds, and no task could then confirm
+ * its record. The task has inherited the values that are seen here.
+ */
+function withSecrets(trace: TaskTrace, environment: Conditions['environment']): TaskTrace {
+  if (![trace.common, ...trace.files].some(({ copiesVariables }) => copiesVariables)) return trace;
+  const { salt, digests } = trace.variables;
+  const filled = Object.entries(digests).map(([name, digest]) => [
+    name,
+    digest === WITHHELD ? (digestOfValue(salt, name, environment[name]) ?? WITHHELD) : digest,
+  ]);
+  return { ...trace, variables: { salt, digests: Object.fromEntries(filled) } };
 }
