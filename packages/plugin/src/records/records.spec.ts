@@ -148,7 +148,7 @@ test('a test that takes a secret from a copy of the variables is skipped while t
   const copies = testThat('copy', `price(1) === 3 && { ...process.env }.SHOP_TOKEN !== 'x'`);
   write({ 'app/copy.test.js': usesPrice + copies });
   expect(nx('test app copy.test.js', { SHOP_TOKEN: 'a' }).ran).toEqual(['copy']);
-  editBulk('n + n + 0');
+  write({ 'app/price.js': ['2 * n', 'n + n + 0'] });
   const runs = ['a', 'b'].map((SHOP_TOKEN) => nx('affected -t test --skip-nx-cache', { SHOP_TOKEN }).ran);
   rmSync(join(root, 'app/copy.test.js'));
   expect(runs.map((ran) => ran.includes('copy'))).toEqual([false, true]);
