@@ -81,13 +81,14 @@ export class FileRecorder {
       throw new Error('The worker has run a file before.');
     // An earlier file may have put another object in its place.
     watchVariables(process);
+    // Its hook leaves a global, so it comes before the scope is pictured.
+    if (this.settings.sharesScope && !this.isContext) watchRequiredJson();
     this.residue = this.settings.sharesScope ? new ResidueWatch(realm) : undefined;
     this.coverage = this.settings.coverage && new CoverageWatch(realm, this.settings);
     current.observer?.stop();
     markFileBoundary(this.settings.session);
     // Each context evaluates packages for itself.
     this.bequests = this.settings.sharesScope && !this.isContext ? new Bequests(isLasting) : undefined;
-    if (this.bequests) watchRequiredJson();
     const options = { isRunner, onUse: this.bequests?.onUse };
     this.observer = current.observer = observe(this.settings.session, options);
     watchSnapshots(this.state);
