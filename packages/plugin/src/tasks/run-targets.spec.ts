@@ -8,7 +8,7 @@ test.each([
 ])('whether a forwarded --coverage has to be whole, with %s', (_, traits, forwarded, enforcesCoverage) => {
   const id = { project: 'app', target: 'test' };
   const analysis = {
-    targets: [{ ...id, kind: 'narrowable', enforcesCoverage: false, ...traits }],
+    targets: [{ ...id, kind: 'narrowable', suites: [], enforcesCoverage: false, ...traits }],
     decisions: [],
     selection: { targets: [{ ...id, selected: [], skipped: [] }] },
   };
