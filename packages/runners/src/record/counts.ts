@@ -16,6 +16,8 @@ const PRECISE = { callCount: true, detailed: true };
  */
 const ONCE = { callCount: false, detailed: false };
 
+const INSTALLED = /[\\/]node_modules[\\/]/;
+
 const state = perThread('counts', () => ({
   post: Session.prototype.post as (this: Session, method: string, params: object, done: Done) => void,
   own: undefined as Session | undefined,
@@ -50,6 +52,21 @@ export function takeCounts(): ScriptCoverage[] {
   Object.assign(state, { taken: [], isLost: false });
   if (isLost || (other && state.isCounting)) throw new Error("Another inspector session holds V8's counts.");
   return taken;
+}
+
+/** Which functions have run since the last take. V8's counters stay as they are, so this disturbs no other session. */
+export function peekAtCounts(): ScriptCoverage[] {
+  const session = new Session();
+  session.connect();
+  try {
+    const { result } = ask<Profiler.GetBestEffortCoverageReturnType>(
+      session,
+      'Profiler.getBestEffortCoverage',
+    );
+    return [...state.taken, ...result.filter(isOfWorkspace)];
+  } finally {
+    session.disconnect();
+  }
 }
 
 /** Takes the counts from V8 now, and keeps them for `takeCounts`. */
@@ -93,15 +110,18 @@ function startOwn(): void {
 /** The other session may change what it was handed. */
 function keep({ result }: Profiler.TakePreciseCoverageReturnType): void {
   for (const script of result) {
-    const isInstalled = /[\\/]node_modules[\\/]/.test(script.url);
-    if (isInstalled) state.packageScripts.add(script.url);
-    if (isInstalled || script.url === '' || script.url.startsWith('node:')) continue;
+    if (INSTALLED.test(script.url)) state.packageScripts.add(script.url);
+    if (!isOfWorkspace(script)) continue;
     const functions = script.functions.map((entry) => ({
       ...entry,
       ranges: entry.ranges.map((range) => ({ ...range })),
     }));
     state.taken.push({ ...script, functions });
   }
+}
+
+function isOfWorkspace({ url }: ScriptCoverage): boolean {
+  return url !== '' && !url.startsWith('node:') && !INSTALLED.test(url);
 }
 
 function overhear(): void {

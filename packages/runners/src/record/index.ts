@@ -2,6 +2,7 @@
 export { watchModules } from './child/modules';
 export {
   holdCounts,
+  peekAtCounts,
   type ScriptCoverage,
   startCounting,
   stopCounting,
@@ -9,7 +10,7 @@ export {
   takePackageScripts,
 } from './counts';
 export { type Event, type EventKind, now, type Part } from './events';
-export { COMMON, leavePart, markFileBoundary } from './parts';
+export { COMMON, leavePart, markFileBoundary, writePart } from './parts';
 export { callersOutsideNode, isOwnPath, packageOf } from './process/callers';
 export { unobserved, withLog } from './process/log';
 export { installHooks, observe, type Observer } from './process/observer';

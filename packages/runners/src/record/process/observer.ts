@@ -16,6 +16,7 @@ export interface Observer {
   /** For what the hooks cannot see, such as a module that came from the runner's cache. */
   note(kind: EventKind, value?: string): void;
   gap(kind: Gap['kind'], note: string): void;
+  soFar(): Event[];
   stop(): Event[];
 }
 
@@ -27,6 +28,7 @@ export function observe(session: Session, options: LogOptions = {}): Observer {
   return {
     note: (kind, value) => log.note(kind, value),
     gap: (kind, note) => log.gap(kind, note),
+    soFar: () => log.all(),
     stop() {
       closeLog(log);
       noteBuiltins(log);

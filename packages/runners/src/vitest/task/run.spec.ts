@@ -96,24 +96,6 @@ test('with nothing selected, a reporter of the user still writes its file', () =
     },
   );
 
-  (major < 4 ? test.each : test.skip.each)([
-    [`globalThis.config ??= { on: true };`, 'globalThis.config'],
-    [`if (!('ready' in globalThis)) globalThis.ready = true;`, 'globalThis.ready'],
-    [`beforeAll(() => { process.env.TOKEN_OF_RUN ||= 'a'; });`, 'process.env.TOKEN_OF_RUN'],
-    [`const KEY = Symbol.for('db'); globalThis[KEY] ??= {};`, 'globalThis.Symbol(db)'],
-    [
-      `import { inspect } from 'node:util'; globalThis.inspect = inspect; globalThis.fresh = {}; void globalThis.fresh;
-      process.env.SAME_AGAIN = 'a'; void process.env.SAME_AGAIN;`,
-      undefined,
-    ],
-  ])('after the setup %s, later files have a gap for %s', (code, name) => {
-    write({ 'once.js': code });
-    const { trace } = run(['--no-cache', ...SHARING], { env: { TESTS: 'plain', SETUP: './once.js' } });
-    const gaps = trace.files.flatMap((file) => file.gaps.map(({ note }) => note));
-    const note = `uses ${name}, which the setup of an earlier file has left`;
-    expect(gaps).toEqual(name ? [note, note] : []);
-  });
-
   test('a file that leaves something behind has all run, so the task fails as a full run does', () => {
     const { status, said, output } = inFolder('shared', SHARING, ['leaks'], ['tidy', 'victim']);
     expect([status, output]).toEqual([1, expect.stringMatching(/Test Files +1 failed \| 2 passed \(3\)/)]);

@@ -24,7 +24,7 @@ export class CoverageWatch {
     this.before = JSON.parse(JSON.stringify(countsOf(this.store ?? {})));
   }
 
-  /** Called whenever a suite ends, and so before Vitest takes the counts. */
+  /** Called whenever a suite ends at the latest, and so before Vitest takes the counts. */
   keepStore(): void {
     this.store = this.realm.__VITEST_COVERAGE__;
   }

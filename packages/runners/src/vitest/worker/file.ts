@@ -1,12 +1,13 @@
 // Records one test file, from before its setup files until after its last hook.
 import { resolve } from 'node:path';
+import type { ScriptRun } from '@nx-impact/core/model';
 import {
   installHooks,
   leavePart,
   markFileBoundary,
-  now,
   observe,
   packageOf,
+  peekAtCounts,
   startCounting,
   stopCounting,
   takeCounts,
@@ -14,18 +15,20 @@ import {
   watchRequests,
   watchStringified,
   watchVariables,
+  writePart,
 } from '../../record';
-import type { Event, Observer } from '../../record';
+import type { Event, EventKind, Observer, Part } from '../../record';
 import { Bequests, inheritedEvents } from './bequests';
 import { CoverageWatch } from './coverage';
 import { noteImports } from './imports';
-import { type Module, Modules } from './modules';
+import type { InstrumentedFile } from './instrumented';
+import { type Matched, Modules, modulesOf, ownModules } from './modules';
 import { leaveNotes, readUnmapped, SETTINGS_KEY, type WorkerSettings } from './notes';
-import { reliedOn } from './one-time-setup';
 import { stopWatchingPackages } from './packages';
 import { requiredJson, watchRequiredJson } from './required-json';
 import { ResidueWatch } from './residue';
 import { loadedByNode, packagesThatRan, runsOf } from './runs';
+import { SetupLegacy } from './setup-legacy';
 import type { Realm, WorkerState } from './state';
 
 const RUNNER = /^((rolldown-)?vite(-node|st)?|@vitest\/.*|tinypool|std-env|tinyrainbow)$/;
@@ -67,7 +70,7 @@ export class FileRecorder {
   private readonly bequests: Bequests | undefined;
   private readonly observer: Observer;
   private readonly isContext: boolean;
-  private ofSetup: readonly Module[] = [];
+  private readonly legacy: SetupLegacy | undefined;
 
   constructor(
     private readonly realm: Realm,
@@ -83,19 +86,25 @@ export class FileRecorder {
     watchVariables(process);
     // Its hook leaves a global, so it comes before the scope is pictured.
     if (this.settings.sharesScope && !this.isContext) watchRequiredJson();
-    this.residue = this.settings.sharesScope ? new ResidueWatch(realm) : undefined;
+    const { sharesScope, project } = this.settings;
+    const legacy = sharesScope ? new SetupLegacy(project, () => this.partSoFar()) : undefined;
+    this.legacy = legacy;
+    this.residue = legacy && new ResidueWatch(realm, legacy);
     this.coverage = this.settings.coverage && new CoverageWatch(realm, this.settings);
     current.observer?.stop();
     markFileBoundary(this.settings.session);
     // Each context evaluates packages for itself.
     this.bequests = this.settings.sharesScope && !this.isContext ? new Bequests(isLasting) : undefined;
-    const options = { isRunner, onUse: this.bequests?.onUse };
+    const onUse = (kind: EventKind, value: string) => {
+      legacy?.onUse(kind, value);
+      this.bequests?.onUse(kind, value);
+    };
+    const options = { isRunner, onUse: legacy && onUse };
     this.observer = current.observer = observe(this.settings.session, options);
     watchSnapshots(this.state);
   }
 
   beforeImport(source: 'collect' | 'setup'): this {
-    if (source === 'collect') this.ofSetup = modules?.evaluatedSoFar() ?? [];
     if (source === 'collect') this.residue?.afterSetup();
     else this.residue?.beforeSetup();
     return this;
@@ -111,31 +120,36 @@ export class FileRecorder {
     const residue = this.residue?.finish();
     const matched = unobserved(() => modules?.match(takeCounts()));
     if (!matched) return;
-    const evaluated = [...matched.counted.map(({ module }) => module), ...matched.uncounted];
-    for (const { path } of evaluated) compiled.add(path);
-    const own = evaluated.flatMap(({ path, code }) => (path && !packageOf(path) ? { path, code } : []));
+    for (const { path } of modulesOf(matched)) compiled.add(path);
+    const own = ownModules(matched);
     const ownPaths = new Set(own.map(({ path }) => path));
-    const mentions = (pattern: RegExp) => own.some(({ code }) => pattern.test(code));
-    if (mentions(WHOLE_ENV)) observer.note('copy');
-    for (const path of current.stringifiedAmong?.(own) ?? []) observer.note('read', path);
-    const doubted = mentions(WORKER_FIXTURE) ? ownPaths : readUnmapped(session);
     const instrumented = this.coverage?.added() ?? {};
     const ranInNode = [...matched.native.map(({ path }) => path), ...packagesThatRan()];
     for (const path of ranInNode) loadedByNode.add(path);
-    noteImports(matched, observer);
-    const runs = runsOf(matched, { session, observer, doubted, instrumented });
+    const runs = this.noteRuns(matched, instrumented);
+    const carrier = this.legacy?.carrier(matched.counted);
+    if (carrier) observer.gap('other', `may use what an earlier file has left in ${carrier}`);
 
     const seen = observer.stop();
-    const events = [...seen, ...inheritedEvents(ranInNode), ...this.gapsOfSetup(seen)];
+    const events = [...seen, ...inheritedEvents(ranInNode)];
     this.bequests?.leave(seen);
     stopWatchingPackages();
     const json = requiredJson((path) => compiled.has(path) && !loadedByNode.has(path));
     for (const event of seen)
       if (this.isCached(event) && !ownPaths.has(event.value) && json.get(event.value) !== false)
         loadedByNode.add(event.value);
+    // In one part, an inherited run of a module would hide that this file has loaded it unwatched.
+    for (const part of this.legacy?.inherited() ?? [])
+      writePart(session, resolve(this.path), { ...part, isAdded: true });
+    this.legacy?.leave({ events: seen, runs });
     leavePart(session, resolve(this.path), { events, runs });
     const coverage = unobserved(() => this.coverage?.finish(matched, loadedByNode, instrumented));
-    const notes = { isPartial: this.isPartial(), mayFocus: mentions(FOCUS), residue, coverage };
+    const notes = {
+      isPartial: this.isPartial(),
+      mayFocus: own.some(({ code }) => FOCUS.test(code)),
+      residue,
+      coverage,
+    };
     leaveNotes(settings, resolve(this.path), notes);
     if (!this.isContext) return;
     // Vitest could not free a context that the recorder holds, or in which V8 still counts.
@@ -143,12 +157,27 @@ export class FileRecorder {
     stopCounting();
   }
 
-  private gapsOfSetup(seen: readonly Event[]): Event[] {
-    const code = this.ofSetup.filter(({ path }) => path && !packageOf(path)).map((module) => module.code);
-    const name = this.residue && reliedOn({ changes: this.residue.changedBySetup(), code }, seen);
-    if (!name) return [];
-    const note = `uses ${name}, which the setup of an earlier file has left`;
-    return [{ kind: 'gap', value: note, time: now(), gap: { kind: 'other', note } }];
+  /** Also notes what the modules may have used without the hooks seeing it. */
+  private noteRuns(matched: Matched, instrumented: Readonly<Record<string, InstrumentedFile>>): ScriptRun[] {
+    const { observer } = this;
+    const { session } = this.settings;
+    const own = ownModules(matched);
+    const mentions = (pattern: RegExp) => own.some(({ code }) => pattern.test(code));
+    if (mentions(WHOLE_ENV)) observer.note('copy');
+    for (const path of current.stringifiedAmong?.(own) ?? []) observer.note('read', path);
+    const doubted = mentions(WORKER_FIXTURE) ? new Set(own.map(({ path }) => path)) : readUnmapped(session);
+    noteImports(matched, observer);
+    return runsOf(matched, { session, observer, doubted, instrumented });
+  }
+
+  /** The test file itself is left out, since no setup calls it. */
+  private partSoFar(): Part {
+    const matched = unobserved(() => modules?.matchSoFar(peekAtCounts()));
+    if (!matched) throw new Error('The thread is not prepared.');
+    const counted = matched.counted.filter(({ module }) => module.path !== resolve(this.path));
+    this.coverage?.keepStore();
+    const runs = this.noteRuns({ ...matched, counted }, this.coverage?.added() ?? {});
+    return { events: this.observer.soFar(), runs };
   }
 
   /** In a context, Vitest does Node's part, and keeps the files that it has read. */

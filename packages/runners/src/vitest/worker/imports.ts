@@ -2,7 +2,7 @@
 // requests the static graph cannot follow.
 import { ANY_NAME } from '@nx-impact/core/model';
 import { packageOf, type Observer } from '../../record';
-import type { Counted, Matched } from './modules';
+import { modulesOf, type Counted, type Matched } from './modules';
 
 const COMPUTED =
   /(?:__vite_ssr_dynamic_import__|\.import(?:Actual|Mock))\((?!\s*(?:"[^"]*"|'[^']*'|`[^`$]*`)\s*[,)])/g;
@@ -13,8 +13,9 @@ export function hasComputedImport(code: string): boolean {
   return code.search(COMPUTED) >= 0;
 }
 
-export function noteImports({ counted, uncounted }: Matched, observer: Observer): void {
-  const modules = [...counted.map(({ module }) => module), ...uncounted];
+export function noteImports(matched: Matched, observer: Observer): void {
+  const { counted, uncounted } = matched;
+  const modules = modulesOf(matched);
   const computing = [
     ...counted.filter(ranComputedImport).map(({ module }) => module),
     ...uncounted.filter(({ code }) => hasComputedImport(code)),

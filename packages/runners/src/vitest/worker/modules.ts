@@ -2,7 +2,7 @@
 import { isAbsolute, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { attempt } from '@nx-impact/core/model';
-import type { ScriptCoverage, SourceMap } from '../../record';
+import { packageOf, type ScriptCoverage, type SourceMap } from '../../record';
 import { watchEvaluations, type Evaluation } from './evaluations';
 import type { Realm } from './state';
 
@@ -46,17 +46,18 @@ export class Modules {
     });
   }
 
-  /** The modules that were evaluated since the last match. */
-  evaluatedSoFar(): Module[] {
-    return [...this.fresh];
-  }
-
   /** `counts` are those since the last call. */
   match(counts: readonly ScriptCoverage[]): Matched {
+    const matched = this.matchSoFar(counts);
+    this.fresh = new Set();
+    return matched;
+  }
+
+  /** As `match`, for counts that the next match will be given again. */
+  matchSoFar(counts: readonly ScriptCoverage[]): Matched {
     const counted: Counted[] = [];
     const native: Matched['native'][number][] = [];
-    const uncounted = this.fresh;
-    this.fresh = new Set();
+    const uncounted = new Set(this.fresh);
     for (const script of counts) {
       const { scriptId, url, functions } = script;
       const name = attempt(() => fileURLToPath(url)) ?? url;
@@ -71,6 +72,15 @@ export class Modules {
     }
     return { counted, uncounted: [...uncounted], native };
   }
+}
+
+export function modulesOf({ counted, uncounted }: Matched): Module[] {
+  return [...counted.map(({ module }) => module), ...uncounted];
+}
+
+/** Those that are files of the workspace. */
+export function ownModules(matched: Matched): { path: string; code: string }[] {
+  return modulesOf(matched).flatMap(({ path, code }) => (path && !packageOf(path) ? { path, code } : []));
 }
 
 /** Whether the module is a file's text or address. Before Vitest 4 its name lacks the query, such as `?raw`. */

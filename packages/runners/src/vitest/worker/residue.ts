@@ -4,6 +4,15 @@ import { settingsAmong, watchPackages } from './packages';
 import { differences, pictureOf, type Difference, type Scope } from './scope';
 import type { Realm } from './state';
 
+/** The parts of a setup: the loading of its files, their `beforeAll` hooks, and their hooks before the first test. */
+export type Stage = 'load' | 'beforeAll' | 'beforeEach';
+
+export interface SetupListener {
+  beforeHooks(): void;
+  /** `changes` leave out what packages did as they loaded. */
+  afterStage(stage: Stage, changes: readonly Difference[]): void;
+}
+
 /** The hook makes a new object for each test. */
 const ANY_OBJECT = Symbol('any object');
 
@@ -17,13 +26,15 @@ export class ResidueWatch {
   private readonly excused = new Map<string, Set<unknown>>();
   /** The names that packages changed as they loaded. */
   private readonly ofPackages = new Set<string>();
-  private readonly ofSetup: Difference[] = [];
   /** A file in a context of its own shares only the process. */
   private readonly shared: Realm | undefined;
   private readonly start: Map<string, ReadonlyMap<PropertyKey, unknown>>;
   private readonly afterSetupHooks: (() => void)[] = [];
 
-  constructor(private readonly realm: Realm) {
+  constructor(
+    private readonly realm: Realm,
+    private readonly setup: SetupListener,
+  ) {
     this.shared = realm === (globalThis as object) ? realm : undefined;
     this.start = new Map(this.picture());
     watchPackages(realm, (name) => this.loading(name));
@@ -37,12 +48,8 @@ export class ResidueWatch {
   /** Called between the setup files and the test file. */
   afterSetup(): void {
     if (this.afterSetupHooks.length === 0) return;
-    this.excuseSetup(differences(this.start, this.picture()));
+    this.excuseSetup('load', differences(this.start, this.picture()));
     for (const register of this.afterSetupHooks) register();
-  }
-
-  changedBySetup(): Difference[] {
-    return this.ofSetup.filter(({ name }) => !this.ofPackages.has(name));
   }
 
   finish(): string[] {
@@ -76,22 +83,29 @@ export class ResidueWatch {
 
   /** Hooks start in the order in which they were added, so two of these enclose those of the setup files. */
   private encloseSetupHooks(): void {
-    const { beforeAll, beforeEach } = this.realm.__vitest_index__;
-    for (const add of [beforeAll, beforeEach]) {
+    for (const stage of ['beforeAll', 'beforeEach'] as const) {
+      const add = this.realm.__vitest_index__[stage];
       let before: Scope | undefined;
       let isDone = false;
-      add(() => void (isDone || (before = attempt(() => this.picture()))));
+      add(() => {
+        if (isDone) return;
+        before = attempt(() => this.picture());
+        this.setup.beforeHooks();
+      });
       const close = () => {
-        if (before && !isDone) this.excuseSetup(differences(before, this.picture()), add === beforeEach);
+        if (before && !isDone) this.excuseSetup(stage, differences(before, this.picture()));
         isDone = true;
       };
       this.afterSetupHooks.push(() => add(() => void attempt(close)));
     }
   }
 
-  private excuseSetup(changes: readonly Difference[], repeats = false): void {
-    this.ofSetup.push(...changes);
-    this.excuse(changes, repeats);
+  private excuseSetup(stage: Stage, changes: readonly Difference[]): void {
+    this.excuse(changes, stage === 'beforeEach');
+    this.setup.afterStage(
+      stage,
+      changes.filter(({ name }) => !this.ofPackages.has(name)),
+    );
   }
 
   private excuse(changes: readonly Difference[], repeats = false): void {
