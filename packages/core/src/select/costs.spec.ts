@@ -36,3 +36,15 @@ test('a decorated class is named, as all its methods count for the tests that on
     },
   ]);
 });
+
+test('a test that uses much is no cost', async () => {
+  const names = [...'abcdefghijkl'];
+  const { comparison, workspace, targets } = await describeScenario({
+    files: {
+      'lib.ts': names.map((name) => `export function ${name}() {}`).join('\n'),
+      'one.spec.ts': `import { ${names} } from './lib';\ntest('all', () => { ${names.join('(); ')}(); });`,
+    },
+    change: {},
+  });
+  expect(await precisionCosts(comparison.head, workspace, targets)).toEqual([]);
+});

@@ -37,7 +37,7 @@ export async function costs(request: SelectRequest): Promise<PrecisionCost[]> {
     );
     const candidates = [
       ...graph.vertices.flatMap((vertex) => candidatesAt(vertex, graph)),
-      ...usesAtLoad(graph),
+      ...usesAtLoad(graph, new Set(suites.flatMap(({ tests }) => tests))),
     ];
     const counted = new Set<string>();
     const widest = candidates.sort((a, b) => b.symbols - a.symbols).slice(0, MAX_CANDIDATES);
@@ -58,11 +58,13 @@ export async function costs(request: SelectRequest): Promise<PrecisionCost[]> {
 }
 
 /** Decorators and other code that runs as a module loads make all that they may call count for every loader. */
-function usesAtLoad({ vertices }: Graph): Candidate[] {
+function usesAtLoad({ vertices }: Graph, tests: ReadonlySet<string>): Candidate[] {
   const isCode = ({ subject }: Vertex) => ['unit', 'open', 'call', 'member'].includes(subject.kind);
+  // What a test file runs as it loads is the test itself.
+  const isModuleLoad = ({ subject }: Vertex) => subject.kind === 'load' && !tests.has(subject.file);
   const edges = vertices
     .filter(isCode)
-    .flatMap(({ dependents }) => dependents.filter(({ from }) => from.subject.kind === 'load'))
+    .flatMap(({ dependents }) => dependents.filter(({ from }) => isModuleLoad(from)))
     .sort((a, b) => b.to.targets.length - a.to.targets.length);
   return edges.slice(0, MAX_CANDIDATES).flatMap((edge) => {
     const reached = new Set([edge.to]);
