@@ -96,7 +96,7 @@ function configLinks(target: TestTarget, candidates: ReadonlySet<string>): Link[
   return suites.flatMap(({ configFiles, tests }) =>
     configFiles
       .filter((file) => candidates.has(file) && !isDefinition(file))
-      .map((file) => ({ file, tests })),
+      .map((file) => ({ file, tests, isSetting: true })),
   );
 }
 

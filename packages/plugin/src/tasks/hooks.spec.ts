@@ -73,6 +73,14 @@ test('a test that Nx leaves out fails the command, until the line that doctor of
   expect(nx(AFFECTED)).toMatchObject({ status: 1, ran: ['rows'] });
 });
 
+test('the line for a setting covers whole projects, and so the tests that they will gain', () => {
+  commit({ '.browserslistrc': 'node 20', 'babel.config.json': '{}' });
+  const [offer] = JSON.parse(impact('doctor --json').output).notes.slice(-1);
+  expect(offer).toContain(
+    '{ "tests": ["app/**", "math/**"], "paths": [".browserslistrc", "babel.config.json"] }',
+  );
+});
+
 test('a target that the file extended by nx.json redefines runs whole', () => {
   const base = (zone: string) =>
     JSON.stringify({ targetDefaults: { test: { options: { env: { TZ: zone } } } } });

@@ -9,6 +9,8 @@ export interface Link {
   readonly file: string;
   /** Empty for a target that can only run whole. */
   readonly tests: readonly string[];
+  /** Whether the file is a setting of the runner or a compiler, under which tests that are yet to be written run too. */
+  readonly isSetting?: boolean;
 }
 
 /** Nx knows what these do to a task better than a comparison of their keys does. */
@@ -52,15 +54,22 @@ export function linkFinder({
 
   function ofNarrowable(target: TestTarget, tests: readonly SelectedTest[]): Link[] {
     const byFile = new Map<string, Set<string>>();
+    const settings = new Set<string>();
     for (const test of tests) {
+      const origins = originOf(test, target, changed);
+      if (test.reason.kind === 'runner-config') for (const file of origins) settings.add(file);
       const files = [
         ...globals,
         ...declared.flatMap((entry) => (entry.covers(test.file) ? entry.files : [])),
-        ...originOf(test, target, changed),
+        ...origins,
       ];
       for (const file of files) byFile.set(file, (byFile.get(file) ?? new Set<string>()).add(test.file));
     }
-    return Array.from(byFile, ([file, linked]) => ({ file, tests: [...linked] }));
+    return Array.from(byFile, ([file, linked]) => ({
+      file,
+      tests: [...linked],
+      isSetting: settings.has(file),
+    }));
   }
 
   return (task) => {

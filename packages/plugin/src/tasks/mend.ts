@@ -37,7 +37,8 @@ function mendOf(task: TargetId, links: readonly Link[], view: NxView): Advice['m
   const inside = project.root === '.' ? '' : `${project.root}/`;
   // Unlike an input of the target, the option keeps the project's other tests skipped.
   if (isWired && tests.length > 0 && tests.every((test) => test.startsWith(inside))) {
-    return { tests: tests.length > LISTED ? [`${inside}**`] : tests, paths };
+    const coversProject = tests.length > LISTED || links.some(({ isSetting }) => isSetting);
+    return { tests: coversProject ? [`${inside}**`] : tests, paths };
   }
   const current = project.targets?.[task.target]?.inputs ?? IMPLIED_INPUTS;
   const inputs = [...current, ...paths.map((path) => `{workspaceRoot}/${path}`)];
