@@ -129,6 +129,20 @@ const cases: Record<string, [name: string, code: string, expected: object][]> = 
     ],
     ['Name.constructor', '', AGREES],
     [
+      'origin',
+      `class Origin { «→#reads = 0; »get x() { return 0; } }
+      export const origin = (on: boolean) => («on === true→!!on» ? new Origin() : null);`,
+      AGREES,
+    ],
+    [
+      'price',
+      `class Price { «#cents→#amount»: number; constructor(n: number) { this.«#cents→#amount» = n; } get cents() { return this.«#cents→#amount»; } }
+      export const price = (n: number) => new Price(n * «100→10»);`,
+      differs('price(1)'),
+    ],
+    ['Price.constructor', '', AGREES],
+    ['Price.cents', '', AGREES],
+    [
       'distance',
       `import { Point } from './settings'; export const distance = (p: Point) => p.norm()«→ + 1»;`,
       differs('distance(new Point(0))'),

@@ -106,6 +106,8 @@ export interface Calls {
   readonly milliseconds: number;
   /** Whether the modules are loaded anew first. */
   readonly fresh: boolean;
+  /** The private fields that the versions declare differently. A result that has no others is shown by its getters. */
+  readonly hidden: readonly string[];
 }
 
 /** Something that a call could change: an argument or a field of the receiver, or else only a sign of other effects. */

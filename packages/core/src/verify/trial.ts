@@ -95,6 +95,7 @@ export class Trial {
       repeats: 1,
       milliseconds: CALL_MILLISECONDS,
       fresh: false,
+      hidden: [...this.hidden],
       ...calls,
     });
     for (const run of runs) {

@@ -4,6 +4,7 @@ import {
   itemsOf,
   opaque,
   type Callee,
+  type Calls,
   type Input,
   type Outcome,
   type Run,
@@ -21,6 +22,7 @@ export interface Call {
   readonly realm: typeof globalThis;
   readonly input: Input;
   readonly milliseconds: number;
+  readonly hidden: Calls['hidden'];
   /** Told when the input is built, which may itself run the function. */
   onStart(): void;
 }
@@ -96,7 +98,7 @@ export async function callOnce(call: Call): Promise<Run> {
 }
 
 async function finish(call: Call, { receiver, args, sequel }: Operands): Promise<Ending> {
-  const { milliseconds } = call;
+  const { hidden, milliseconds } = call;
   let isAsync = false;
   let result: unknown;
   try {
@@ -104,13 +106,13 @@ async function finish(call: Call, { receiver, args, sequel }: Operands): Promise
     isAsync = has(result, 'then');
     if (isAsync) result = await result;
   } catch (thrown) {
-    return { ending: isAsync ? 'rejects' : 'throws', ...failure(thrown) };
+    return { ending: isAsync ? 'rejects' : 'throws', ...failure(thrown, hidden) };
   }
   const isIterator =
     has(result, 'next') && (has(result, Symbol.iterator) || has(result, Symbol.asyncIterator));
   const written = () =>
-    receiver !== undefined && result === receiver ? opaque('this') : encode(result, 'result');
-  const value = isIterator ? await drain(result as Iterator<unknown>, milliseconds) : written();
+    receiver !== undefined && result === receiver ? opaque('this') : encode(result, 'result', hidden);
+  const value = isIterator ? await drain(result as Iterator<unknown>, call) : written();
   return { ending: isAsync ? 'resolves' : 'returns', value, isEngineError: false };
 }
 
@@ -135,9 +137,9 @@ function follow(result: unknown, sequel: Operands['sequel']): unknown {
   return Reflect.apply(callee, self, sequel.args);
 }
 
-function failure(thrown: unknown): Omit<Ending, 'ending'> {
+function failure(thrown: unknown, hidden: Call['hidden']): Omit<Ending, 'ending'> {
   if (thrown instanceof OutOfTime || (isError(thrown) && EXHAUSTED.test(thrown.message))) throw thrown;
-  if (!isError(thrown)) return { value: encode(thrown, 'result'), isEngineError: false };
+  if (!isError(thrown)) return { value: encode(thrown, 'result', hidden), isEngineError: false };
   const [name, message] = [classOf(thrown), String(thrown.message)];
   const isEngineError = /^(Type|Reference)Error$/.test(name ?? '') && ENGINE_ERRORS.test(message);
   const after = encode({ ...thrown, cause: thrown.cause }, 'state');
@@ -146,16 +148,16 @@ function failure(thrown: unknown): Omit<Ending, 'ending'> {
 }
 
 /** A generator's body runs only as it is read. An error on the way is its last item. */
-async function drain(iterator: Iterator<unknown>, milliseconds: number): Promise<Value> {
+async function drain(iterator: Iterator<unknown>, { hidden, milliseconds }: Call): Promise<Value> {
   const items: Value[] = [];
   try {
     while (items.length < MAX_YIELDS) {
       const { done, value } = await within(milliseconds, () => iterator.next());
-      if (!done || value !== undefined) items.push(encode(done ? { returns: value } : value, 'result'));
+      if (!done || value !== undefined) items.push(encode(done ? { returns: value } : value, 'result', hidden));
       if (done) break;
     }
   } catch (thrown) {
-    const { value, isEngineError } = failure(thrown);
+    const { value, isEngineError } = failure(thrown, hidden);
     if (isEngineError) throw thrown;
     items.push({ kind: 'object', fields: { throws: value } });
   }

@@ -17,8 +17,11 @@ export const placeholders = new WeakSet<object>();
  */
 export type Purpose = 'capture' | 'state' | 'result';
 
-/** Writes a value down. It may come from any realm, so no check here uses `instanceof`. */
-export function encode(root: unknown, purpose: Purpose): Value {
+/**
+ * Writes a value down. It may come from any realm, so no check here uses `instanceof`. `hidden` names the private
+ * fields that will not be compared.
+ */
+export function encode(root: unknown, purpose: Purpose, hidden: readonly string[] = []): Value {
   let parts = 0;
   const enclosing: unknown[] = [];
 
@@ -65,7 +68,8 @@ export function encode(root: unknown, purpose: Purpose): Value {
     // The fields of a stream say how it was put together, and not what it will emit.
     if ('subscribe' in value || 'pipe' in value) return opaque(name);
     if (purpose === 'capture' && hasHiddenState(value)) return opaque(name);
-    if (entries.length === 0 && purpose === 'result') entries.push(...visibleThroughMethods(value));
+    const showsNothing = entries.every(([key]) => hidden.includes(key));
+    if (showsNothing && purpose === 'result') entries.push(...visibleThroughMethods(value));
     return entries.length === 0 && purpose === 'result'
       ? opaque(name)
       : { kind: 'instance', name, fields: fields() };

@@ -69,6 +69,7 @@ async function answer(
         realm: runtime.global,
         input,
         milliseconds: calls.milliseconds,
+        hidden: calls.hidden,
         onStart,
       });
       if (stopped) return report({ kind: 'run', run: { obstacle: 'stopped', detail: stopped } });
