@@ -1,7 +1,8 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { readFileSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { Workspace } from '@nx-impact/core/model';
 import { commandsOf } from './commands';
+import { isInEnvFiles } from './env-mentions';
 
 /**
  * Whether a file of variables that some task loads may set this one. Nx, Node and `dotenv` take a variable from a file
@@ -22,12 +23,5 @@ export function isSetByEnvFile(name: string, { root, projects }: Workspace): boo
       return [...launched, ...[target.options['envFile'] ?? []].flat().map(String)];
     }),
   );
-  const beside = ['.', ...projects.map((project) => project.root)]
-    .filter((folder) => existsSync(join(root, folder)))
-    .flatMap((folder) =>
-      readdirSync(join(root, folder))
-        .filter((file) => /\.env(\.|$)/.test(file))
-        .map((file) => join(folder, file)),
-    );
-  return [...named, ...beside].some((file) => read(file)?.includes(name));
+  return isInEnvFiles(name, { root, projectRoots: projects.map((project) => project.root), named });
 }
