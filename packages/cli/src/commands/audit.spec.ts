@@ -19,6 +19,7 @@ function workspace(options: object) {
       'lib/jest.config.js': `module.exports = require('./settings').load();`,
       'lib/settings.json': json({
         transform: {},
+        moduleNameMapper: { '^@testing/(.*)': '<rootDir>/$1' },
         collectCoverage: true,
         collectCoverageFrom: ['one.js', 'two.js'],
         coverageThreshold: { global: { functions: 100 } },
@@ -26,9 +27,11 @@ function workspace(options: object) {
       'lib/one.js': `exports.one = () => 'one';`,
       'lib/two.js': `exports.two = () => 'two';`,
       'lib/one.spec.js': spec('one'),
-      // Without the spec that it imports, this one would fail anyway, and its miss would be set aside.
+      // Without the specs that it imports, this one would fail anyway, and its miss would be set aside.
       'lib/two.spec.js': `require('./helpers.spec');\n${spec('two')}`,
-      'lib/helpers.spec.js': `test('helps', () => expect(1).toBe(1));`,
+      'lib/lend.js': `require('@testing/aliased.spec');`,
+      'lib/aliased.spec.js': `test('lends', () => expect(1).toBe(1));`,
+      'lib/helpers.spec.js': `require('./lend'); test('helps', () => expect(1).toBe(1));`,
     },
     { borrowModules: false },
   );
@@ -50,7 +53,7 @@ test('a selection that ignores too much is caught, a failing test is set aside, 
   expect(schemaErrors('audit', JSON.parse(stdout))).toEqual([]);
   expect(JSON.parse(stdout)).toMatchObject({
     schemaVersion: 1,
-    testFiles: 4,
+    testFiles: 5,
     // The helper of the config is not among them.
     functions: { length: 2 },
     misses: [

@@ -1,4 +1,5 @@
 // What other packages may use, as `@nx-impact/core/audit`.
+export { withImported } from './imported-tests';
 export { brokenTexts, sampleFunctions, type Subject } from './sample';
 export {
   checkGroup,

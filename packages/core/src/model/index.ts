@@ -37,6 +37,7 @@ export type {
   TestTarget,
   Transform,
 } from './test-target';
+export { servingTests } from './test-target';
 export {
   type FileTrace,
   type Gap,

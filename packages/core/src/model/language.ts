@@ -5,6 +5,7 @@ import type { Outline } from './outline';
 import type { UntrackedChanges } from './packages';
 import type { CodeReader, CodeReaderRequest } from './recorded-code';
 import type { Reason } from './selection';
+import type { ResolutionSettings } from './resolution';
 import type { Comparison, Snapshot } from './snapshot';
 import type { Suite, TargetId } from './test-target';
 import type { Project, Workspace } from './workspace';
@@ -29,8 +30,16 @@ export interface Language {
   frames?(trace: string): Promise<Frame[]>;
   /** The functions of a file that an audit can break. */
   breakages?(path: string, text: string): Promise<Breakage[]>;
-  /** The files that these files import, as pairs. They keep Nx's cached project edges current. */
-  importsOf?(snapshot: Snapshot, workspace: Workspace, paths: readonly string[]): Promise<[string, string][]>;
+  /**
+   * The files that these files import, as pairs. They keep Nx's cached project edges current.
+   * `settings` are a runner's, which then apply in place of the compiler's.
+   */
+  importsOf?(
+    snapshot: Snapshot,
+    workspace: Workspace,
+    paths: readonly string[],
+    settings?: ResolutionSettings,
+  ): Promise<[string, string][]>;
   /** Whether `select` accounts for the change to this config file, so that its suites need not run whole. */
   judgesConfig?(comparison: Comparison, path: string): Promise<boolean>;
   /** What makes selections wider than they need be. The request has no changes. */

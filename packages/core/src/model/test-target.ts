@@ -113,6 +113,11 @@ export interface EndToEnd {
   readonly unrecordable?: string | undefined;
 }
 
+/** The test files that run only before or after others, as those of a setup project of Playwright do. */
+export function servingTests(suites: readonly Suite[]): string[] {
+  return suites.flatMap(({ endToEnd, tests }) => (endToEnd?.servesOthers ? tests : []));
+}
+
 export interface ToolRequest {
   readonly specifier: string;
   /** The folder that it is resolved from. */

@@ -1,4 +1,4 @@
-import type { NarrowableTarget } from '../model/test-target';
+import { type NarrowableTarget, servingTests } from '../model/test-target';
 import { askLanguages, type Finding, type SuiteRun } from './ask-languages';
 import { askRecords, type RecordsInquiry, type TargetRecords } from './ask-records';
 import { decide, type Evidence } from './decide';
@@ -72,7 +72,7 @@ export async function withRecords(
     const own = [...(ownEvidence.get(target) ?? [])].filter(([test]) => isOwn(run, test));
     const timeOf = (test: string): number => asked.part.milliseconds[test] ?? 0;
     // A setup file is the last choice, as it runs only along with a spec that needs it.
-    const setup = new Set(runs.flatMap(({ suite }) => (suite.endToEnd?.servesOthers ? suite.tests : [])));
+    const setup = new Set(servingTests(runs.map(({ suite }) => suite)));
     const chosen = buildWitnesses(comparison.changes, {
       ...asked.builds,
       hasPassedWith: asked.hasPassedWith,

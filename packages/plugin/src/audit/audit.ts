@@ -62,7 +62,7 @@ export async function audit(request: AuditRequest): Promise<Audit> {
   request.progress('Copying the checkout');
   return withScratch(checkout, await writtenPackages(checkout, workspace), async (scratch) => {
     const { subjects, claims } = await claimsAbout(sample, scratch, request);
-    const trial = createTrial(scratch, targets);
+    const trial = createTrial(scratch, targets, checkout, workspace);
     const groups = groupClaims(claims);
     const findings: Finding[] = [];
     for (const [index, group] of groups.entries()) {

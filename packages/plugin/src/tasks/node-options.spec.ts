@@ -13,7 +13,10 @@ test.each([
   const root = scratchFolder();
   mkdirSync(dirname(join(root, file)), { recursive: true });
   writeFileSync(join(root, file), 'NODE_OPTIONS=--no-warnings');
-  const serve = { options: { envFile: 'settings/named' }, configurations: { local: { envFile: 'settings/local' } } };
+  const serve = {
+    options: { envFile: 'settings/named' },
+    configurations: { local: { envFile: 'settings/local' } },
+  };
   const graph = { nodes: { app: { data: { root: 'app', targets: { serve, build: {} } } } } };
   expect(setsNodeOptions(root, graph as never)).toBe(expected);
 });

@@ -7,7 +7,7 @@ import { digestOf, shortened } from '../../model/digest';
 import { memoise, memoiseByValue } from '../../model/memoise';
 import type { TaskConditions } from '../../model/record';
 import type { CodeReader, Imports } from '../../model/recorded-code';
-import type { NarrowableTarget } from '../../model/test-target';
+import { type NarrowableTarget, servingTests } from '../../model/test-target';
 import type { TaskTrace } from '../../model/trace';
 import type { Project } from '../../model/workspace';
 import type { Keys } from '../key';
@@ -76,7 +76,7 @@ export class Apps {
   readonly keyUnder = memoise((conditions: TaskConditions): Mark[] => {
     const folders = [...this.subjectsFor([])].map(({ root }) => root);
     // A record has what the setup ran, which says nothing of a file that has joined it since.
-    const setup = this.target.suites.flatMap(({ endToEnd, tests }) => (endToEnd?.servesOthers ? tests : []));
+    const setup = servingTests(this.target.suites);
     return [
       ...marksOfBuilds(this.context.answers.snapshot.root, this.builds(), folders, conditions),
       ['the list of setup and teardown files', shortened(digestOf(setup))],

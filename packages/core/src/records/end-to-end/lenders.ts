@@ -5,10 +5,9 @@ import { posix } from 'node:path';
 import { fixedPartOf } from '../../generated/tasks';
 import { matcher } from '../../globs/globs';
 import { isSource, isStylesheet } from '../../languages/javascript/extensions';
+import { pathAliases } from '../../languages/javascript/resolve/path-aliases';
 import { attempt } from '../../model/attempt';
-import type { Snapshot } from '../../model/snapshot';
 import type { Project } from '../../model/workspace';
-import { valueAt } from '../../select/json-changes';
 import type { Answers } from '../questions';
 
 /** A word that follows a quote, a bracket or a blank, and has a slash in it or is all that stands between quotes. */
@@ -52,14 +51,15 @@ export function lendersTo(
 }
 
 /** Gives the projects that a word may lead into, from one of these folders or from the workspace's root. */
-function ownerFinder({ index, projects, snapshot }: Answers) {
+function ownerFinder({ index, projects, snapshot, workspace }: Answers) {
   const packages = new Map(
     projects.projects().flatMap(({ name, root }) => {
       const manifest = attempt(() => JSON.parse(snapshot.read(posix.join(root, 'package.json')) ?? ''));
       return typeof manifest?.name === 'string' ? [[manifest.name as string, name] as const] : [];
     }),
   );
-  const aliased = aliasResolver(snapshot);
+  // Bundlers apply these to stylesheets too.
+  const aliased = pathAliases(snapshot, workspace);
   const ownersAt = (path: string): Project[] => {
     const fixed = fixedPartOf(path);
     const owner = projects.projectOf(fixed);
@@ -75,27 +75,11 @@ function ownerFinder({ index, projects, snapshot }: Answers) {
       /^(@[^/]+\/)?[^/]+/.exec(mention.replace(/^(~|pkg:|.*node_modules\/)/, '')) ?? [];
     const named = [
       ...projects.named([packages.get(packageName) ?? '']),
-      ...aliased(mention.replace(/^~(?!\/)/, '')).flatMap(ownersAt),
+      ...aliased(folders[0] ?? '.', mention.replace(/^~(?!\/)/, '')).flatMap(ownersAt),
     ];
     if (!mention.includes('/')) return named;
     const relative = mention.replace(FROM_WORKSPACE, '');
     const paths = [...folders, '.'].map((folder) => posix.join(folder, relative).replace(/\/$/, ''));
     return [...named, ...paths.flatMap(ownersAt)];
   };
-}
-
-/** Gives the paths that the workspace's aliases make of a word. Bundlers apply those to stylesheets too. */
-function aliasResolver(snapshot: Snapshot): (word: string) => string[] {
-  const tsconfig = snapshot.files.has('tsconfig.base.json') ? 'tsconfig.base.json' : 'tsconfig.json';
-  const aliases = Object.entries(valueAt(snapshot, tsconfig, ['compilerOptions', 'paths']) ?? {});
-  const targets = aliases.map(([alias, paths]) => {
-    const [start = '', end] = alias.split('*');
-    return { start, isPattern: end !== undefined && start !== '', paths: [paths].flat().map(String) };
-  });
-  return (word) =>
-    targets
-      .filter(({ start, isPattern }) => (isPattern ? word.startsWith(start) : word === start))
-      .flatMap(({ start, paths }) =>
-        paths.map((path) => posix.normalize(path.replace('*', word.slice(start.length)))),
-      );
 }

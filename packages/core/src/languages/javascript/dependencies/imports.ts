@@ -8,12 +8,13 @@ export async function importsOf(
   snapshot: Snapshot,
   workspace: Workspace,
   paths: readonly string[],
+  settings = tsconfigView,
 ): Promise<[string, string][]> {
   const [factsOf, resolvers] = await Promise.all([
     loadFacts<ModuleFacts>(snapshot, paths),
     createResolvers(snapshot, workspace),
   ]);
-  const resolve = resolvers(tsconfigView);
+  const resolve = resolvers(settings);
   return paths.flatMap((path) => {
     const facts = factsOf(path);
     return (facts && 'requests' in facts ? facts.requests : []).flatMap(

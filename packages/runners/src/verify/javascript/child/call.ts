@@ -153,7 +153,8 @@ async function drain(iterator: Iterator<unknown>, { hidden, milliseconds }: Call
   try {
     while (items.length < MAX_YIELDS) {
       const { done, value } = await within(milliseconds, () => iterator.next());
-      if (!done || value !== undefined) items.push(encode(done ? { returns: value } : value, 'result', hidden));
+      if (!done || value !== undefined)
+        items.push(encode(done ? { returns: value } : value, 'result', hidden));
       if (done) break;
     }
   } catch (thrown) {
