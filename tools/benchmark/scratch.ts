@@ -26,9 +26,13 @@ export function scratchFolder(): string {
 }
 
 /** A clone that borrows the checkout's objects and packages, so that the checkout itself is only read. */
-export function scratchClone(checkout: string, leaveOut: readonly string[] = []): string {
+export function scratchClone(
+  checkout: string,
+  leaveOut: readonly string[] = [],
+  packages: CloneOptions['packages'] = 'links',
+): string {
   const root = scratchFolder();
-  cloneInto(root, checkout, { leaveOut, packages: 'links' });
+  cloneInto(root, checkout, { leaveOut, packages });
   return root;
 }
 
@@ -82,13 +86,12 @@ function install(root: string) {
   const installed = join(root, 'node_modules/nx-impact');
   for (const path of ['package.json', ...files.filter((each: string) => !each.startsWith('!'))])
     cpSync(join(product, path), join(installed, path), { recursive: true });
-  const devkit = existsSync(join(root, 'node_modules/@nx/devkit')) ? [] : ['@nx/devkit'];
-  for (const name of [...Object.keys(dependencies), ...devkit]) {
+  for (const name of Object.keys(dependencies)) {
     const target = join(installed, 'node_modules', name);
     mkdirSync(dirname(target), { recursive: true });
     const source = realpathSync(join(product, 'node_modules', name));
-    if (!devkit.includes(name)) symlinkSync(source, target);
-    else copyWithDependencies(source, target);
+    if (name !== '@nx/devkit') symlinkSync(source, target);
+    else if (!existsSync(join(root, 'node_modules', name))) copyWithDependencies(source, target);
   }
   writeFileSync(join(root, '.git/info/exclude'), 'node_modules\n.nx\n');
 }

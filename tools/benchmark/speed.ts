@@ -29,7 +29,7 @@ const ours =
 
 /** `select` against its peers, each after a new edit to the same function. */
 export async function speed(checkout: string, options: SpeedOptions): Promise<void> {
-  const root = scratchClone(checkout, options.leaveOut);
+  const root = scratchClone(checkout, options.leaveOut, options.record ? 'hard-links' : 'links');
   const { target, domino, jest, vitest } = options;
   const reporter = join(
     dirname(require.resolve('nx-impact/package.json')),
