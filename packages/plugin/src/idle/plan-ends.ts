@@ -7,7 +7,7 @@ import { withIdlePreload } from '@nx-impact/runners/idle';
 import type { PlannedTask } from '@nx-impact/runners/narrowing';
 import { TRACES_FOLDER } from '@nx-impact/runners/record';
 import { dependenciesOf } from '../tasks/consumers';
-import { setsNodeOptions } from '../tasks/node-options';
+import { setsNodeOptionsFor } from '../tasks/node-options';
 import type { NxView } from '../tasks/nx-view';
 import { REPORT } from '../tasks/plan-tasks';
 import type { RunTarget } from '../tasks/run-targets';
@@ -72,8 +72,10 @@ async function sparingListedFiles(
 /** It must cost no cache hit, and displace no value: Nx takes one from a file only if the variable is not set. */
 function maySetNodeOptions({ root, view: { graph, nxJson }, schedule }: Command): boolean {
   // Inside a task, every process has that task's name.
-  if (process.env['NX_TASK_TARGET_PROJECT'] || setsNodeOptions(root, graph)) return false;
-  return Object.values(schedule.tasks).every(({ target: { project, target } }) => {
+  if (process.env['NX_TASK_TARGET_PROJECT']) return false;
+  const tasks = Object.values(schedule.tasks);
+  if (setsNodeOptionsFor(tasks, root, graph)) return false;
+  return tasks.every(({ target: { project, target } }) => {
     const data = graph.nodes[project]?.data;
     if (!data) return false;
     const definition = JSON.stringify(data.targets?.[target]);

@@ -18,7 +18,11 @@ export function isInEnvFiles(name: string, { root, projectRoots, named }: EnvFil
     const files = attempt(() => readdirSync(join(root, folder))) ?? [];
     return files.filter((file) => ENV_FILE.test(file)).map((file) => join(folder, file));
   });
+  return isInFiles(name, root, [...named, ...beside]);
+}
+
+export function isInFiles(name: string, root: string, files: readonly string[]): boolean {
   // A secrets manager may serve such a file as a pipe, which a read would drain or wait on.
   const mentions = (file: string) => statSync(file).isFile() && readFileSync(file, 'utf8').includes(name);
-  return [...named, ...beside].some((file) => attempt(() => mentions(resolve(root, file))));
+  return files.some((file) => attempt(() => mentions(resolve(root, file))));
 }

@@ -1,4 +1,4 @@
 // What other packages may use, as `@nx-impact/runners/probe`.
 export { readJsonc } from './child/tsconfig';
 export { configErrors } from './config-errors';
-export { readEnvFile, WORKSPACE_ENV_FILES } from './task-env';
+export { envFilesOf, readEnvFile, WORKSPACE_ENV_FILES } from './task-env';
