@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 
 /** A digest of anything that JSON can hold. */
 export function digestOf(value: unknown): string {
-  return createHash('sha1').update(JSON.stringify(value)).digest('hex');
+  return hash('sha1', JSON.stringify(value));
 }
 
 /** The first 64 bits of a digest or a blob id in hexadecimal, for what is stored by the thousand. */

@@ -54,7 +54,10 @@ export async function checkTest(
 
   const differences: string[] = [];
   for (const record of records) {
-    const difference = objection(record) ?? (await differenceFrom(record, target, reader, context));
+    const objected = objection(record);
+    if (!objected && !context.differences.has(record))
+      context.differences.set(record, await differenceFrom(record, target, reader, context));
+    const difference = objected ?? context.differences.get(record);
     if (difference) {
       differences.push(difference);
       continue;

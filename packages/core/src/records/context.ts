@@ -8,6 +8,7 @@ import type { Workspace } from '../model/workspace';
 import { Apps, isEndToEnd } from './end-to-end/app';
 import { Keys } from './key';
 import { LockedPackages } from './locked';
+import type { StoredRecord } from './pack';
 import { Answers } from './questions';
 import type { Mark } from './record';
 import { RecordStore } from './store';
@@ -37,6 +38,9 @@ export class RecordContext extends TreeState {
   constructor(readonly request: RecordsRequest) {
     super(request.workingTree, request);
   }
+
+  /** For each record that has been checked, the first thing in which the working tree differs from it. */
+  readonly differences = new Map<StoredRecord, string | undefined>();
 
   readonly storeOf = memoise(
     (target: NarrowableTarget) => new RecordStore(this.request.workingTree.root, target),

@@ -71,12 +71,7 @@ export function askRecords({
   asSealed: workspace,
   untracked,
 }: RecordsInquiry): RecordsOf {
-  const context = new RecordContext({
-    workspace,
-    workingTree,
-    targets: [],
-    conditionsOf: options.conditionsOf,
-  });
+  const context = contextFor(options, workspace, workingTree);
   const observedChanges = new ObservedChanges(comparison, untracked, context);
   const notCheckedOut = comparison.head === workingTree ? [] : changesBetween(comparison.head, workingTree);
   const declared = comparison.changes.filter(({ kind }) => kind === 'declared');
@@ -162,6 +157,18 @@ export function askRecords({
       },
     };
   };
+}
+
+const contexts = new WeakMap<RecordOptions, RecordContext>();
+
+/** One command may judge its targets more than once, and checks each record only the first time. */
+function contextFor(options: RecordOptions, workspace: Workspace, workingTree: Snapshot): RecordContext {
+  const known = contexts.get(options);
+  if (known?.request.workspace === workspace && known.request.workingTree === workingTree) return known;
+  const { conditionsOf } = options;
+  const context = new RecordContext({ workspace, workingTree, targets: [], conditionsOf });
+  contexts.set(options, context);
+  return context;
 }
 
 /** Whether a record passed under the same settings and packages as the one that holds, whatever its code was. */

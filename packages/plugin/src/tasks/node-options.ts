@@ -16,9 +16,12 @@ export function setsNodeOptions(root: string, { nodes }: ProjectGraph): boolean 
 export function setsNodeOptionsFor(tasks: readonly Task[], root: string, graph: ProjectGraph): boolean {
   // Nx gives an atomized task the files of targets that only its metadata names.
   const isAtomizing = ({ target: { project } }: Task): boolean =>
-    Object.values(graph.nodes[project]?.data.targets ?? {}).some(({ metadata }) => metadata?.nonAtomizedTarget);
+    Object.values(graph.nodes[project]?.data.targets ?? {}).some(
+      ({ metadata }) => metadata?.nonAtomizedTarget,
+    );
   const folders = tasks.filter(isAtomizing).map(({ projectRoot = '.' }) => projectRoot);
-  if (folders.length > 0 && isInEnvFiles('NODE_OPTIONS', { root, projectRoots: folders, named: [] })) return true;
+  if (folders.length > 0 && isInEnvFiles('NODE_OPTIONS', { root, projectRoots: folders, named: [] }))
+    return true;
   const files = tasks.flatMap(({ projectRoot = '.', target: { target, configuration } }) =>
     envFilesOf({ projectRoot, target, configuration, envFile: undefined }),
   );

@@ -15,14 +15,7 @@ export interface Reading extends Mocking {
   readonly copied?: ReadonlySet<string>;
 }
 
-/** What compilers do with imports: keep all, drop what one file shows to be needless, or look into the others too. */
-export const COMPILERS = [
-  { elides: false },
-  { elides: true },
-  { elides: true, inlines: true },
-  { elides: false, hoists: true },
-  { elides: true, hoists: true },
-] as const;
+export type MockReading = Omit<Reading, 'elides' | 'inlines' | 'hoists'>;
 
 export interface Trace {
   readonly effects: readonly string[];
@@ -60,6 +53,26 @@ export class LoadOrder {
   constructor(private readonly view: View) {
     this.modules = new ModuleLoads(view);
     this.needs = new LoadNeeds(view);
+  }
+
+  /**
+   * One trace for each thing that compilers do with imports: keep all, drop what one file shows to be needless, look
+   * into the others too, or hoist. Where that concerns none of the loaded files, the plainer trace is used again.
+   */
+  traces(roots: readonly string[], mocking: MockReading): Trace[] {
+    const under = (compiler: Omit<Reading, keyof MockReading>): Trace =>
+      this.trace(roots, { ...compiler, ...mocking });
+    const inlines = ({ loaded }: Trace): boolean =>
+      [...loaded].some((file) => this.modules.inlinedIn(file).size > 0);
+    const hoists = ({ loaded }: Trace): boolean => [...loaded].some(this.modules.isReorderedByHoisting);
+    const [kept, elided] = [under({ elides: false }), under({ elides: true })];
+    return [
+      kept,
+      elided,
+      inlines(elided) ? under({ elides: true, inlines: true }) : elided,
+      hoists(kept) ? under({ elides: false, hoists: true }) : kept,
+      hoists(elided) ? under({ elides: true, hoists: true }) : elided,
+    ];
   }
 
   /** A depth-first walk that finds cycles as Tarjan's algorithm does, without recursion. */

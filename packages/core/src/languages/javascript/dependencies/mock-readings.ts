@@ -1,7 +1,5 @@
-import type { Reading } from './load-order';
+import type { MockReading } from './load-order';
 import { type Mocking, NO_MOCKS } from './mocks';
-
-export type MockReading = Omit<Reading, 'elides' | 'inlines' | 'hoists'>;
 
 /** Up to this many mocks are tried in every combination. */
 const MAX_COMBINED = 2;

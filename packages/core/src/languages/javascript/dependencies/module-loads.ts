@@ -37,6 +37,10 @@ export class ModuleLoads {
     ];
   });
 
+  readonly isReorderedByHoisting = memoise((file: string) =>
+    this.hoistedIn(file).some((each, place) => each !== this.importsOf(file)[place]),
+  );
+
   constructor(private readonly view: View) {}
 
   /** A text that changes whenever the file's part in any order of loading may have changed. */

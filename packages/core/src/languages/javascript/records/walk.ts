@@ -3,7 +3,7 @@ import { memoise } from '../../../model/memoise';
 import type { Suite } from '../../../model/test-target';
 import { describe } from '../dependencies/describe';
 import { describeCode } from '../dependencies/describe-unit';
-import { COMPILERS, LoadOrder } from '../dependencies/load-order';
+import { LoadOrder, type Trace } from '../dependencies/load-order';
 import { possibilities } from '../dependencies/mock-readings';
 import { mockingBy } from '../dependencies/mocks';
 import { type Description, keyOf, RUNS_FILES, signatureOf, type Subject } from '../dependencies/subject';
@@ -94,16 +94,11 @@ export class PrunedWalk {
 
   private orderOf(starts: readonly (readonly string[])[], loaded: readonly string[]): string[] {
     const readings = possibilities(mockingBy(this.view, loaded));
+    const printOf = memoise(({ effects, observers, risks, tangles, oneWay }: Trace) =>
+      digestOf([effects, [...observers], [...risks.keys()], tangles, oneWay]),
+    );
     return starts.flatMap((roots) =>
-      readings.flatMap((mocking) =>
-        COMPILERS.map((compiler) => {
-          const { effects, observers, risks, tangles, oneWay } = this.loadOrder.trace(roots, {
-            ...compiler,
-            ...mocking,
-          });
-          return digestOf([effects, [...observers], [...risks.keys()], tangles, oneWay]);
-        }),
-      ),
+      readings.flatMap((mocking) => this.loadOrder.traces(roots, mocking).map(printOf)),
     );
   }
 

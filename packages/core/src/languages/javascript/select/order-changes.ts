@@ -1,8 +1,8 @@
 import { memoise } from '../../../model/memoise';
 import type { Cause } from './explain';
 import { type Graph, type Vertex, walkBack } from '../dependencies/graph';
-import { COMPILERS, LoadOrder, type Trace } from '../dependencies/load-order';
-import { type MockReading, possibilities } from '../dependencies/mock-readings';
+import { LoadOrder, type MockReading, type Trace } from '../dependencies/load-order';
+import { possibilities } from '../dependencies/mock-readings';
 import { type Mocking, type Mocks, NO_MOCKS } from '../dependencies/mocks';
 import type { Route } from '../dependencies/search';
 import type { View } from '../dependencies/view';
@@ -145,10 +145,8 @@ export class OrderChanges {
   }
 
   private traces(roots: readonly string[], mocking: MockReading): [Trace, Trace][] {
-    return COMPILERS.map((compiler) => [
-      this.base.trace(roots, { ...compiler, ...mocking }),
-      this.head.trace(roots, { ...compiler, ...mocking }),
-    ]);
+    const inHead = this.head.traces(roots, mocking);
+    return this.base.traces(roots, mocking).map((before, place) => [before, inHead[place] ?? before]);
   }
 }
 
