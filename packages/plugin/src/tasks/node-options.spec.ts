@@ -21,18 +21,22 @@ test.each([
   expect(setsNodeOptions(root, graph as never)).toBe(expected);
 });
 
+const byExecutor = { test: { executor: '@nx/vitest:test' } };
+const atomized = { ...byExecutor, 'test-ci': { metadata: { nonAtomizedTarget: 'test' } } };
+const byCommand = { test: { executor: 'nx:run-commands', options: { command: 'node --env-file=.env.own t.js' } } };
+
 test.each([
-  ['.env', false, true],
-  ['app/.env.test.local', false, true],
-  ['app/.ci.env', false, true],
-  ['app/.env.lint.local', false, false],
-  ['other/.env', false, false],
-  ['app/.env.test-ci', true, true],
-])('NODE_OPTIONS in %s reaches app:test:ci (atomized: %s): %s', (file, isAtomized, expected) => {
+  ['.env', true, byExecutor],
+  ['app/.env.test.local', true, byExecutor],
+  ['app/.ci.env', true, byExecutor],
+  ['app/.env.lint.local', false, byExecutor],
+  ['other/.env', false, byCommand],
+  ['app/.env.own', true, byCommand],
+  ['app/.env.test-ci', true, atomized],
+])('NODE_OPTIONS in %s may reach app:test:ci: %s', (file, expected, targets) => {
   const root = scratchFolder();
   mkdirSync(dirname(join(root, file)), { recursive: true });
   writeFileSync(join(root, file), 'NODE_OPTIONS=--no-warnings');
-  const targets = { test: {}, 'test-ci': { metadata: isAtomized ? { nonAtomizedTarget: 'test' } : {} } };
   const graph = { nodes: { app: { data: { root: 'app', targets } } } };
   const task = { projectRoot: 'app', target: { project: 'app', target: 'test', configuration: 'ci' } };
   expect(setsNodeOptionsFor([task] as never, root, graph as never)).toBe(expected);

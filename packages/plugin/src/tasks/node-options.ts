@@ -14,12 +14,14 @@ export function setsNodeOptions(root: string, { nodes }: ProjectGraph): boolean 
 
 /** The same for known tasks, which the files of other targets do not reach. */
 export function setsNodeOptionsFor(tasks: readonly Task[], root: string, graph: ProjectGraph): boolean {
-  // Nx gives an atomized task the files of targets that only its metadata names.
-  const isAtomizing = ({ target: { project } }: Task): boolean =>
-    Object.values(graph.nodes[project]?.data.targets ?? {}).some(
-      ({ metadata }) => metadata?.nonAtomizedTarget,
-    );
-  const folders = tasks.filter(isAtomizing).map(({ projectRoot = '.' }) => projectRoot);
+  const mayLoadOthers = ({ target: { project, target } }: Task): boolean => {
+    const targets = graph.nodes[project]?.data.targets ?? {};
+    // Nx gives an atomized task the files of targets that only its metadata names.
+    const isAtomizing = Object.values(targets).some(({ metadata }) => metadata?.nonAtomizedTarget);
+    // A command may name a file itself, or start a script that does.
+    return isAtomizing || /run-commands|run-script/.test(targets[target]?.executor ?? '');
+  };
+  const folders = tasks.filter(mayLoadOthers).map(({ projectRoot = '.' }) => projectRoot);
   if (folders.length > 0 && isInEnvFiles('NODE_OPTIONS', { root, projectRoots: folders, named: [] }))
     return true;
   const files = tasks.flatMap(({ projectRoot = '.', target: { target, configuration } }) =>
