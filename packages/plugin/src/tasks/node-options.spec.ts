@@ -23,7 +23,9 @@ test.each([
 
 const byExecutor = { test: { executor: '@nx/vitest:test' } };
 const atomized = { ...byExecutor, 'test-ci': { metadata: { nonAtomizedTarget: 'test' } } };
-const byCommand = { test: { executor: 'nx:run-commands', options: { command: 'node --env-file=.env.own t.js' } } };
+const byCommand = {
+  test: { executor: 'nx:run-commands', options: { command: 'node --env-file=.env.own t.js' } },
+};
 
 test.each([
   ['.env', true, byExecutor],

@@ -5,8 +5,11 @@ import { isOwnPath, packageOf } from './callers';
 import { currentLog } from './log';
 import { dirname, fileURLToPath } from './originals';
 
-/** The result gives the paths of those modules whose text was asked for. Call it once for each realm. */
-export function watchStringified(realm: typeof globalThis): (modules: readonly Compiled[]) => string[] {
+/** The paths of those modules whose text was asked for. Unless it is told not to, it then forgets what was asked. */
+type StringifiedAmong = (modules: readonly Compiled[], options?: { readonly forgets: boolean }) => string[];
+
+/** Call this once for each realm. */
+export function watchStringified(realm: typeof globalThis): StringifiedAmong {
   const texts = new Set<string>();
   const { prototype } = realm.Function;
   const original = prototype.toString;
@@ -18,9 +21,9 @@ export function watchStringified(realm: typeof globalThis): (modules: readonly C
   const standIn: unknown = new Proxy(original, { apply });
   Reflect.set(prototype, 'toString', standIn);
 
-  return (modules) => {
+  return (modules, { forgets } = { forgets: true }) => {
     const asked = [...texts];
-    texts.clear();
+    if (forgets) texts.clear();
     return modules.filter(({ code }) => asked.some((text) => code.includes(text))).map(({ path }) => path);
   };
 }

@@ -126,7 +126,7 @@ export class FileRecorder {
     const instrumented = this.coverage?.added() ?? {};
     const ranInNode = [...matched.native.map(({ path }) => path), ...packagesThatRan()];
     for (const path of ranInNode) loadedByNode.add(path);
-    const runs = this.noteRuns(matched, instrumented);
+    const runs = this.noteRuns(matched, instrumented, { isLast: true });
     const carrier = this.legacy?.carrier(matched.counted);
     if (carrier) observer.gap('other', `may use what an earlier file has left in ${carrier}`);
 
@@ -158,13 +158,18 @@ export class FileRecorder {
   }
 
   /** Also notes what the modules may have used without the hooks seeing it. */
-  private noteRuns(matched: Matched, instrumented: Readonly<Record<string, InstrumentedFile>>): ScriptRun[] {
+  private noteRuns(
+    matched: Matched,
+    instrumented: Readonly<Record<string, InstrumentedFile>>,
+    { isLast }: { readonly isLast: boolean },
+  ): ScriptRun[] {
     const { observer } = this;
     const { session } = this.settings;
     const own = ownModules(matched);
     const mentions = (pattern: RegExp) => own.some(({ code }) => pattern.test(code));
     if (mentions(WHOLE_ENV)) observer.note('copy');
-    for (const path of current.stringifiedAmong?.(own) ?? []) observer.note('read', path);
+    for (const path of current.stringifiedAmong?.(own, { forgets: isLast }) ?? [])
+      observer.note('read', path);
     const doubted = mentions(WORKER_FIXTURE) ? new Set(own.map(({ path }) => path)) : readUnmapped(session);
     noteImports(matched, observer);
     return runsOf(matched, { session, observer, doubted, instrumented });
@@ -176,7 +181,7 @@ export class FileRecorder {
     if (!matched) throw new Error('The thread is not prepared.');
     const counted = matched.counted.filter(({ module }) => module.path !== resolve(this.path));
     this.coverage?.keepStore();
-    const runs = this.noteRuns({ ...matched, counted }, this.coverage?.added() ?? {});
+    const runs = this.noteRuns({ ...matched, counted }, this.coverage?.added() ?? {}, { isLast: false });
     return { events: this.observer.soFar(), runs };
   }
 

@@ -10,7 +10,7 @@ export type Stage = 'load' | 'beforeAll' | 'beforeEach';
 export interface SetupListener {
   beforeHooks(): void;
   /** `changes` leave out what packages did as they loaded. */
-  afterStage(stage: Stage, changes: readonly Difference[]): void;
+  afterStage(stage: Stage, changes: readonly Difference[], isOfLibrary: (value: unknown) => boolean): void;
 }
 
 /** The hook makes a new object for each test. */
@@ -20,6 +20,8 @@ const ANY_OBJECT = Symbol('any object');
 const packages = new Map<string, object>();
 /** The names of those that are not a default export. */
 const settings = new Set<string>();
+/** All that those packages export. */
+const exported = new Set<unknown>();
 
 export class ResidueWatch {
   /** By name, the values that setup files and packages gave. */
@@ -69,6 +71,7 @@ export class ResidueWatch {
   private loading(name: string): (exports: object) => void {
     const before = this.picture();
     return (exports) => {
+      for (const key of Object.keys(exports)) exported.add(attempt(() => Reflect.get(exports, key)));
       for (const [owner, value] of this.shared ? settingsAmong(name, exports) : []) {
         packages.set(owner, value);
         if (owner !== name) settings.add(owner);
@@ -105,7 +108,15 @@ export class ResidueWatch {
     this.setup.afterStage(
       stage,
       changes.filter(({ name }) => !this.ofPackages.has(name)),
+      (value) => this.isOfLibrary(value),
     );
+  }
+
+  /** Whether Node, Vitest or a package had made a value before any setup asked for it. */
+  private isOfLibrary(value: unknown): boolean {
+    if (exported.has(value) || Object.values(this.realm.__vitest_index__).some((each) => each === value))
+      return true;
+    return [...this.start.values()].some((properties) => [...properties.values()].includes(value));
   }
 
   private excuse(changes: readonly Difference[], repeats = false): void {

@@ -4,10 +4,11 @@ import { createVitestRepository } from '@nx-impact/testing/vitest-task';
 const marked = (...names) =>
   names.map((name) => `export function ${name}() { return 'in ${name}'; }`).join('\n');
 const long = (words) => `// ${'long '.repeat(words)}`;
+const WRAPS = `exports.once = (make) => { let value; return () => (value ??= make()); };`;
 const { root, run, major } = createVitestRepository({
   'vitest.config.mjs': `import { nxImpact } from 'nx-impact/vitest';
     export default { plugins: [nxImpact()],
-      test: { globals: true, dir: process.env.TESTS, setupFiles: process.env.TESTS + '/setup.js', maxWorkers: 1, minWorkers: 1 } };`,
+      test: { globals: true, dir: process.env.TESTS, setupFiles: process.env.TESTS + '/setup.js', sequence: { hooks: 'list' }, maxWorkers: 1, minWorkers: 1 } };`,
   'once.js': `export const once = (name, make) => (globalThis['made ' + name] ??= make());`,
   'work.js': marked('computed', 'helped', 'hidden', 'token', 'each', 'tested'),
   'late.js': marked('late'),
@@ -32,9 +33,12 @@ const { root, run, major } = createVitestRepository({
     test('passes', () => { tested(); require('fs').readFileSync('own.txt'); }); ${long(60)}`,
   'guarded/second.test.js': `test('passes', () => {}); ${long(30)}`,
   'guarded/third.test.js': `test('passes', () => {});`,
+  'plain/node_modules/wraps/package.json': '{}',
+  'plain/node_modules/wraps/index.js': WRAPS,
   'plain/setup.js': `import { inspect } from 'node:util';
+    import { once } from 'wraps';
     import '../work.js';
-    Object.assign(globalThis, { inspect, fresh: {} });
+    Object.assign(globalThis, { inspect, once, jest: vi, fresh: {} });
     beforeAll(async () => { await import('node:process'); });
     beforeEach(() => { vi.unstubAllEnvs(); vi.stubEnv('STUBBED', 'a'); process.env.SAME_AGAIN = 'a'; globalThis.fetch = vi.fn(); });`,
   'plain/first.test.js': `import { tested } from '../work.js'; tested(); test('passes', () => {}); ${long(60)}`,
@@ -47,6 +51,16 @@ const { root, run, major } = createVitestRepository({
   'caches/calls.test.js': `test('passes', () => void lazy()); ${long(60)}`,
   'caches/fills.test.js': `test('passes', () => void cache.set('a', 1)); ${long(30)}`,
   'caches/last.test.js': `test('passes', () => {});`,
+  'hidden/node_modules/wraps/package.json': '{}',
+  'hidden/node_modules/wraps/index.js': WRAPS,
+  'hidden/setup.js': `import { once } from 'wraps';
+    import { computed } from '../work.js';
+    globalThis.lazy ??= once(computed);`,
+  'hidden/first.test.js': `test('passes', () => void lazy()); ${long(60)}`,
+  'hidden/second.test.js': `test('passes', () => void lazy());`,
+  'texts/setup.js': `beforeAll(() => { globalThis.fresh = 1; });`,
+  'texts/first.test.js': `function work() { return 1; } const text = '(' + work + ')()';
+    test('passes', () => void (0, eval)(text));`,
 });
 
 function filesOf(TESTS: string, flags = '--poolOptions.forks.singleFork --pool=forks') {
@@ -87,6 +101,16 @@ function filesOf(TESTS: string, flags = '--poolOptions.forks.singleFork --pool=f
     const gaps = ['first', 'calls', 'fills', 'last'].map((name) => files[name].gaps.map(({ note }) => note));
     const gapIn = (name) => [`may use what an earlier file has left in globalThis.${name}`];
     expect(gaps).toEqual([[], gapIn('lazy'), [], gapIn('cache')]);
+  });
+
+  test("so is a package's function that the setup has had made", () => {
+    expect(filesOf('hidden').second.gaps).toMatchObject([
+      { note: expect.stringContaining('globalThis.lazy') },
+    ]);
+  });
+
+  test("a function's text still counts once a setup's hook has set something", () => {
+    expect(filesOf('texts').first.reads).toContain('texts/first.test.js');
   });
 });
 

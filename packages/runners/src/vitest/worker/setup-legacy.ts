@@ -32,9 +32,9 @@ export class SetupLegacy implements SetupListener {
   private readonly renewed = new Set<string>();
   /** By variable, whether the present stage has first read it or assigned it. */
   private readonly firstUses = new Map<string, EventKind>();
-  /** The objects of earlier setups into which something has been put before this file. */
+  /** The objects of earlier setups into which something may have been put before this file. */
   private readonly altered = [...legacies]
-    .filter(([, { object }]) => object?.isAltered())
+    .filter(([, { object }]) => object?.mayBeAltered())
     .map(([name]) => name);
   private firstLoad: Pick<Pending, 'part'> | undefined;
 
@@ -54,7 +54,7 @@ export class SetupLegacy implements SetupListener {
     this.firstUses.clear();
   }
 
-  afterStage(stage: Stage, all: readonly Difference[]): void {
+  afterStage(stage: Stage, all: readonly Difference[], isOfLibrary: (value: unknown) => boolean): void {
     for (const [variable, kind] of this.firstUses) {
       const name = `process.env.${variable}`;
       if (kind === 'assign' && legacies.get(name)?.stage === stage) this.renewed.add(name);
@@ -67,7 +67,9 @@ export class SetupLegacy implements SetupListener {
     const part = isNew ? attempt(() => withoutOwnWrites(this.partSoFar())) : undefined;
     if (isFirstLoad) this.firstLoad = { part };
     for (const change of changes) {
-      this.changed.set(change.name, { stage, part, object: leftObjectOf(change) });
+      // To name a library's export, as in `globalThis.jest = vi`, shares nothing that an import would not.
+      const object = isOfLibrary(change.after) ? undefined : leftObjectOf(change);
+      this.changed.set(change.name, { stage, part, object });
       this.renewed.add(change.name);
     }
   }
@@ -82,7 +84,7 @@ export class SetupLegacy implements SetupListener {
   /** The name of an object of an earlier setup that may have handed this file what another has worked out. */
   carrier(counted: readonly Counted[]): string | undefined {
     const carries = ([name, { object }]: [string, Legacy]) =>
-      this.altered.includes(name) || object?.wasCalled(counted);
+      this.altered.includes(name) || object?.mayHaveBeenCalled(counted);
     return this.reliedOn().find(carries)?.[0];
   }
 

@@ -15,7 +15,12 @@ export function pathAliases(
 ): (folder: string, word: string) => string[] {
   const { tsconfigs } = openRevision(workingTree, workspace, workingTree, diskOf(workingTree));
   const distinctAbove = memoise((folder: string) =>
-    tsconfigs.above(folder).filter(({ paths, pathsBase }, index, all) => paths !== all[index - 1]?.paths || pathsBase !== all[index - 1]?.pathsBase),
+    tsconfigs
+      .above(folder)
+      .filter(
+        ({ paths, pathsBase }, index, all) =>
+          paths !== all[index - 1]?.paths || pathsBase !== all[index - 1]?.pathsBase,
+      ),
   );
   return (folder, word) =>
     distinctAbove(folder).flatMap((config) => {
