@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import {
+  COMMON,
   isOwnPath,
   leavePart,
   markFileBoundary,
@@ -9,6 +10,8 @@ import {
   quietly,
   unobserved,
   watchSandbox,
+  writePart,
+  type Event,
   type Observer,
   type Session,
 } from '../../record';
@@ -66,7 +69,9 @@ export function recordFile(session: Session, args: RuntimeArguments): void {
   const leave = (isPartial: boolean) => {
     const counts = counting.take();
     for (const path of stringifiedAmong(modules.compiled)) observer.note('read', path);
-    const seen = [...observer.stop(), ...modules.events];
+    const seen = [...observer.stop(), ...modules.events.filter((event) => !readsTsconfig(event))];
+    const settings = modules.events.filter(readsTsconfig);
+    if (settings.length > 0) writePart(session, COMMON, { events: settings, runs: [] });
     const events = seen.filter(({ value }) => !value.startsWith(config.cacheDirectory));
     const runs = runsOf(session, counts, modules.compiled, counting.suffix);
     if (collectCoverage) leaveLoaded(session, testPath, modules.compiled);
@@ -83,6 +88,14 @@ export function recordFile(session: Session, args: RuntimeArguments): void {
     quietly(() => leave(isPartial));
     quietly(() => abandon?.());
   };
+}
+
+/**
+ * Some compilers read their settings only with the first module. Among what is common to all files, those are compared
+ * by the fields that matter, so that a new library's alias voids no record.
+ */
+function readsTsconfig({ kind, value }: Event): boolean {
+  return kind === 'read' && /^[tj]sconfig.*\.json$/.test(basename(value));
 }
 
 /** In a result, the cases that `.only` left out look like any skipped ones. Circus keeps its state in the sandbox. */

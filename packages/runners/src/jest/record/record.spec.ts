@@ -26,7 +26,11 @@ const repository = createInstalledRepository({
     args[2].global.ownFramework = true;
     return require('jest-circus/runner').default(...args);
   };`,
-  'tools/inline.js': `exports.process = (name) => ({ code: 'module.exports = ' + require('fs').readFileSync(name) });`,
+  'tools/inline.js': `exports.process = (name) => {
+    require('fs').readFileSync('data/tsconfig.json');
+    return { code: 'module.exports = ' + require('fs').readFileSync(name) };
+  };`,
+  'data/tsconfig.json': '{}',
   'tools/first.js': `function early() { return 'in early'; }\nfunction late() { return 'in late'; }\nearly();`,
   'tools/tool.js': `const commands = {
     greet() { console.log('in greet'); process.exit(0); },
@@ -186,6 +190,11 @@ describe.each([
     expect(run.common.sources).toEqual(expect.arrayContaining(['tools/inline.js', 'tools/setup.js']));
     expect(run.common.gaps).toEqual([]);
     expect(run.files.again.reads).toContain('data/inlined.txt');
+  });
+
+  test('a tsconfig that a transformer reads along with a module is a setting of all files', () => {
+    expect(run.common.reads).toContain('data/tsconfig.json');
+    expect(run.files.again.reads).not.toContain('data/tsconfig.json');
   });
 
   test('children are followed, and all that a killed one loaded counts as having run', () => {
