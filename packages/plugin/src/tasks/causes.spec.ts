@@ -43,7 +43,7 @@ test('a declared path is a link behind any other reason, and for a target that r
     options: { dependencies: [{ tests: ['**/*.spec.ts'], paths: ['*.sql'] }] },
   });
   const linksOf = linkFinder(analysis);
-  expect(linksOf(APP)).toContainEqual({ file: 'schema.sql', tests: ['app/both.spec.ts'] });
+  expect(linksOf(APP)).toContainEqual({ file: 'schema.sql', tests: ['app/both.spec.ts'], isSetting: false });
   expect(linksOf({ project: 'other', target: 'test' })).toEqual([{ file: 'schema.sql', tests: [] }]);
 });
 
