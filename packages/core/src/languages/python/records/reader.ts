@@ -3,7 +3,7 @@
 import { posix } from 'node:path';
 import { loadFacts } from '../../../facts/load';
 import { digestOf, shortened } from '../../../model/digest';
-import { memoise } from '../../../model/memoise';
+import { memoise, once } from '../../../model/memoise';
 import {
   blobIn,
   type CodeFile,
@@ -27,13 +27,21 @@ export function openCodeReader({ workingTree, workspace }: CodeReaderRequest): C
   const projects = new ProjectGraph(workspace.projects);
   const wordsIn = memoise((path: string) => new Set(workingTree.read(path)?.match(/\w+/g)));
 
+  /** pytest may refuse to collect two test modules of one name, though each passes alone. */
+  const sharedNames = once(() => {
+    const [seen, shared] = [new Set<string>(), new Set<string>()];
+    for (const path of workingTree.files.keys())
+      if (path.endsWith('.py')) (seen.has(moduleName(path)) ? shared : seen).add(moduleName(path));
+    return shared;
+  });
+
   const layoutAround = memoise((project: Project | undefined): string => {
     const isNear = (path: string): boolean =>
       (projects.projectOf(path)?.root ?? '.') === '.' ||
       (project !== undefined && projects.reaches(project, path));
     const entries = Array.from(workingTree.files, ([path, { blob }]) => {
       if (!path.endsWith('.py')) return isNear(path) ? `${path} ${blob}` : [];
-      return TEST_MODULE.test(path) ? [] : path;
+      return TEST_MODULE.test(path) && !sharedNames().has(moduleName(path)) ? [] : path;
     });
     return shortened(digestOf(entries.flat().sort()));
   });
@@ -117,6 +125,10 @@ export function openCodeReader({ workingTree, workspace }: CodeReaderRequest): C
       return name && `ran ${name} in ${path}`;
     },
   };
+}
+
+function moduleName(path: string): string {
+  return posix.basename(path.replace(/\/__init__\.py$/, ''), '.py');
 }
 
 async function bodiesIn(
